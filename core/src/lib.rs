@@ -1,0 +1,1 @@
+//! The IR tables, builder, verifier and analyses of comber.

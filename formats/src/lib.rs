@@ -1,0 +1,1 @@
+//! The readers and writers of comber's input formats.

@@ -1,0 +1,1 @@
+//! The IR to IR transforms of comber.

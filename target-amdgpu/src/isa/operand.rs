@@ -1,0 +1,49 @@
+//! Physical operands, numbered alike on every generation.
+
+/// The first register of an operand, or an inline constant. The table row gives its width.
+///
+/// The numbers are RDNA 2's nine-bit source codes; the encoder translates for other generations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Operand(pub u16);
+
+impl Operand {
+    /// An absent operand, such as `off` in an address.
+    pub const NONE: Self = Self(u16::MAX);
+    pub const VCC: Self = Self(106);
+    pub const VCC_HI: Self = Self(107);
+    pub const M0: Self = Self(124);
+    pub const NULL: Self = Self(125);
+    pub const EXEC: Self = Self(126);
+    pub const EXEC_HI: Self = Self(127);
+    pub const ZERO: Self = Self(128);
+    pub const SHARED_BASE: Self = Self(235);
+    pub const PRIVATE_BASE: Self = Self(237);
+    pub const SCC: Self = Self(253);
+    /// The instruction's `literal` field.
+    pub const LITERAL: Self = Self(255);
+
+    pub const SGPR_COUNT: u16 = 106;
+    pub const FIRST_VGPR: u16 = 256;
+
+    pub const fn sgpr(index: u16) -> Self {
+        Self(index)
+    }
+
+    pub const fn vgpr(index: u16) -> Self {
+        Self(Self::FIRST_VGPR + index)
+    }
+
+    pub const fn is_vgpr(self) -> bool {
+        self.0 >= Self::FIRST_VGPR && self.0 < Self::FIRST_VGPR + 256
+    }
+
+    /// A general or special scalar register.
+    pub const fn is_scalar_register(self) -> bool {
+        self.0 < Self::ZERO.0
+    }
+
+    /// The register `dwords` after this one.
+    pub const fn offset(self, dwords: u16) -> Self {
+        Self(self.0 + dwords)
+    }
+}

@@ -1,0 +1,5 @@
+//! The AMD GPU back end of comber.
+
+pub mod isa;
+pub mod listing;
+pub mod target;

@@ -1,0 +1,132 @@
+//! The chips, and the choices that fix what code for one of them looks like.
+
+/// A family of chips that share their encodings: one column of the ISA tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Generation {
+    /// RDNA 1.
+    Gfx10,
+    /// RDNA 2.
+    Gfx10_3,
+    /// RDNA 3.
+    Gfx11,
+}
+
+bitflags::bitflags! {
+    /// What a chip can do, and the faults it has, beyond which opcodes exist.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Features: u64 {
+        /// The hardware sets up the scratch base, and private memory uses `scratch_*` instructions.
+        const ARCHITECTED_SCRATCH = 1 << 0;
+        /// The three work-item ids arrive in `v0`, ten bits each.
+        const PACKED_WORK_ITEM_IDS = 1 << 1;
+        /// Flat instructions ignore their offset when the address is global.
+        const FLAT_OFFSET_BUG = 1 << 2;
+    }
+}
+
+/// One row of the chip table.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Chip {
+    pub name: &'static str,
+    pub generation: Generation,
+    pub features: Features,
+    /// The `EF_AMDGPU_MACH` value in an ELF header's flags.
+    pub elf_machine: u8,
+    /// Vector registers per SIMD, in wave32.
+    pub vgpr_file: u32,
+    /// The step in which a wave32 is given vector registers.
+    pub vgpr_step: u32,
+    pub max_waves_per_simd: u32,
+}
+
+pub const CHIPS: &[Chip] = &[
+    Chip {
+        name: "gfx1010",
+        generation: Generation::Gfx10,
+        features: Features::FLAT_OFFSET_BUG,
+        elf_machine: 0x33,
+        vgpr_file: 1024,
+        vgpr_step: 8,
+        max_waves_per_simd: 20,
+    },
+    Chip {
+        name: "gfx1030",
+        generation: Generation::Gfx10_3,
+        features: Features::empty(),
+        elf_machine: 0x36,
+        vgpr_file: 1024,
+        vgpr_step: 16,
+        max_waves_per_simd: 16,
+    },
+    Chip {
+        name: "gfx1100",
+        generation: Generation::Gfx11,
+        features: Features::ARCHITECTED_SCRATCH.union(Features::PACKED_WORK_ITEM_IDS),
+        elf_machine: 0x41,
+        vgpr_file: 1536,
+        vgpr_step: 24,
+        max_waves_per_simd: 16,
+    },
+];
+
+impl Chip {
+    pub fn by_name(name: &str) -> Option<&'static Chip> {
+        CHIPS.iter().find(|chip| chip.name == name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WaveSize {
+    Wave32,
+    Wave64,
+}
+
+impl WaveSize {
+    pub const fn lanes(self) -> u32 {
+        32 * self.mask_dwords()
+    }
+
+    /// Scalar registers in a lane mask.
+    pub const fn mask_dwords(self) -> u32 {
+        match self {
+            Self::Wave32 => 1,
+            Self::Wave64 => 2,
+        }
+    }
+}
+
+/// A chip and the modes that one function is compiled for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub chip: &'static Chip,
+    pub wave: WaveSize,
+    /// A work-group stays on one compute unit, so its waves share one L0 cache.
+    pub cu_mode: bool,
+}
+
+impl Target {
+    pub const fn generation(&self) -> Generation {
+        self.chip.generation
+    }
+
+    pub const fn has(&self, features: Features) -> bool {
+        self.chip.features.contains(features)
+    }
+
+    /// Waves that fit on one SIMD when each uses `vgprs` vector registers.
+    pub fn waves_for_vgprs(&self, vgprs: u32) -> u32 {
+        let (file, step) = self.vgpr_file_and_step();
+        (file / vgprs.max(1).next_multiple_of(step)).min(self.chip.max_waves_per_simd)
+    }
+
+    /// The most vector registers with which `waves` waves still fit on one SIMD.
+    pub fn vgprs_for_waves(&self, waves: u32) -> u32 {
+        let (file, step) = self.vgpr_file_and_step();
+        (file / waves.clamp(1, self.chip.max_waves_per_simd) / step * step).min(256)
+    }
+
+    fn vgpr_file_and_step(&self) -> (u32, u32) {
+        let scale = self.wave.mask_dwords();
+        (self.chip.vgpr_file / scale, self.chip.vgpr_step / scale)
+    }
+}
