@@ -11,6 +11,10 @@ pub enum Generation {
     Gfx11,
 }
 
+impl Generation {
+    pub const COUNT: usize = Self::Gfx11 as usize + 1;
+}
+
 bitflags::bitflags! {
     /// What a chip can do, and the faults it has, beyond which opcodes exist.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,7 @@
 //! A machine instruction with physical operands: what the encoder takes and the decoder gives.
 
-use super::{Op, Operand};
+use super::{Format, Op, OpFlags, Operand, OperandType};
+use crate::target::WaveSize;
 
 /// Which of a vector instruction's encodings is meant. All other instructions are `Native`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,6 +19,8 @@ pub enum Encoding {
     /// The first half of a dual-issue pair; the next instruction is its `DualY`.
     DualX,
     DualY,
+    /// An image instruction whose address registers are not consecutive; see `MachineInst::address_register`.
+    Nsa,
 }
 
 bitflags::bitflags! {
@@ -35,6 +38,8 @@ bitflags::bitflags! {
         const D16 = 1 << 7;
         const A16 = 1 << 8;
         const TFE = 1 << 9;
+        /// DPP reads lanes that EXEC has off.
+        const FETCH_INACTIVE = 1 << 10;
     }
 }
 
@@ -65,6 +70,11 @@ pub struct SourceModifiers {
 /// Operands that an encoding implies are spelled out all the same: `VCC` for the 32-bit forms of compares,
 /// carries and `v_cndmask_b32`, and the accumulator of `v_fmac_f32` as `src[2]`. The constant of `v_fmaak_f32`
 /// and `v_fmamk_f32` is a `LITERAL` source. A SOPK instruction that reads its register has it in `src[0]`.
+/// The destination of `v_cmpx_*` is `EXEC`. A buffer or image atomic that returns has `dst[0]` equal to `src[1]`.
+///
+/// The `imm` of a decoded branch counts dwords from the next instruction. For `s_waitcnt` see
+/// [`WaitCounts`](super::WaitCounts), and for SDWA and DPP see [`Sdwa`](super::Sdwa) and [`Dpp16`](super::Dpp16).
+/// DPP8 has three bits per lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MachineInst {
     pub op: Op,
@@ -100,5 +110,71 @@ impl MachineInst {
     #[must_use]
     pub fn with_imm(self, imm: i32) -> Self {
         Self { imm, ..self }
+    }
+
+    /// Registers that `dst[index]` covers; zero if it is absent.
+    #[inline]
+    pub fn dst_dwords(&self, index: usize, wave: WaveSize) -> u32 {
+        self.dwords(self.dst[index], self.op.info().dst[index], true, wave)
+    }
+
+    /// Registers that `src[index]` covers; zero if it is absent.
+    #[inline]
+    pub fn src_dwords(&self, index: usize, wave: WaveSize) -> u32 {
+        self.dwords(self.src[index], self.op.info().src[index], false, wave)
+    }
+
+    #[inline]
+    fn dwords(&self, operand: Operand, ty: OperandType, is_dst: bool, wave: WaveSize) -> u32 {
+        match ty {
+            _ if operand == Operand::NONE => 0,
+            OperandType::Address => self.address_dwords(),
+            OperandType::ImageData => self.image_data_dwords(is_dst),
+            _ => ty.dwords(wave),
+        }
+    }
+
+    fn address_dwords(&self) -> u32 {
+        match self.op.info().format {
+            Format::Global if self.src[2] != Operand::NONE => 1,
+            Format::Flat | Format::Global => 2,
+            Format::Mubuf => (self.flags & (InstFlags::OFFEN | InstFlags::IDXEN)).bits().count_ones(),
+            Format::Mimg => self.imm as u32 >> 8 & 0xff,
+            _ => 1,
+        }
+    }
+
+    fn image_data_dwords(&self, is_dst: bool) -> u32 {
+        let flags = self.op.info().flags;
+        let channels = if flags.contains(OpFlags::IMAGE_GATHER) { 4 } else { (self.imm & 0xf).count_ones().max(1) };
+        let dwords = if self.flags.contains(InstFlags::D16) { channels.div_ceil(2) } else { channels };
+        dwords + u32::from(is_dst && self.flags.contains(InstFlags::TFE))
+    }
+
+    /// The register that holds dword `index` of the vector address.
+    ///
+    /// With `Encoding::Nsa`, the bytes of `literal` number the registers of dwords 1 to 4, and any more follow on.
+    pub fn address_register(&self, index: u32) -> Operand {
+        if self.encoding != Encoding::Nsa || index == 0 {
+            return self.src[0].offset(index as u16);
+        }
+        let listed = index.min(4);
+        Operand::vgpr(u16::from(self.literal.to_le_bytes()[listed as usize - 1]) + (index - listed) as u16)
+    }
+
+    pub fn has_literal(&self) -> bool {
+        self.src.contains(&Operand::LITERAL)
+    }
+
+    /// Exchanges the first two sources with their modifiers, if some instruction computes the same that way round.
+    pub fn swap_sources(&mut self) -> bool {
+        let Some(swapped) = self.op.swapped() else { return false };
+        self.op = swapped;
+        self.src.swap(0, 1);
+        let SourceModifiers { neg, abs, op_sel, op_sel_hi } = &mut self.modifiers;
+        for mask in [neg, abs, op_sel, op_sel_hi] {
+            *mask = *mask & !3 | *mask >> 1 & 1 | *mask << 1 & 2;
+        }
+        true
     }
 }

@@ -1,0 +1,125 @@
+//! The fields packed into the `imm` of waits, SDWA, DPP and image instructions.
+
+use super::{InstFlags, MachineInst, Op, OpFlags};
+use crate::target::Generation;
+
+/// What `s_waitcnt` waits for: each counter to be at most this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WaitCounts {
+    pub vm: u8,
+    pub exp: u8,
+    pub lgkm: u8,
+}
+
+/// The positions of the low four bits of `vmcnt`, its high two, `expcnt` and `lgkmcnt`.
+const WAIT_SHIFTS: [[u32; 4]; Generation::COUNT] = [[0, 14, 4, 8], [0, 14, 4, 8], [10, 14, 0, 4]];
+
+impl WaitCounts {
+    /// Each counter's largest value, which waits for nothing.
+    pub const NO_WAIT: Self = Self { vm: 63, exp: 7, lgkm: 63 };
+
+    pub const fn from_imm(imm: i32, generation: Generation) -> Self {
+        let [vm_low, vm_high, exp, lgkm] = WAIT_SHIFTS[generation as usize];
+        Self {
+            vm: (imm >> vm_low & 15 | (imm >> vm_high & 3) << 4) as u8,
+            exp: (imm >> exp & 7) as u8,
+            lgkm: (imm >> lgkm & 63) as u8,
+        }
+    }
+
+    pub const fn to_imm(self, generation: Generation) -> i32 {
+        let [vm_low, vm_high, exp, lgkm] = WAIT_SHIFTS[generation as usize];
+        let vm = self.vm as i32;
+        (vm & 15) << vm_low | (vm >> 4) << vm_high | (self.exp as i32) << exp | (self.lgkm as i32) << lgkm
+    }
+}
+
+/// Sub-dword selection. A selector is 0 to 3 for a byte, 4 or 5 for a word, 6 for the dword.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sdwa {
+    pub dst_sel: u8,
+    /// The rest of the destination: 0 zeroes, 1 sign-extends, 2 preserves.
+    pub dst_unused: u8,
+    pub src_sel: [u8; 2],
+    pub sign_extend: [bool; 2],
+}
+
+impl Sdwa {
+    pub const DWORD: u8 = 6;
+    pub const PRESERVE: u8 = 2;
+    /// Selects nothing: behaves as the plain encoding does.
+    pub const WHOLE: Self =
+        Self { dst_sel: Self::DWORD, dst_unused: 0, src_sel: [Self::DWORD; 2], sign_extend: [false; 2] };
+
+    /// `imm` has the fields where the SDWA word has them.
+    pub const fn from_imm(imm: i32) -> Self {
+        Self {
+            dst_sel: (imm >> 8 & 7) as u8,
+            dst_unused: (imm >> 11 & 3) as u8,
+            src_sel: [(imm >> 16 & 7) as u8, (imm >> 24 & 7) as u8],
+            sign_extend: [imm >> 19 & 1 != 0, imm >> 27 & 1 != 0],
+        }
+    }
+
+    pub const fn to_imm(self) -> i32 {
+        (self.dst_sel as i32) << 8
+            | (self.dst_unused as i32) << 11
+            | (self.src_sel[0] as i32) << 16
+            | (self.sign_extend[0] as i32) << 19
+            | (self.src_sel[1] as i32) << 24
+            | (self.sign_extend[1] as i32) << 27
+    }
+}
+
+/// Where each lane reads its first source, within rows of 16 lanes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dpp16 {
+    /// The hardware's `dpp_ctrl`, as `llvm.amdgcn.update.dpp` takes it.
+    pub control: u16,
+    pub row_mask: u8,
+    pub bank_mask: u8,
+    /// A lane with no source reads zero, rather than being left unwritten.
+    pub bound_ctrl: bool,
+}
+
+impl Dpp16 {
+    /// `imm` has the fields where the DPP word has them.
+    pub const fn from_imm(imm: i32) -> Self {
+        Self {
+            control: (imm >> 8 & 0x1ff) as u16,
+            row_mask: (imm >> 28 & 15) as u8,
+            bank_mask: (imm >> 24 & 15) as u8,
+            bound_ctrl: imm >> 19 & 1 != 0,
+        }
+    }
+
+    pub const fn to_imm(self) -> i32 {
+        (self.control as i32) << 8
+            | (self.bound_ctrl as i32) << 19
+            | (self.bank_mask as i32) << 24
+            | (self.row_mask as i32) << 28
+    }
+}
+
+/// Coordinates and gradients for each `dim`: 1D, 2D, 3D, cube, 1D array, 2D array, 2D MSAA, 2D MSAA array.
+const IMAGE_DIMENSIONS: [(u32, u32); 8] = [(1, 2), (2, 4), (3, 6), (3, 4), (2, 2), (3, 4), (3, 4), (4, 4)];
+
+impl MachineInst {
+    /// Sets an image instruction's `imm`, working out its address dwords. Set `A16` first.
+    #[must_use]
+    pub fn with_image(self, dmask: u8, dim: u8) -> Self {
+        let flags = self.op.info().flags;
+        let (coordinates, gradients) = IMAGE_DIMENSIONS[usize::from(dim & 7)];
+        let mut tail = match self.op {
+            Op::image_get_resinfo => 1,
+            _ => coordinates + u32::from(flags.contains(OpFlags::IMAGE_LOD)),
+        };
+        if self.flags.contains(InstFlags::A16) {
+            tail = tail.div_ceil(2);
+        }
+        let extras =
+            (flags & (OpFlags::IMAGE_OFFSET | OpFlags::IMAGE_BIAS | OpFlags::IMAGE_COMPARE)).bits().count_ones();
+        let dwords = extras + if flags.contains(OpFlags::IMAGE_GRADIENTS) { gradients } else { 0 } + tail;
+        self.with_imm(i32::from(dmask & 15) | i32::from(dim & 7) << 4 | (dwords as i32) << 8)
+    }
+}
