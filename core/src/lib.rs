@@ -1,1 +1,40 @@
-//! The IR tables, builder, verifier and analyses of comber.
+//! The IR of comber: struct-of-arrays tables under `u32` handles, with their builder, verifier and analyses.
+//!
+//! The semantics are LLVM's. [`Opcode`] is the reference for what each row holds.
+
+mod access;
+pub mod analysis;
+mod attributes;
+mod builder;
+mod cost;
+mod error;
+mod flags;
+mod function;
+mod handle;
+mod intrinsic;
+mod module;
+mod opcode;
+mod predicate;
+mod ty;
+mod type_table;
+
+pub use access::{Access, AccessFlags, AtomicOp, Ordering, Scope};
+pub use attributes::{
+    CallingConvention, DenormalMode, FunctionAttributes, FunctionFlags, KernelArgumentInfo, Param, ParamFlags,
+    Signature,
+};
+pub use builder::Builder;
+pub use cost::{CostKind, CostModel};
+pub use error::{Error, Result};
+pub use flags::{Flags, LoopHint};
+pub use function::{Function, Names, Place, Range};
+pub use handle::{Block, GlobalId, Position, SignatureId, Value};
+pub use intrinsic::{ImageDim, Intrinsic, Overload};
+pub use module::{
+    FunctionDecl, Global, GlobalKind, Globals, Initializer, InlineAsm, Linkage, Module, Relocation, Variable,
+    Visibility,
+};
+pub use opcode::{Opcode, Shape};
+pub use predicate::{FloatPredicate, IntPredicate};
+pub use ty::{AddressSpace, Type, TypeKind, low_bits, sign_extend};
+pub use type_table::{Aggregate, TypeTable};

@@ -1,0 +1,82 @@
+//! The reachable control-flow graph: its blocks in reverse post-order, and their predecessors.
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+
+use super::Groups;
+use crate::{Block, Function};
+
+/// The reachable blocks. A branch's first successor comes before its second where the graph leaves a choice.
+pub fn reverse_post_order<'a>(function: &Function, arena: &'a Bump) -> &'a [Block] {
+    let is_seen = arena.alloc_slice_fill_copy(function.block_count(), false);
+    let mut order = BumpVec::with_capacity_in(function.block_count(), arena);
+    let mut path = bumpalo::vec![in arena; (Block::ENTRY, function.successors(Block::ENTRY))];
+    is_seen[Block::ENTRY.index()] = true;
+    while let Some((block, unvisited)) = path.last_mut() {
+        if let Some(&next) = unvisited.split_off_last() {
+            if !std::mem::replace(&mut is_seen[next.index()], true) {
+                path.push((next, function.successors(next)));
+            }
+        } else {
+            order.push(*block);
+            path.pop();
+        }
+    }
+    order.reverse();
+    order.into_bump_slice()
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cfg<'a> {
+    order: &'a [Block],
+    ranks: &'a [u32],
+    predecessors: Groups<'a, Block>,
+}
+
+const UNREACHABLE: u32 = u32::MAX;
+
+impl<'a> Cfg<'a> {
+    pub fn new(function: &Function, arena: &'a Bump) -> Self {
+        let order = reverse_post_order(function, arena);
+        let ranks = arena.alloc_slice_fill_copy(function.block_count(), UNREACHABLE);
+        let last_predecessor = arena.alloc_slice_fill_copy(function.block_count(), Block::NONE);
+        let mut edges = BumpVec::with_capacity_in(2 * order.len(), arena);
+        for (rank, &block) in order.iter().enumerate() {
+            ranks[block.index()] = rank as u32;
+            for successor in function.successors(block) {
+                if std::mem::replace(&mut last_predecessor[successor.index()], block) != block {
+                    edges.push((successor.0, block));
+                }
+            }
+        }
+        Self { order, ranks, predecessors: Groups::new(function.block_count(), &edges, arena) }
+    }
+
+    /// The reachable blocks, in reverse post-order.
+    pub fn order(&self) -> &'a [Block] {
+        self.order
+    }
+
+    /// A reachable block's index in [`Self::order`].
+    #[inline]
+    pub fn rank(&self, block: Block) -> u32 {
+        self.ranks[block.index()]
+    }
+
+    /// False also for a block that was added after the analysis.
+    #[inline]
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.ranks.get(block.index()).is_some_and(|&rank| rank != UNREACHABLE)
+    }
+
+    /// The distinct reachable predecessors, in reverse post-order.
+    #[inline]
+    pub fn predecessors(&self, block: Block) -> &'a [Block] {
+        self.predecessors.of(block.index())
+    }
+
+    /// The length of a side table indexed by block, when the analysis was made.
+    pub fn block_count(&self) -> usize {
+        self.ranks.len()
+    }
+}

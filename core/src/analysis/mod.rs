@@ -1,0 +1,13 @@
+//! Facts about a function, computed into an arena. None is kept up to date when the function changes.
+
+mod cfg;
+mod dominators;
+mod groups;
+mod loops;
+mod uses;
+
+pub use cfg::{Cfg, reverse_post_order};
+pub use dominators::Dominators;
+pub use groups::Groups;
+pub use loops::{Loop, LoopId, Loops};
+pub use uses::{use_counts, users};

@@ -1,0 +1,27 @@
+//! Who uses each value.
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+
+use super::Groups;
+use crate::{Function, Value};
+
+/// How many operands name each value. Dead instructions count until they are removed.
+pub fn use_counts<'a>(function: &Function, arena: &'a Bump) -> &'a mut [u32] {
+    let counts = arena.alloc_slice_fill_copy(function.value_count(), 0);
+    for user in function.values() {
+        function.operands(user).for_each(|operand| counts[operand.index()] += 1);
+    }
+    counts
+}
+
+/// The users of each parameter and instruction, in table order, once for each operand that names it.
+pub fn users<'a>(function: &Function, arena: &'a Bump) -> Groups<'a, Value> {
+    let mut entries = BumpVec::with_capacity_in(2 * function.value_count(), arena);
+    for user in function.values() {
+        for operand in function.operands(user).filter(|&operand| !function.opcode(operand).is_constant()) {
+            entries.push((operand.0, user));
+        }
+    }
+    Groups::new(function.value_count(), &entries, arena)
+}

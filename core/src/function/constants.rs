@@ -1,0 +1,185 @@
+//! Constants, interned in each function so that equal constants are one [`Value`] and workers share nothing.
+
+use smallvec::SmallVec;
+
+use super::Slots;
+use crate::{Function, GlobalId, Opcode, Type, Value, low_bits, sign_extend};
+
+/// What identifies a constant.
+#[derive(PartialEq)]
+struct Key<'a> {
+    opcode: Opcode,
+    ty: Type,
+    imm: u32,
+    words: &'a [u32],
+}
+
+impl Key<'_> {
+    #[inline]
+    fn hash(&self) -> u64 {
+        const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+        let seed = u64::from(bytemuck::cast::<_, u32>(self.ty)) << 32 | u64::from(self.imm) << 8 | self.opcode as u64;
+        let mix = |hash: u64, &word: &u32| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(MULTIPLIER);
+        let hash = self.words.iter().fold(seed.wrapping_mul(MULTIPLIER), mix);
+        hash ^ hash >> 32
+    }
+}
+
+impl Function {
+    #[inline]
+    fn key(&self, constant: Value) -> Key<'_> {
+        let (opcode, slots) = (self.opcode(constant), &self.slots[constant.index()]);
+        let words = match opcode {
+            Opcode::WideConst | Opcode::ConstList => &self.lists[slots[0] as usize..][..slots[1] as usize],
+            _ => &slots[..2],
+        };
+        Key { opcode, ty: self.ty(constant), imm: self.imm(constant), words }
+    }
+
+    #[inline]
+    fn intern(&mut self, key: Key<'_>) -> Value {
+        let hash = key.hash();
+        if let Some(&known) = self.constants.find(hash, |&constant| self.key(constant) == key) {
+            return known;
+        }
+        let slots: Slots = match key.opcode {
+            Opcode::WideConst | Opcode::ConstList => self.push_list(key.words),
+            _ => [key.words[0], key.words[1], 0],
+        };
+        let constant = self.push_row(key.opcode, key.ty, slots, key.imm);
+        let mut table = std::mem::take(&mut self.constants);
+        table.insert_unique(hash, constant, |&other| self.key(other).hash());
+        self.constants = table;
+        constant
+    }
+
+    /// The constant with these bits, cut or zero-extended to the type's elements; a splat in a vector type.
+    pub fn make_constant(&mut self, ty: Type, bits: u64) -> Value {
+        let bits = bits & low_bits(ty.element_bits());
+        self.intern(Key { opcode: Opcode::Const, ty, imm: 0, words: &[bits as u32, (bits >> 32) as u32] })
+    }
+
+    /// An integer constant of any width, sign-extended to it; a splat in a vector type.
+    pub fn make_int(&mut self, ty: Type, number: i64) -> Value {
+        if number >= 0 || ty.element_bits() <= 64 {
+            return self.make_constant(ty, number as u64);
+        }
+        let mut words = vec![u32::MAX; ty.element().dwords() as usize];
+        words[..2].copy_from_slice(&[number as u32, (number >> 32) as u32]);
+        let element = self.make_wide_constant(ty.element(), &words);
+        if ty.is_vector() { self.make_constant_list(ty, &vec![element; ty.lanes() as usize]) } else { element }
+    }
+
+    /// The nearest float of the type's elements; a splat in a vector type.
+    pub fn make_float(&mut self, ty: Type, number: f64) -> Value {
+        let bits = match ty.element() {
+            Type::F16 => half::f16::from_f64_const(number).to_bits().into(),
+            Type::BF16 => half::bf16::from_f64(number).to_bits().into(),
+            Type::F32 => (number as f32).to_bits().into(),
+            _ => number.to_bits(),
+        };
+        self.make_constant(ty, bits)
+    }
+
+    /// A scalar integer from its 32-bit words, lowest first, cut or zero-extended to the type.
+    pub fn make_wide_constant(&mut self, ty: Type, words: &[u32]) -> Value {
+        let word = |index: u32| {
+            let kept = low_bits(ty.bits().saturating_sub(32 * index)) as u32;
+            words.get(index as usize).map_or(0, |word| word & kept)
+        };
+        let words: SmallVec<[u32; 8]> = (0..ty.dwords().max(2)).map(word).collect();
+        if words[2..].iter().all(|&word| word == 0) {
+            return self.make_constant(ty, u64::from(words[1]) << 32 | u64::from(words[0]));
+        }
+        self.intern(Key { opcode: Opcode::WideConst, ty, imm: 0, words: &words })
+    }
+
+    /// A constant vector, array or struct, in its simplest form.
+    pub fn make_constant_list(&mut self, ty: Type, members: &[Value]) -> Value {
+        if members.iter().all(|&member| self.constant(member) == Some(0)) {
+            return self.make_constant(ty, 0);
+        }
+        if ty.is_vector() && members.iter().all(|&member| member == members[0]) {
+            match (self.opcode(members[0]), self.constant(members[0])) {
+                (_, Some(bits)) => return self.make_constant(ty, bits),
+                (Opcode::Undef, _) => return self.make_undef(ty),
+                (Opcode::Poison, _) => return self.make_poison(ty),
+                _ => {}
+            }
+        }
+        self.intern(Key { opcode: Opcode::ConstList, ty, imm: 0, words: bytemuck::cast_slice(members) })
+    }
+
+    pub fn make_undef(&mut self, ty: Type) -> Value {
+        self.intern(Key { opcode: Opcode::Undef, ty, imm: 0, words: &[0; 2] })
+    }
+
+    pub fn make_poison(&mut self, ty: Type) -> Value {
+        self.intern(Key { opcode: Opcode::Poison, ty, imm: 0, words: &[0; 2] })
+    }
+
+    /// `ty` is the pointer type of the global's address space.
+    pub fn make_global_address(&mut self, ty: Type, global: GlobalId) -> Value {
+        self.intern(Key { opcode: Opcode::GlobalAddress, ty, imm: global.0, words: &[0; 2] })
+    }
+
+    /// This function's copy of a constant of `source`. Recurses only as deep as types nest, which readers bound.
+    pub fn import_constant(&mut self, source: &Function, constant: Value) -> Value {
+        if source.opcode(constant) != Opcode::ConstList {
+            return self.intern(source.key(constant));
+        }
+        let members: SmallVec<[Value; 16]> =
+            source.operands(constant).map(|member| self.import_constant(source, member)).collect();
+        self.make_constant_list(source.ty(constant), &members)
+    }
+
+    /// A member of a constant vector, array or struct. `ty` is the member's type.
+    pub fn constant_member(&mut self, constant: Value, index: u32, ty: Type) -> Value {
+        match (self.opcode(constant), self.constant(constant)) {
+            (Opcode::ConstList, _) => self.operand(constant, index as usize),
+            (_, Some(bits)) => self.make_constant(ty, bits),
+            (Opcode::Undef, _) => self.make_undef(ty),
+            _ => self.make_poison(ty),
+        }
+    }
+
+    /// The zero-extended bits of a scalar constant, or of each element of a splat.
+    #[inline]
+    pub fn constant(&self, value: Value) -> Option<u64> {
+        (self.opcode(value) == Opcode::Const).then(|| {
+            let [low, high, _] = self.slots[value.index()];
+            u64::from(high) << 32 | u64::from(low)
+        })
+    }
+
+    /// An integer constant or splat of at most 64 bits, as a signed number.
+    #[inline]
+    pub fn signed_constant(&self, value: Value) -> Option<i64> {
+        let bits = self.constant(value)?;
+        let width = self.ty(value).element_bits();
+        (1..=64).contains(&width).then(|| sign_extend(bits, width))
+    }
+
+    /// A float constant or splat.
+    pub fn float_constant(&self, value: Value) -> Option<f64> {
+        let bits = self.constant(value)?;
+        match self.ty(value).element() {
+            Type::F16 => Some(half::f16::from_bits(bits as u16).to_f64_const()),
+            Type::BF16 => Some(half::bf16::from_bits(bits as u16).to_f64()),
+            Type::F32 => Some(f32::from_bits(bits as u32).into()),
+            Type::F64 => Some(f64::from_bits(bits)),
+            _ => None,
+        }
+    }
+
+    /// The 32-bit words of a `Const` or `WideConst`, lowest first; any beyond the end are zero.
+    pub fn constant_words(&self, constant: Value) -> &[u32] {
+        self.key(constant).words
+    }
+
+    /// `undef` or `poison`.
+    #[inline]
+    pub fn is_undefined(&self, value: Value) -> bool {
+        matches!(self.opcode(value), Opcode::Undef | Opcode::Poison)
+    }
+}

@@ -1,0 +1,240 @@
+//! The order of instructions: each block links its phis into one chain and its body into another.
+
+use crate::{Block, Function, Opcode, Value};
+
+/// Where an instruction may be put. None of these is among phis or after a terminator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Right after a value's definition: after the whole group for a phi, and after the entry block's leading
+    /// allocas for a parameter or constant.
+    After(Value),
+    /// At the start of a block's body.
+    Start(Block),
+    /// Before the block's terminator, or last while it has none.
+    End(Block),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub previous: Value,
+    pub next: Value,
+    pub block: Block,
+}
+
+impl Link {
+    pub const DETACHED: Self = Self { previous: Value::NONE, next: Value::NONE, block: Block::NONE };
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Chain {
+    first: Value,
+    last: Value,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BlockRow {
+    phis: Chain,
+    body: Chain,
+}
+
+impl BlockRow {
+    pub const EMPTY: Self = {
+        let empty = Chain { first: Value::NONE, last: Value::NONE };
+        Self { phis: empty, body: empty }
+    };
+}
+
+impl Function {
+    /// The number of blocks, emptied ones included: the length of a side table indexed by block.
+    #[inline]
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// Every block, in table order.
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + use<> {
+        (0..self.blocks.len() as u32).map(Block)
+    }
+
+    pub fn add_block(&mut self) -> Block {
+        self.blocks.push(BlockRow::EMPTY);
+        Block::new(self.blocks.len() - 1)
+    }
+
+    /// [`Block::NONE`] for a row that is no instruction.
+    #[inline]
+    pub fn block_of(&self, value: Value) -> Block {
+        self.links[value.index()].block
+    }
+
+    /// The next phi after a phi, or the next instruction of the body. A row that was removed or replaced still
+    /// leads to the one that followed it then, so a walk may edit the row that it stands on.
+    #[inline]
+    pub fn next(&self, inst: Value) -> Option<Value> {
+        self.links[inst.index()].next.get()
+    }
+
+    #[inline]
+    pub fn previous(&self, inst: Value) -> Option<Value> {
+        self.links[inst.index()].previous.get()
+    }
+
+    #[inline]
+    pub fn first_phi(&self, block: Block) -> Option<Value> {
+        self.blocks[block.index()].phis.first.get()
+    }
+
+    #[inline]
+    pub fn first_in_body(&self, block: Block) -> Option<Value> {
+        self.blocks[block.index()].body.first.get()
+    }
+
+    #[inline]
+    pub fn phis(&self, block: Block) -> impl Iterator<Item = Value> + Clone {
+        std::iter::successors(self.first_phi(block), |&phi| self.next(phi))
+    }
+
+    /// A block's instructions after its phis, the terminator included.
+    #[inline]
+    pub fn body(&self, block: Block) -> impl Iterator<Item = Value> + Clone {
+        std::iter::successors(self.first_in_body(block), |&inst| self.next(inst))
+    }
+
+    /// A block's phis, then its body.
+    #[inline]
+    pub fn instructions(&self, block: Block) -> impl Iterator<Item = Value> + Clone {
+        self.phis(block).chain(self.body(block))
+    }
+
+    /// `None` while the block is being built, and once it has been emptied.
+    #[inline]
+    pub fn terminator(&self, block: Block) -> Option<Value> {
+        self.blocks[block.index()].body.last.get().filter(|&last| self.opcode(last).is_terminator())
+    }
+
+    /// One entry for each edge, so a block may repeat.
+    #[inline]
+    pub fn successors(&self, block: Block) -> &[Block] {
+        self.terminator(block).map_or(&[], |terminator| self.block_operands(terminator))
+    }
+
+    /// Puts a detached row at `place`. A phi joins the end of that block's phi group.
+    #[inline]
+    pub fn insert(&mut self, inst: Value, place: Place) {
+        let (block, mut previous) = match place {
+            Place::End(block) => match self.terminator(block) {
+                Some(terminator) => (block, self.links[terminator.index()].previous),
+                None => (block, self.blocks[block.index()].body.last),
+            },
+            Place::Start(block) => (block, Value::NONE),
+            Place::After(value) => self.point_after(self.resolve(value)),
+        };
+        if self.opcode(inst) == Opcode::Phi {
+            previous = self.blocks[block.index()].phis.last;
+        }
+        self.link_after(inst, block, previous);
+    }
+
+    fn point_after(&self, value: Value) -> (Block, Value) {
+        match self.opcode(value) {
+            Opcode::Phi => (self.block_of(value), Value::NONE),
+            opcode if opcode.is_instruction() => {
+                assert!(!opcode.is_terminator(), "nothing can follow a terminator");
+                (self.block_of(value), value)
+            }
+            _ => {
+                let is_static_alloca = |&inst: &Value| {
+                    self.matches(inst, Opcode::Alloca).is_some_and(|[size]| self.constant(size).is_some())
+                };
+                (Block::ENTRY, self.body(Block::ENTRY).take_while(is_static_alloca).last().unwrap_or(Value::NONE))
+            }
+        }
+    }
+
+    /// The place right before an instruction of a block's body.
+    pub fn place_before(&self, inst: Value) -> Place {
+        self.previous(inst).map_or(Place::Start(self.block_of(inst)), Place::After)
+    }
+
+    #[inline]
+    fn chain(&mut self, inst: Value, block: Block) -> &mut Chain {
+        let row = &mut self.blocks[block.index()];
+        if self.opcodes[inst.index()] == Opcode::Phi { &mut row.phis } else { &mut row.body }
+    }
+
+    #[inline]
+    fn link_after(&mut self, inst: Value, block: Block, previous: Value) {
+        let next = match previous.get() {
+            Some(previous) => std::mem::replace(&mut self.links[previous.index()].next, inst),
+            None => std::mem::replace(&mut self.chain(inst, block).first, inst),
+        };
+        match next.get() {
+            Some(next) => self.links[next.index()].previous = inst,
+            None => self.chain(inst, block).last = inst,
+        }
+        self.links[inst.index()] = Link { previous, next, block };
+    }
+
+    /// Takes an instruction out of its block, if it is in one.
+    pub(super) fn unlink(&mut self, inst: Value) {
+        let Link { previous, next, block } = self.links[inst.index()];
+        if block == Block::NONE {
+            return;
+        }
+        match previous.get() {
+            Some(previous) => self.links[previous.index()].next = next,
+            None => self.chain(inst, block).first = next,
+        }
+        match next.get() {
+            Some(next) => self.links[next.index()].previous = previous,
+            None => self.chain(inst, block).last = previous,
+        }
+        self.links[inst.index()].block = Block::NONE;
+    }
+
+    pub fn move_to(&mut self, inst: Value, place: Place) {
+        if place != Place::After(inst) {
+            self.unlink(inst);
+            self.insert(inst, place);
+        }
+    }
+
+    /// Moves `inst` and all that follows it to a new block, which the successors' phis then name.
+    /// The old block is left without a terminator.
+    pub fn split_block_at(&mut self, inst: Value) -> Block {
+        let (head, tail) = (self.block_of(inst), self.add_block());
+        self.move_tail(inst, tail);
+        self.rename_predecessor(head, tail);
+        tail
+    }
+
+    /// Moves the body of `from`, which has no phis, to the end of `into`, which has no terminator.
+    pub fn merge_blocks(&mut self, into: Block, from: Block) {
+        if let Some(first) = self.first_in_body(from) {
+            self.move_tail(first, into);
+            self.rename_predecessor(from, into);
+        }
+    }
+
+    fn move_tail(&mut self, first: Value, into: Block) {
+        let mut cursor = Some(first);
+        while let Some(inst) = cursor {
+            cursor = self.next(inst);
+            self.move_to(inst, Place::End(into));
+        }
+    }
+
+    /// Makes the phis of the successors of `new` name it where they named `old`.
+    fn rename_predecessor(&mut self, old: Block, new: Block) {
+        for index in 0..self.successors(new).len() {
+            self.rename_incoming_block(self.successors(new)[index], old, new);
+        }
+    }
+
+    /// Removes every instruction of a block. The phis of its successors are left as they are.
+    pub fn clear_block(&mut self, block: Block) {
+        while let Some(inst) = self.first_phi(block).or(self.first_in_body(block)) {
+            self.remove(inst);
+        }
+    }
+}
