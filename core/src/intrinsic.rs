@@ -112,6 +112,12 @@ intrinsics! {
     StackSave "stacksave" [Result] ORDERED,
     StackRestore "stackrestore" [Arg(0)] ORDERED,
 
+    // Made by the back end for its own use; no reader accepts them.
+    IncomingArguments "comber.incoming.arguments" [] PURE,
+    OutgoingArguments "comber.outgoing.arguments" [] PURE,
+    SharedAperture "comber.shared.aperture" [] PURE,
+    PrivateAperture "comber.private.aperture" [] PURE,
+
     // Launch state.
     WorkitemIdX "amdgcn.workitem.id.x" [] DIVERGENT,
     WorkitemIdY "amdgcn.workitem.id.y" [] DIVERGENT,

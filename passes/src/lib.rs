@@ -1,1 +1,8 @@
-//! The IR to IR transforms of comber.
+//! The IR to IR transforms of comber, and the pipelines that order them.
+//!
+//! A function pass is `pub fn run(&mut Function, &Context) -> bool`, and says whether it changed anything.
+//! It must accept any verified function, with forwards, dead rows and unreachable blocks in it.
+
+mod context;
+
+pub use context::{Context, Remark};

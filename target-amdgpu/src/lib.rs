@@ -1,5 +1,8 @@
 //! The AMD GPU back end of comber.
 
+pub mod abi;
+pub mod codegen;
 pub mod isa;
+pub mod legalize;
 pub mod listing;
 pub mod target;

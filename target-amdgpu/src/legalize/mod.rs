@@ -1,0 +1,49 @@
+//! Rewrites a function into *legal IR*: the subset that selection maps to the machine one to one.
+//!
+//! | types | what may be done with them |
+//! |---|---|
+//! | all below but `i8`, `i16` and `<N x i32>` | `Phi`; `Select` on a scalar condition; constants, undef and poison |
+//! | `i1` | `And`, `Or`, `Xor`; `ZExt` and `SExt` to `i32` |
+//! | `i32` | all integer arithmetic but division and `FunnelShl`; `ICmp` |
+//! | `i64` | `Add`, `Sub`, `Mul`, `And`, `Or`, `Xor`, shifts, `ICmp`; `Trunc` to and extension from `i32` |
+//! | `half`, `float`, `double` | `FAdd`, `FSub`, `FMul`, `Fma`, `FMulAdd`, `FNeg`, `FAbs`, `CopySign`, `MinNum`, `MaxNum`, `Floor`, `Ceil`, `FTrunc`, `RoundEven`, `Canonicalize`, `Ldexp` by an `i32`, `FCmp`, `IsFpClass`; `FpExt` and `FpTrunc` by one step |
+//! | `float`, `double` | the correctly rounded `FDiv`; conversion to and from `i32` |
+//! | `<2 x half>` | `FAdd`, `FSub`, `FMul`, `Fma`, `FMulAdd`, `FNeg`, `MinNum`, `MaxNum`; `BuildVector`, `ExtractElement` |
+//! | 32- and 64-bit pointers | `Gep` with stride 1; `ICmp`; `PtrToInt` and `IntToPtr` at the same width; `Alloca` in address space 5 |
+//! | `i8`, `i16` | only as glue: loaded, stored, `Trunc` from and extension to `i32`, `Bitcast` with `half` |
+//! | `<N x i32>`, N up to 16 (32 for a call's result) | only as glue: loaded, stored, `BuildVector`, `ExtractElement` |
+//!
+//! - `Bitcast` joins any two of these types that have one size. Element indices are constants.
+//! - A buffer resource is a `<4 x i32>`. `IntToPtr` and `PtrToInt` stand in for address-space casts, with
+//!   `SharedAperture` and `PrivateAperture` as the high half of a flat address.
+//! - LDS variables have become constant addresses; other globals stay `GlobalAddress`.
+//! - Loads and stores are in address spaces 0, 1, 3, 4 and 5. A global or constant one may have any alignment; any
+//!   other is aligned to its size or to four bytes. Selection splits wide ones. Atomics are those the chip has.
+//! - There is no `Freeze`, `Switch`, `Shuffle`, `InsertElement`, aggregate or memory intrinsic. The one
+//!   `ExtractValue` is that of `DivScale`'s two results.
+//! - Intrinsics are the `amdgcn` ones that are one instruction or one input register, `Trap`, `DebugTrap`, the
+//!   counters and the stack intrinsics. Their vector arguments and results are `<N x i32>` or 32 bits wide, and buffer
+//!   operations have their `Raw` or `Struct` forms, never the `Ptr` ones.
+//! - A kernel has no parameters: it loads them from `KernargSegmentPtr`. Any other function has a 32-bit parameter
+//!   for each argument register, the scalar ones first, and returns an operand for each result register. A `Call` has
+//!   such operands after its callee, with `imm` counting the scalar ones, and gives void, `i32` or `<N x i32>`.
+//!   Arguments in memory are stored at `OutgoingArguments` and loaded from `IncomingArguments`.
+
+use bumpalo::Bump;
+use comber_core::{Error, Function, Position, Result};
+
+use crate::abi::FunctionContext;
+
+#[derive(Clone, Debug)]
+pub struct LegalFunction {
+    /// May hold dead rows and unreachable blocks.
+    pub body: Function,
+    /// How many of the parameters arrive in scalar registers.
+    pub scalar_params: u32,
+    /// The most bytes that any call passes in memory.
+    pub outgoing_argument_bytes: u32,
+}
+
+pub fn legalize(_function: &Function, _context: &FunctionContext<'_>, _arena: &Bump) -> Result<LegalFunction> {
+    Err(Error::new(Position::NONE, "legalisation is not available"))
+}
