@@ -29,3 +29,19 @@ impl Context<'_> {
         }
     }
 }
+
+/// What a module pass may read beside its module.
+pub struct ModuleContext<'a> {
+    pub costs: &'a dyn CostModel,
+    pub arena: &'a Bump,
+    pub remarks: Option<&'a RefCell<Vec<Remark>>>,
+    /// The device library will be linked later, so a pass may declare any of its functions.
+    pub is_prelink: bool,
+}
+
+impl<'a> ModuleContext<'a> {
+    /// The context for work on one function's body.
+    pub fn with_globals(&self, globals: &'a Globals) -> Context<'a> {
+        Context { globals, costs: self.costs, arena: self.arena, remarks: self.remarks }
+    }
+}

@@ -2,7 +2,10 @@
 //!
 //! A function pass is `pub fn run(&mut Function, &Context) -> bool`, and says whether it changed anything.
 //! It must accept any verified function, with forwards, dead rows and unreachable blocks in it.
+//! A module pass is `pub fn run(&mut Module, &ModuleContext) -> bool`. Each has a row in `pipeline/registry.rs`.
 
 mod context;
+mod pipeline;
 
-pub use context::{Context, Remark};
+pub use context::{Context, ModuleContext, Remark};
+pub use pipeline::{Level, Pipeline, Report};
