@@ -1,0 +1,91 @@
+//! What a caller may choose about a compilation.
+
+/// Start from [`Options::default`] and set what differs.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// A chip such as `gfx1030`, or a target ID such as `gfx1010:xnack-`. Overrides the input's `target-cpu`.
+    pub chip: Option<String>,
+    /// The chip to assume when neither `chip` nor the input names one.
+    pub fallback_chip: Option<String>,
+    /// Target features as LLVM spells them, such as `+cumode,-xnack`. They override the input's.
+    pub features: String,
+    pub level: Level,
+    pub pipeline: Pipeline,
+    pub emit: Emit,
+    /// 32 or 64. Defaults to the input's features, else 32.
+    pub wave_size: Option<u32>,
+    /// 5 or 6. Defaults to the input's module flag, else 6.
+    pub code_object_version: Option<u32>,
+    /// Overrides every function's `denormal-fp-math-f32`.
+    pub denormals_f32: Option<Denormals>,
+    /// Overrides every function's `denormal-fp-math`.
+    pub denormals_f16_f64: Option<Denormals>,
+    /// The most vector registers that a function may use.
+    pub max_vgprs: Option<u32>,
+    /// The most scalar registers that a function may use.
+    pub max_sgprs: Option<u32>,
+    /// Keeps registers few enough for this many waves to fit on one SIMD.
+    pub min_waves: Option<u32>,
+    /// The most threads for one module; zero for all cores. The output does not depend on it.
+    pub threads: usize,
+    /// Runs every checker.
+    pub verify: bool,
+    /// The module is yet to be linked with a device library, so calls to that library may be added.
+    pub prelink: bool,
+    /// Records how long each stage takes.
+    pub time_stages: bool,
+    /// Records what the optimiser did and declined to do.
+    pub remarks: bool,
+    /// Forces spills and long branches, so that small tests reach them.
+    #[doc(hidden)]
+    pub force_slow_paths: bool,
+}
+
+/// How hard to optimise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Level {
+    O0,
+    O1,
+    #[default]
+    O2,
+    O3,
+}
+
+/// Which passes run on the IR.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pipeline {
+    /// The optimiser, then the late passes that prepare for the back end.
+    #[default]
+    Full,
+    /// Only the late passes, as in `llc`.
+    Late,
+    /// A list of passes, spelled as for `opt -passes=`.
+    Passes(String),
+}
+
+/// The form of the output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Emit {
+    /// A linked code object, which the ROCm runtime loads.
+    #[default]
+    CodeObject,
+    /// A relocatable object, for a linker.
+    Relocatable,
+    /// Assembly in LLVM's syntax.
+    Assembly,
+    /// LLVM IR as text.
+    Ir,
+}
+
+/// What float arithmetic does with denormal numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Denormals {
+    Keep,
+    /// They count as zeros of the same sign.
+    Flush,
+}
