@@ -25,6 +25,8 @@ bitflags::bitflags! {
         const PACKED_WORK_ITEM_IDS = 1 << 1;
         /// Flat instructions ignore their offset when the address is global.
         const FLAT_OFFSET_BUG = 1 << 2;
+        /// A scratch instruction may have neither a vector nor a scalar address.
+        const SCRATCH_WITHOUT_ADDRESS = 1 << 3;
     }
 }
 
@@ -56,7 +58,7 @@ pub const CHIPS: &[Chip] = &[
     Chip {
         name: "gfx1030",
         generation: Generation::Gfx10_3,
-        features: Features::empty(),
+        features: Features::SCRATCH_WITHOUT_ADDRESS,
         elf_machine: 0x36,
         vgpr_file: 1024,
         vgpr_step: 16,
@@ -65,7 +67,9 @@ pub const CHIPS: &[Chip] = &[
     Chip {
         name: "gfx1100",
         generation: Generation::Gfx11,
-        features: Features::ARCHITECTED_SCRATCH.union(Features::PACKED_WORK_ITEM_IDS),
+        features: Features::ARCHITECTED_SCRATCH
+            .union(Features::PACKED_WORK_ITEM_IDS)
+            .union(Features::SCRATCH_WITHOUT_ADDRESS),
         elf_machine: 0x41,
         vgpr_file: 1536,
         vgpr_step: 24,

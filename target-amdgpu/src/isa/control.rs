@@ -1,6 +1,6 @@
 //! The fields packed into the `imm` of waits, SDWA, DPP and image instructions.
 
-use super::{InstFlags, MachineInst, Op, OpFlags};
+use super::{InstFlags, MachineInst, Op, OpFlags, syntax};
 use crate::target::Generation;
 
 /// What `s_waitcnt` waits for: each counter to be at most this.
@@ -51,6 +51,14 @@ impl Sdwa {
     pub const WHOLE: Self =
         Self { dst_sel: Self::DWORD, dst_unused: 0, src_sel: [Self::DWORD; 2], sign_extend: [false; 2] };
 
+    pub const fn is_valid(self) -> bool {
+        let [first, second] = self.src_sel;
+        self.dst_sel <= Self::DWORD
+            && first <= Self::DWORD
+            && second <= Self::DWORD
+            && self.dst_unused <= Self::PRESERVE
+    }
+
     /// `imm` has the fields where the SDWA word has them.
     pub const fn from_imm(imm: i32) -> Self {
         Self {
@@ -83,6 +91,11 @@ pub struct Dpp16 {
 }
 
 impl Dpp16 {
+    /// Whether RDNA has this `control`: it lacks the wave shifts and row broadcasts.
+    pub fn is_valid(self) -> bool {
+        self.control <= syntax::LAST_QUAD_PERM || syntax::dpp_control_name(self.control).is_some()
+    }
+
     /// `imm` has the fields where the DPP word has them.
     pub const fn from_imm(imm: i32) -> Self {
         Self {

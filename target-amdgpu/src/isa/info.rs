@@ -100,6 +100,10 @@ impl OperandType {
         matches!(self, Self::B16 | Self::F16 | Self::Bf16)
     }
 
+    pub const fn is_packed(self) -> bool {
+        matches!(self, Self::PackedB16 | Self::PackedF16 | Self::PackedBf16)
+    }
+
     pub const fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::Bf16 | Self::PackedF16 | Self::PackedBf16 | Self::F32 | Self::F64)
     }
@@ -108,7 +112,7 @@ impl OperandType {
 bitflags::bitflags! {
     /// An instruction's effects beyond its operands, and the quirks of its encoding.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct OpFlags: u32 {
+    pub struct OpFlags: u64 {
         const WRITES_SCC = 1 << 0;
         const READS_SCC = 1 << 1;
         /// Reads VCC in every encoding, without an operand for it.
@@ -159,6 +163,10 @@ bitflags::bitflags! {
         /// Returns four texels' values of one channel.
         const IMAGE_GATHER = 1 << 30;
         const FLOAT_ATOMIC = 1 << 31;
+        /// A SOPK immediate is sign-extended.
+        const SIGNED_IMMEDIATE = 1 << 32;
+        /// Has no DPP form in the 64-bit encoding, though its operands would allow one.
+        const NO_DPP = 1 << 33;
     }
 }
 

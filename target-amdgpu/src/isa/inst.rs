@@ -23,6 +23,16 @@ pub enum Encoding {
     Nsa,
 }
 
+impl Encoding {
+    pub const fn is_dpp(self) -> bool {
+        matches!(self, Self::Dpp16 | Self::Dpp8 | Self::Vop3Dpp16 | Self::Vop3Dpp8)
+    }
+
+    pub const fn is_dual(self) -> bool {
+        matches!(self, Self::DualX | Self::DualY)
+    }
+}
+
 bitflags::bitflags! {
     /// An instruction's single-bit fields.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -90,6 +100,9 @@ pub struct MachineInst {
 }
 
 impl MachineInst {
+    /// The image address registers that `Encoding::Nsa` names one by one.
+    pub const SCATTERED_ADDRESSES: u32 = 5;
+
     pub fn new(op: Op, dst: &[Operand], src: &[Operand]) -> Self {
         let mut inst = Self {
             op,
@@ -158,10 +171,26 @@ impl MachineInst {
         if self.encoding != Encoding::Nsa || index == 0 {
             return self.src[0].offset(index as u16);
         }
-        let listed = index.min(4);
+        let listed = index.min(Self::SCATTERED_ADDRESSES - 1);
         Operand::vgpr(u16::from(self.literal.to_le_bytes()[listed as usize - 1]) + (index - listed) as u16)
     }
 
+    /// Whether a memory instruction has a result, which for most atomics `GLC` decides.
+    #[inline]
+    pub fn returns_data(&self) -> bool {
+        let info = self.op.info();
+        let is_optional = info.flags.contains(OpFlags::ATOMIC) && info.format != Format::Ds;
+        info.dst[0] != OperandType::None && (!is_optional || self.flags.contains(InstFlags::GLC))
+    }
+
+    /// In a 64-bit vector encoding, where every operand has a field of its own.
+    #[inline]
+    pub fn is_long_vector(&self) -> bool {
+        matches!(self.op.info().format, Format::Vop3 | Format::Vop3p)
+            || matches!(self.encoding, Encoding::Vop3 | Encoding::Vop3Dpp16 | Encoding::Vop3Dpp8)
+    }
+
+    #[inline]
     pub fn has_literal(&self) -> bool {
         self.src.contains(&Operand::LITERAL)
     }

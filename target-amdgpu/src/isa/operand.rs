@@ -17,7 +17,11 @@ impl Operand {
     pub const EXEC_HI: Self = Self(127);
     pub const ZERO: Self = Self(128);
     pub const SHARED_BASE: Self = Self(235);
+    pub const SHARED_LIMIT: Self = Self(236);
     pub const PRIVATE_BASE: Self = Self(237);
+    pub const PRIVATE_LIMIT: Self = Self(238);
+    pub const VCCZ: Self = Self(251);
+    pub const EXECZ: Self = Self(252);
     pub const SCC: Self = Self(253);
     /// The instruction's `literal` field.
     pub const LITERAL: Self = Self(255);
@@ -42,8 +46,31 @@ impl Operand {
         self.0 < Self::ZERO.0
     }
 
+    /// An aperture or a condition, which can be a source and never a destination.
+    pub const fn is_read_only_register(self) -> bool {
+        self.0 >= Self::SHARED_BASE.0 && self.0 <= Self::PRIVATE_LIMIT.0
+            || self.0 >= Self::VCCZ.0 && self.0 <= Self::SCC.0
+    }
+
+    /// Where a range of scalar registers that starts here must end.
+    pub(super) const fn end_of_scalar_group(self) -> u16 {
+        match self {
+            Self(0..Self::SGPR_COUNT) => Self::SGPR_COUNT,
+            Self::VCC | Self::VCC_HI => Self::VCC_HI.0 + 1,
+            Self::M0 | Self::NULL => self.0 + 1,
+            Self::EXEC | Self::EXEC_HI => Self::EXEC_HI.0 + 1,
+            _ => Self::M0.0,
+        }
+    }
+
     /// The register `dwords` after this one.
     pub const fn offset(self, dwords: u16) -> Self {
         Self(self.0 + dwords)
+    }
+
+    /// A vector instruction may read only so many of these: scalar registers and the literal.
+    #[inline]
+    pub const fn uses_constant_bus(self) -> bool {
+        self.0 < Self::FIRST_VGPR && self.0 != Self::NULL.0 && !self.is_inline_constant()
     }
 }

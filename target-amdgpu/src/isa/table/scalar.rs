@@ -215,20 +215,21 @@ macro_rules! scalar_rows {
             s_cmp_eq_u64 [18, 18, 16]
             s_cmp_lg_u64 [19, 19, 17]
         }
-        Sopk [B32] <- [], rate 1, [] {
+        Sopk [B32] <- [], rate 1, [SIGNED_IMMEDIATE] {
             s_movk_i32 [0, 0, 0]
-            s_getreg_b32 [18, 18, 17]
         }
-        Sopk [B32] <- [], rate 1, [READS_SCC, READS_DST] {
+        Sopk [B32] <- [], rate 1, [SIGNED_IMMEDIATE, READS_SCC, READS_DST] {
             s_cmovk_i32 [2, 2, 2]
         }
-        Sopk [] <- [B32], rate 1, [WRITES_SCC] {
+        Sopk [] <- [B32], rate 1, [WRITES_SCC, SIGNED_IMMEDIATE] {
             s_cmpk_eq_i32 [3, 3, 3]
             s_cmpk_lg_i32 [4, 4, 4]
             s_cmpk_gt_i32 [5, 5, 5]
             s_cmpk_ge_i32 [6, 6, 6]
             s_cmpk_lt_i32 [7, 7, 7]
             s_cmpk_le_i32 [8, 8, 8]
+        }
+        Sopk [] <- [B32], rate 1, [WRITES_SCC] {
             s_cmpk_eq_u32 [9, 9, 9]
             s_cmpk_lg_u32 [10, 10, 10]
             s_cmpk_gt_u32 [11, 11, 11]
@@ -236,11 +237,14 @@ macro_rules! scalar_rows {
             s_cmpk_lt_u32 [13, 13, 13]
             s_cmpk_le_u32 [14, 14, 14]
         }
-        Sopk [B32] <- [B32], rate 1, [WRITES_SCC] {
+        Sopk [B32] <- [B32], rate 1, [WRITES_SCC, SIGNED_IMMEDIATE] {
             s_addk_i32 [15, 15, 15]
         }
-        Sopk [B32] <- [B32], rate 1, [] {
+        Sopk [B32] <- [B32], rate 1, [SIGNED_IMMEDIATE] {
             s_mulk_i32 [16, 16, 16]
+        }
+        Sopk [B32] <- [], rate 1, [] {
+            s_getreg_b32 [18, 18, 17]
         }
         Sopk [] <- [B32], rate 1, [] {
             s_setreg_b32 [19, 19, 18]

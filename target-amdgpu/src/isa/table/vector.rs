@@ -302,21 +302,21 @@ macro_rules! vector_rows {
             v_ldexp_f64 [360, 360, 811]
             v_trig_preop_f64 [372, 372, 815]
         }
-        Vop3 [B32] <- [B32, B32], rate 4, [COMMUTES] {
+        Vop3 [B32] <- [B32, B32], rate 4, [COMMUTES, NO_DPP] {
             v_mul_lo_u32 [361, 361, 812]
             v_mul_hi_u32 [362, 362, 813]
             v_mul_hi_i32 [364, 364, 814]
         }
-        Vop3 [F32, LaneMask] <- [F32, F32, F32], rate 1, [] {
+        Vop3 [F32, LaneMask] <- [F32, F32, F32], rate 1, [NO_DPP] {
             v_div_scale_f32 [365, 365, 764]
         }
-        Vop3 [F64, LaneMask] <- [F64, F64, F64], rate 16, [] {
+        Vop3 [F64, LaneMask] <- [F64, F64, F64], rate 16, [NO_DPP] {
             v_div_scale_f64 [366, 366, 765]
         }
-        Vop3 [F32] <- [F32, F32, F32], rate 1, [READS_VCC] {
+        Vop3 [F32] <- [F32, F32, F32], rate 1, [READS_VCC, NO_DPP] {
             v_div_fmas_f32 [367, 367, 567]
         }
-        Vop3 [F64] <- [F64, F64, F64], rate 16, [READS_VCC] {
+        Vop3 [F64] <- [F64, F64, F64], rate 16, [READS_VCC, NO_DPP] {
             v_div_fmas_f64 [368, 368, 568]
         }
         Vop3 [B64] <- [B64, B32, B64], rate 4, [] {
@@ -431,11 +431,11 @@ macro_rules! vector_rows {
         Vop3 [Bf16] <- [PackedBf16, PackedBf16, Bf16], rate 1, [COMMUTES] {
             v_dot2_bf16_bf16 [_, _, 615]
         }
-        Vop3p [PackedB16] <- [PackedB16, PackedB16, PackedB16], rate 1, [COMMUTES] {
+        Vop3p [PackedB16] <- [PackedB16, PackedB16, PackedB16], rate 1, [COMMUTES, NO_DPP] {
             v_pk_mad_i16 [0, 0, 0]
             v_pk_mad_u16 [9, 9, 9]
         }
-        Vop3p [PackedB16] <- [PackedB16, PackedB16], rate 1, [COMMUTES] {
+        Vop3p [PackedB16] <- [PackedB16, PackedB16], rate 1, [COMMUTES, NO_DPP] {
             v_pk_mul_lo_u16 [1, 1, 1]
             v_pk_add_i16 [2, 2, 2]
             v_pk_max_i16 [7, 7, 7]
@@ -444,17 +444,17 @@ macro_rules! vector_rows {
             v_pk_max_u16 [12, 12, 12]
             v_pk_min_u16 [13, 13, 13]
         }
-        Vop3p [PackedB16] <- [PackedB16, PackedB16], rate 1, [] {
+        Vop3p [PackedB16] <- [PackedB16, PackedB16], rate 1, [NO_DPP] {
             v_pk_sub_i16 [3, 3, 3]
             v_pk_lshlrev_b16 [4, 4, 4]
             v_pk_lshrrev_b16 [5, 5, 5]
             v_pk_ashrrev_i16 [6, 6, 6]
             v_pk_sub_u16 [11, 11, 11]
         }
-        Vop3p [PackedF16] <- [PackedF16, PackedF16, PackedF16], rate 1, [COMMUTES] {
+        Vop3p [PackedF16] <- [PackedF16, PackedF16, PackedF16], rate 1, [COMMUTES, NO_DPP] {
             v_pk_fma_f16 [14, 14, 14]
         }
-        Vop3p [PackedF16] <- [PackedF16, PackedF16], rate 1, [COMMUTES] {
+        Vop3p [PackedF16] <- [PackedF16, PackedF16], rate 1, [COMMUTES, NO_DPP] {
             v_pk_add_f16 [15, 15, 15]
             v_pk_mul_f16 [16, 16, 16]
             v_pk_min_f16 [17, 17, 17]
@@ -463,11 +463,11 @@ macro_rules! vector_rows {
         Vop3p [F32] <- [PackedF16, PackedF16, F32], rate 1, [COMMUTES] {
             v_dot2_f32_f16 [_, 19, 19]
         }
-        Vop3p [B32] <- [PackedB16, PackedB16, B32], rate 1, [COMMUTES] {
+        Vop3p [B32] <- [PackedB16, PackedB16, B32], rate 1, [COMMUTES, NO_DPP] {
             v_dot2_i32_i16 [_, 20, _]
             v_dot2_u32_u16 [_, 21, _]
         }
-        Vop3p [B32] <- [B32, B32, B32], rate 1, [] {
+        Vop3p [B32] <- [B32, B32, B32], rate 1, [NO_DPP] {
             v_dot4_i32_i8 [_, 22, _]
             v_dot4_u32_u8 [_, 23, 23]
             v_dot8_i32_i4 [_, 24, _]
@@ -482,7 +482,7 @@ macro_rules! vector_rows {
             v_fma_mixlo_f16 [33, 33, 33]
             v_fma_mixhi_f16 [34, 34, 34]
         }
-        Vop3p [F32] <- [PackedBf16, PackedBf16, F32], rate 1, [COMMUTES] {
+        Vop3p [F32] <- [PackedBf16, PackedBf16, F32], rate 1, [COMMUTES, NO_DPP] {
             v_dot2_f32_bf16 [_, _, 26]
         }
         Vop3p [Accumulator] <- [B256, B256, Accumulator], rate 32, [MATRIX] {

@@ -1,0 +1,268 @@
+//! Machine instructions to bytes.
+//!
+//! The encoder trusts its input, which [`check`](super::check) vets.
+
+use super::layout::{DST_HALF, Field, Layout, SEGMENTS, extension, frame, memory, sop, vop, vop3, vopd};
+use super::{Dpp16, Encoding, Format, InstFlags, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa};
+use crate::target::{Generation, Target};
+
+/// Appends the bytes of `insts`. Pseudo-instructions have none.
+pub fn encode(insts: &[MachineInst], target: &Target, bytes: &mut Vec<u8>) {
+    let generation = target.generation();
+    for (index, inst) in insts.iter().enumerate() {
+        let (bits, third, size) = match inst.encoding {
+            Encoding::DualX => continue,
+            Encoding::DualY => encode_pair(&insts[index - 1], inst, Layout::of(generation)),
+            _ => encode_single(inst, generation),
+        };
+        // A copy of fixed size, cut back afterwards, is faster than one of varying size.
+        let end = bytes.len() + size as usize;
+        bytes.extend_from_slice(&(u128::from(bits) | u128::from(third) << 64).to_le_bytes());
+        bytes.truncate(end);
+    }
+}
+
+/// The bytes that `insts[index]` takes. A pair's are all counted for its second half.
+#[inline]
+pub fn encoded_size(insts: &[MachineInst], index: usize) -> u32 {
+    let inst = &insts[index];
+    match inst.encoding {
+        Encoding::DualX => 0,
+        Encoding::DualY => 8 + 4 * u32::from(inst.has_literal() || insts[index - 1].has_literal()),
+        _ => single_size(inst),
+    }
+}
+
+#[inline]
+fn single_size(inst: &MachineInst) -> u32 {
+    let format = inst.op.info().format;
+    if format == Format::Pseudo {
+        return 0;
+    }
+    let is_short = format.is_scalar_alu() || format.is_short_vector() && !inst.is_long_vector();
+    let is_extended = inst.has_literal() || !matches!(inst.encoding, Encoding::Native | Encoding::Vop3);
+    8 - 4 * u32::from(is_short) + 4 * u32::from(is_extended)
+}
+
+/// The first two dwords, the third, and the size in bytes.
+type Words = (u64, u32, u32);
+
+fn encode_single(inst: &MachineInst, generation: Generation) -> Words {
+    let layout = Layout::of(generation);
+    let mut format = inst.op.info().format;
+    let mut opcode = inst.op.opcode(generation).unwrap_or_default();
+    if format.is_short_vector() && inst.is_long_vector() {
+        opcode += layout.vop3_bases.iter().find(|base| base.0 == format).map_or(0, |base| base.1);
+        format = Format::Vop3;
+    }
+    let fields = match format {
+        Format::Sop1 | Format::Sop2 | Format::Sopc | Format::Sopk | Format::Sopp => scalar_fields(inst, layout),
+        Format::Vop1 | Format::Vop2 | Format::Vopc => short_vector_fields(inst, layout),
+        Format::Vop3 | Format::Vop3p => long_vector_fields(inst, layout),
+        Format::Smem => scalar_memory_fields(inst, layout),
+        Format::Ds => lds_fields(inst),
+        Format::Flat | Format::Global | Format::Scratch => flat_fields(inst, layout),
+        Format::Mubuf => buffer_fields(inst, layout),
+        Format::Mimg => image_fields(inst, layout),
+        Format::Pseudo => 0,
+    };
+    let bits = u64::from(frame(format).prefix) | frame(format).opcode.put(opcode) | fields;
+    let last = match inst.encoding {
+        Encoding::Sdwa => sdwa_word(inst, layout),
+        encoding if encoding.is_dpp() => dpp_word(inst, layout),
+        _ => inst.literal,
+    };
+    let is_short = format.is_scalar_alu() || format.is_short_vector();
+    (if is_short { bits | u64::from(last) << 32 } else { bits }, last, single_size(inst))
+}
+
+/// The operand in a field, which stays zero if the row has no such operand.
+#[inline]
+fn operand(field: Field, operand: Operand, ty: OperandType, layout: &Layout) -> u64 {
+    if ty == OperandType::None { 0 } else { field.put(layout.renumber(operand)) }
+}
+
+/// A vector register in an eight-bit field, which stays zero for an absent one.
+#[inline]
+fn vgpr(field: Field, register: Operand) -> u64 {
+    if register == Operand::NONE { 0 } else { field.put(register.0) }
+}
+
+#[inline]
+fn scalar_fields(inst: &MachineInst, layout: &Layout) -> u64 {
+    let info = inst.op.info();
+    let dst = operand(sop::DST, inst.dst[0], info.dst[0], layout);
+    let source = |field, index: usize| operand(field, inst.src[index], info.src[index], layout);
+    match info.format {
+        Format::Sopp => sop::IMM.put(inst.imm),
+        Format::Sopk if inst.op == Op::s_setreg_imm32_b32 => sop::IMM.put(inst.imm),
+        Format::Sopk => dst | source(sop::DST, 0) | sop::IMM.put(inst.imm),
+        _ if info.flags.contains(OpFlags::MESSAGE) => dst | sop::MESSAGE.put(inst.imm),
+        _ => dst | source(sop::SRC[0], 0) | source(sop::SRC[1], 1),
+    }
+}
+
+/// A 32-bit encoding's number for `register`, whose `op_sel` bit is `half`.
+#[inline]
+fn with_half(inst: &MachineInst, register: Operand, half: u8) -> Operand {
+    if inst.modifiers.op_sel & half == 0 { register } else { register.offset(vop::HIGH_HALF) }
+}
+
+/// What the first source field holds when the source itself has moved to a further dword.
+#[inline]
+fn first_source(inst: &MachineInst, plain: Operand) -> Operand {
+    match inst.encoding {
+        Encoding::Sdwa => Operand(vop::SDWA),
+        Encoding::Dpp16 | Encoding::Vop3Dpp16 => Operand(vop::DPP16),
+        Encoding::Dpp8 | Encoding::Vop3Dpp8 => {
+            Operand(if inst.flags.contains(InstFlags::FETCH_INACTIVE) { vop::DPP8_FETCH_INACTIVE } else { vop::DPP8 })
+        }
+        _ => plain,
+    }
+}
+
+#[inline]
+fn short_vector_fields(inst: &MachineInst, layout: &Layout) -> u64 {
+    let info = inst.op.info();
+    let second = inst.op.second_encoded_source();
+    let dst_type = if info.format == Format::Vopc { OperandType::None } else { info.dst[0] };
+    operand(vop::SRC0, first_source(inst, with_half(inst, inst.src[0], 1)), info.src[0], layout)
+        | operand(vop::SRC1, with_half(inst, inst.src[second], 1 << second), info.src[second], layout)
+        | operand(vop::DST, with_half(inst, inst.dst[0], DST_HALF), dst_type, layout)
+}
+
+#[inline]
+fn long_vector_fields(inst: &MachineInst, layout: &Layout) -> u64 {
+    let (info, modifiers) = (inst.op.info(), inst.modifiers);
+    let accumulates = info.flags.contains(OpFlags::ACCUMULATES);
+    let third_type = if accumulates { OperandType::None } else { info.src[2] };
+    let common = operand(vop3::DST, inst.dst[0], info.dst[0], layout)
+        | operand(vop3::SRC[0], first_source(inst, inst.src[0]), info.src[0], layout)
+        | operand(vop3::SRC[1], inst.src[1], info.src[1], layout)
+        | operand(vop3::SRC[2], inst.src[2], third_type, layout)
+        | vop3::NEG.put(modifiers.neg)
+        | vop3::ABS.put(modifiers.abs)
+        | vop3::CLAMP.put(inst.flags.contains(InstFlags::CLAMP));
+    if info.format == Format::Vop3p {
+        let high = modifiers.op_sel_hi | inst.op.fixed_op_sel_hi();
+        return common
+            | vop3::PACKED_OP_SEL.put(modifiers.op_sel)
+            | vop3::OP_SEL_HI_FIRST_TWO.put(high)
+            | vop3::OP_SEL_HI_THIRD.put(high >> 2);
+    }
+    common
+        | vop3::OMOD.put(inst.omod)
+        | vop3::OP_SEL.put(modifiers.op_sel & !(u8::from(accumulates) << 2))
+        | operand(vop3::CARRY_OUT, inst.dst[1], info.dst[1], layout)
+}
+
+fn bit_per_source(fields: [Field; 2], mask: u8) -> u64 {
+    fields[0].put(mask) | fields[1].put(mask >> 1)
+}
+
+fn sdwa_word(inst: &MachineInst, layout: &Layout) -> u32 {
+    let info = inst.op.info();
+    let mut sdwa = Sdwa::from_imm(inst.imm);
+    let mut scalars = u8::from(!inst.src[0].is_vgpr());
+    match info.src[1] {
+        OperandType::None => sdwa.src_sel[1] = 0,
+        _ => scalars |= u8::from(!inst.src[1].is_vgpr()) << 1,
+    }
+    let mut bits = extension::SRC0.put(layout.renumber(inst.src[0]))
+        | bit_per_source(extension::SDWA_NEG, inst.modifiers.neg)
+        | bit_per_source(extension::SDWA_ABS, inst.modifiers.abs)
+        | bit_per_source(extension::SDWA_IS_SCALAR, scalars)
+        | extension::SDWA_CLAMP.put(inst.flags.contains(InstFlags::CLAMP))
+        | extension::SDWA_OMOD.put(inst.omod);
+    if info.format == Format::Vopc {
+        (sdwa.dst_sel, sdwa.dst_unused) = (0, 0);
+        if inst.dst[0] != Operand::VCC && !info.flags.contains(OpFlags::WRITES_EXEC) {
+            bits |=
+                extension::SDWA_HAS_COMPARE_DST.put(1) | extension::SDWA_COMPARE_DST.put(layout.renumber(inst.dst[0]));
+        }
+    }
+    bits as u32 | sdwa.to_imm() as u32
+}
+
+fn dpp_word(inst: &MachineInst, layout: &Layout) -> u32 {
+    let source = if inst.is_long_vector() { inst.src[0] } else { with_half(inst, inst.src[0], 1) };
+    let mut bits = extension::SRC0.put(layout.renumber(source));
+    if matches!(inst.encoding, Encoding::Dpp8 | Encoding::Vop3Dpp8) {
+        return (bits | extension::DPP8_LANES.put(inst.imm)) as u32;
+    }
+    bits |= extension::DPP_FETCH_INACTIVE.put(inst.flags.contains(InstFlags::FETCH_INACTIVE));
+    if !inst.is_long_vector() {
+        bits |= bit_per_source(extension::DPP_NEG, inst.modifiers.neg);
+        bits |= bit_per_source(extension::DPP_ABS, inst.modifiers.abs);
+    }
+    bits as u32 | Dpp16::from_imm(inst.imm).to_imm() as u32
+}
+
+fn encode_pair(x: &MachineInst, y: &MachineInst, layout: &Layout) -> Words {
+    let mut bits = u64::from(vopd::FRAME.prefix) | vopd::DST_X.put(x.dst[0].0) | vopd::DST_Y.put(y.dst[0].0 >> 1);
+    for (side, half) in [x, y].into_iter().enumerate() {
+        bits |= vopd::OPCODE[side].put(half.op.dual_opcode().unwrap_or_default())
+            | vopd::SRC0[side].put(layout.renumber(half.src[0]))
+            | vgpr(vopd::SRC1[side], half.src[half.op.second_encoded_source()]);
+    }
+    let literal = if x.has_literal() { x.literal } else { y.literal };
+    (bits, literal, 8 + 4 * u32::from(x.has_literal() || y.has_literal()))
+}
+
+fn scalar_memory_fields(inst: &MachineInst, layout: &Layout) -> u64 {
+    let info = inst.op.info();
+    operand(memory::SMEM_DATA, inst.dst[0], info.dst[0], layout)
+        | operand(memory::SMEM_BASE, Operand(inst.src[0].0 >> 1), info.src[0], layout)
+        | operand(memory::SMEM_OFFSET_REGISTER, inst.src[1], info.src[1], layout)
+        | memory::SMEM_OFFSET.put(inst.imm)
+        | layout.smem_flags.put(inst.flags)
+}
+
+fn address_data_and_dst(inst: &MachineInst) -> u64 {
+    vgpr(memory::ADDRESS, inst.src[0]) | vgpr(memory::DATA, inst.src[1]) | vgpr(memory::DST, inst.dst[0])
+}
+
+fn lds_fields(inst: &MachineInst) -> u64 {
+    address_data_and_dst(inst) | vgpr(memory::DS_DATA1, inst.src[2]) | memory::DS_OFFSET.put(inst.imm)
+}
+
+fn flat_fields(inst: &MachineInst, layout: &Layout) -> u64 {
+    let format = inst.op.info().format;
+    let segment = SEGMENTS.iter().position(|&segment| segment == format).unwrap_or_default();
+    let has_vector_address = inst.src[0] != Operand::NONE;
+    let scalar_address = match inst.src[2] {
+        Operand::NONE if !has_vector_address && !layout.scratch_takes_both_addresses() => memory::NO_ADDRESS,
+        address => layout.renumber(address),
+    };
+    address_data_and_dst(inst)
+        | memory::SCALAR_ADDRESS.put(scalar_address)
+        | layout.scratch_has_vector_address.put(format == Format::Scratch && has_vector_address)
+        | layout.flat_segment.put(segment as u8)
+        | layout.flat_offset.put(inst.imm)
+        | layout.flat_flags.put(inst.flags)
+}
+
+/// Buffers and images keep the loaded and the stored data in one field.
+fn resource_fields(inst: &MachineInst) -> u64 {
+    let data = if inst.src[1] == Operand::NONE { inst.dst[0] } else { inst.src[1] };
+    vgpr(memory::ADDRESS, inst.src[0]) | vgpr(memory::DATA, data) | memory::RESOURCE.put(inst.src[2].0 >> 2)
+}
+
+fn buffer_fields(inst: &MachineInst, layout: &Layout) -> u64 {
+    if inst.op.info().src[2] == OperandType::None {
+        return 0;
+    }
+    resource_fields(inst)
+        | memory::BUFFER_OFFSET_REGISTER.put(layout.renumber(inst.src[3]))
+        | memory::BUFFER_OFFSET.put(inst.imm)
+        | layout.buffer_flags.put(inst.flags)
+}
+
+fn image_fields(inst: &MachineInst, layout: &Layout) -> u64 {
+    resource_fields(inst)
+        | operand(layout.image_sampler, Operand(inst.src[3].0 >> 2), inst.op.info().src[3], layout)
+        | memory::DMASK.put(inst.imm)
+        | layout.image_dim.put(inst.imm >> 4)
+        | layout.image_nsa.put(inst.encoding == Encoding::Nsa)
+        | layout.image_flags.put(inst.flags)
+}
