@@ -9,6 +9,7 @@ mod builder;
 mod cost;
 mod error;
 mod flags;
+pub mod fold;
 mod function;
 mod handle;
 mod intrinsic;

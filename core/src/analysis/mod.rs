@@ -3,11 +3,13 @@
 mod cfg;
 mod dominators;
 mod groups;
+mod known_bits;
 mod loops;
 mod uses;
 
 pub use cfg::{Cfg, reverse_post_order};
 pub use dominators::Dominators;
 pub use groups::Groups;
+pub use known_bits::{Bits, KnownBits};
 pub use loops::{Loop, LoopId, Loops};
 pub use uses::{use_counts, users};

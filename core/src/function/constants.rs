@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Slots;
-use crate::{Function, GlobalId, Opcode, Type, Value, low_bits, sign_extend};
+use crate::{Function, GlobalId, Opcode, Type, Value, fold, low_bits, sign_extend};
 
 /// What identifies a constant.
 #[derive(PartialEq)]
@@ -72,13 +72,7 @@ impl Function {
 
     /// The nearest float of the type's elements; a splat in a vector type.
     pub fn make_float(&mut self, ty: Type, number: f64) -> Value {
-        let bits = match ty.element() {
-            Type::F16 => half::f16::from_f64_const(number).to_bits().into(),
-            Type::BF16 => half::bf16::from_f64(number).to_bits().into(),
-            Type::F32 => (number as f32).to_bits().into(),
-            _ => number.to_bits(),
-        };
-        self.make_constant(ty, bits)
+        self.make_constant(ty, fold::float_to_bits(ty.element(), number))
     }
 
     /// A scalar integer from its 32-bit words, lowest first, cut or zero-extended to the type.
@@ -162,14 +156,8 @@ impl Function {
 
     /// A float constant or splat.
     pub fn float_constant(&self, value: Value) -> Option<f64> {
-        let bits = self.constant(value)?;
-        match self.ty(value).element() {
-            Type::F16 => Some(half::f16::from_bits(bits as u16).to_f64_const()),
-            Type::BF16 => Some(half::bf16::from_bits(bits as u16).to_f64()),
-            Type::F32 => Some(f32::from_bits(bits as u32).into()),
-            Type::F64 => Some(f64::from_bits(bits)),
-            _ => None,
-        }
+        let (bits, ty) = (self.constant(value)?, self.ty(value).element());
+        ty.is_float().then(|| fold::float_from_bits(ty, bits))
     }
 
     /// The 32-bit words of a `Const` or `WideConst`, lowest first; any beyond the end are zero.
