@@ -5,6 +5,7 @@
 mod access;
 pub mod analysis;
 mod attributes;
+mod bitset;
 mod builder;
 mod cost;
 mod error;
@@ -16,14 +17,17 @@ mod intrinsic;
 mod module;
 mod opcode;
 mod predicate;
+pub mod scan;
 mod ty;
 mod type_table;
+mod verify;
 
 pub use access::{Access, AccessFlags, AtomicOp, Ordering, Scope};
 pub use attributes::{
     CallingConvention, DenormalMode, FunctionAttributes, FunctionFlags, KernelArgumentInfo, Param, ParamFlags,
     Signature,
 };
+pub use bitset::BitSet;
 pub use builder::Builder;
 pub use cost::{CostKind, CostModel};
 pub use error::{Error, Result};
@@ -39,3 +43,4 @@ pub use opcode::{Opcode, Shape};
 pub use predicate::{FloatPredicate, IntPredicate};
 pub use ty::{AddressSpace, Type, TypeKind, low_bits, sign_extend};
 pub use type_table::{Aggregate, TypeTable};
+pub use verify::verify;

@@ -1,0 +1,120 @@
+//! A set of small numbers in an arena, one bit each, whose set operations run a vector of words at a time.
+
+use bumpalo::Bump;
+
+use crate::Value;
+
+pub(crate) const WORD_BITS: usize = u64::BITS as usize;
+
+/// Operations on two sets need both to have been made with the same capacity.
+#[derive(Debug, PartialEq, Eq)]
+pub struct BitSet<'a> {
+    pub(crate) words: &'a mut [u64],
+}
+
+impl<'a> BitSet<'a> {
+    /// An empty set for the numbers below `capacity`.
+    pub fn new(capacity: usize, arena: &'a Bump) -> Self {
+        Self { words: arena.alloc_slice_fill_copy(capacity.div_ceil(WORD_BITS), 0) }
+    }
+
+    /// Whether the number is new to the set.
+    #[inline]
+    pub fn insert(&mut self, index: usize) -> bool {
+        let was_absent = !self.contains(index);
+        self.words[index / WORD_BITS] |= 1 << (index % WORD_BITS);
+        was_absent
+    }
+
+    /// Whether the number was in the set.
+    #[inline]
+    pub fn remove(&mut self, index: usize) -> bool {
+        let was_present = self.contains(index);
+        self.words[index / WORD_BITS] &= !(1 << (index % WORD_BITS));
+        was_present
+    }
+
+    /// False also beyond the capacity.
+    #[inline]
+    pub fn contains(&self, index: usize) -> bool {
+        self.words.get(index / WORD_BITS).is_some_and(|word| word >> (index % WORD_BITS) & 1 != 0)
+    }
+
+    pub fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
+    pub fn count(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The members, in rising order.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = usize> + Clone {
+        let (mut words, mut word, mut end) = (self.words.iter(), 0u64, 0);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                (word, end) = (*words.next()?, end + WORD_BITS);
+            }
+            let member = end - WORD_BITS + word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(member)
+        })
+    }
+
+    /// The members of a set of rows, in table order.
+    #[inline]
+    pub fn values(&self) -> impl Iterator<Item = Value> + Clone {
+        self.iter().map(Value::new)
+    }
+
+    pub fn copy_from(&mut self, other: &BitSet<'_>) {
+        self.words.copy_from_slice(other.words);
+    }
+
+    /// Whether the set changed, here and for the next two.
+    pub fn union_with(&mut self, other: &BitSet<'_>) -> bool {
+        combine(self.words, other.words, |own, other| own | other)
+    }
+
+    pub fn subtract(&mut self, other: &BitSet<'_>) -> bool {
+        combine(self.words, other.words, |own, other| own & !other)
+    }
+
+    pub fn intersect(&mut self, other: &BitSet<'_>) -> bool {
+        combine(self.words, other.words, |own, other| own & other)
+    }
+}
+
+#[inline]
+fn combine(own: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) -> bool {
+    assert_eq!(own.len(), other.len(), "the sets differ in capacity");
+    #[cfg(target_arch = "x86_64")]
+    if own.len() >= 8 && is_x86_feature_detected!("avx2") {
+        // SAFETY: the processor has AVX2.
+        return unsafe { combine_avx2(own, other, operation) };
+    }
+    combine_portable(own, other, operation)
+}
+
+#[inline(always)]
+fn combine_portable(own: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) -> bool {
+    let mut changes = 0;
+    for (own, &other) in own.iter_mut().zip(other) {
+        let combined = operation(*own, other);
+        changes |= *own ^ combined;
+        *own = combined;
+    }
+    changes != 0
+}
+
+/// The same branch-free loop, vectorised with 256-bit registers.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn combine_avx2(own: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) -> bool {
+    combine_portable(own, other, operation)
+}
