@@ -1,10 +1,11 @@
 //! Whether an instruction can be encoded and means on the hardware what its fields say.
 
 use super::dual::operands_fit_one_pair;
-use super::layout::{DST_HALF, Layout, memory, vop};
+use super::layout::{DST_HALF, Layout};
 use super::{Dpp16, Encoding, Format, InstFlags, IsaError, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa};
 use crate::target::{Features, Target};
-use std::ops::RangeInclusive;
+
+const FIRST_MULTISAMPLED_DIM: i32 = 6;
 
 type Verdict = Result<(), &'static str>;
 
@@ -55,74 +56,6 @@ pub(super) fn check_single(inst: &MachineInst, target: &Target) -> Verdict {
         Format::Pseudo => operands.dst(0, Class::SCALAR),
         _ if format.is_scalar_alu() => operands.check_scalar(),
         _ => operands.check_memory(),
-    }
-}
-
-impl Op {
-    pub fn has_encoding(self, encoding: Encoding, target: &Target) -> bool {
-        let (info, layout) = (self.info(), Layout::of(target.generation()));
-        let has_vop3 = || info.format.is_vector_alu() && !info.flags.contains(OpFlags::NO_VOP3);
-        match encoding {
-            Encoding::Native => true,
-            Encoding::Vop3 => has_vop3(),
-            Encoding::Sdwa => {
-                layout.has_sdwa
-                    && info.format.is_short_vector()
-                    && self.works_on_dwords()
-                    && !info.flags.contains(OpFlags::ACCUMULATES)
-            }
-            Encoding::Dpp16 | Encoding::Dpp8 => {
-                info.format.is_short_vector()
-                    && self.works_on_dwords()
-                    && (layout.has_vop3_dpp || info.format != Format::Vopc)
-            }
-            Encoding::Vop3Dpp16 | Encoding::Vop3Dpp8 => {
-                layout.has_vop3_dpp && has_vop3() && self.works_on_dwords() && !info.flags.contains(OpFlags::NO_DPP)
-            }
-            Encoding::DualX => target.has_dual_issue() && self.can_be_dual_x(),
-            Encoding::DualY => target.has_dual_issue() && self.dual_opcode().is_some(),
-            Encoding::Nsa => info.format == Format::Mimg,
-        }
-    }
-
-    /// An ordinary operation on single registers, as SDWA and DPP need.
-    fn works_on_dwords(self) -> bool {
-        const SPECIAL: OpFlags = OpFlags::LITERAL_FACTOR
-            .union(OpFlags::LITERAL_ADDEND)
-            .union(OpFlags::CROSS_LANE)
-            .union(OpFlags::WRITES_SRC);
-        let info = self.info();
-        let is_narrow = |ty: &OperandType| ty.dwords(crate::target::WaveSize::Wave32) <= 1;
-        info.src[0] != OperandType::None
-            && !info.flags.intersects(SPECIAL)
-            && info.src.iter().chain(&info.dst).all(is_narrow)
-    }
-
-    /// Scalar registers and literals that the instruction may read, each counted once.
-    pub fn constant_bus_limit(self, target: &Target) -> usize {
-        match self {
-            Op::v_lshlrev_b64 | Op::v_lshrrev_b64 | Op::v_ashrrev_i64 => 1,
-            _ => Layout::of(target.generation()).constant_bus_limit,
-        }
-    }
-
-    /// The values that `imm` can have, in the formats where it is a number or an offset.
-    pub fn immediate_range(self, target: &Target) -> RangeInclusive<i32> {
-        let info = self.info();
-        let flat_limit = 1 << (Layout::of(target.generation()).flat_offset.1 - 1);
-        let smem_limit = 1 << (memory::SMEM_OFFSET.1 - 1);
-        match info.format {
-            Format::Sopp | Format::Sopk if info.flags.contains(OpFlags::NO_IMMEDIATE) => 0..=0,
-            Format::Sopp | Format::Sopk if self.extend_immediate(u16::MAX) < 0 => i16::MIN.into()..=i16::MAX.into(),
-            Format::Sopp | Format::Sopk | Format::Ds => 0..=u16::MAX.into(),
-            Format::Sop1 if info.flags.contains(OpFlags::MESSAGE) => 0..=u8::MAX.into(),
-            Format::Smem if info.src[0] == OperandType::B64 => -smem_limit..=smem_limit - 1,
-            Format::Smem if info.src[0] == OperandType::B128 => 0..=smem_limit - 1,
-            Format::Flat if !target.has(Features::FLAT_OFFSET_BUG) => 0..=flat_limit - 1,
-            Format::Global | Format::Scratch => -flat_limit..=flat_limit - 1,
-            Format::Mubuf if info.src[2] != OperandType::None => 0..=(1 << memory::BUFFER_OFFSET.1) - 1,
-            _ => 0..=0,
-        }
     }
 }
 
@@ -203,13 +136,17 @@ impl Operands<'_> {
                     Class::SCALAR
                 }
                 Format::Sopk => Class::SCALAR | Class::ABSENT,
-                _ if info.flags.contains(OpFlags::BRANCH) => Class::SCALAR,
+                _ if info.flags.contains(OpFlags::BRANCH)
+                    || matches!(inst.op, Op::s_movrels_b32 | Op::s_movrels_b64) =>
+                {
+                    Class::SCALAR
+                }
                 _ => Class::ANY_SCALAR,
             },
         )?;
         self.src(1, Class::ANY_SCALAR)?;
         // In a listing a branch holds a block's index, which may be any number.
-        if info.flags.contains(OpFlags::BRANCH) { Ok(()) } else { self.immediate_and_flags(InstFlags::empty()) }
+        if inst.op.is_relative_branch() { Ok(()) } else { self.immediate_and_flags(InstFlags::empty()) }
     }
 
     fn check_vector(&self) -> Verdict {
@@ -224,11 +161,7 @@ impl Operands<'_> {
         if info.flags.contains(OpFlags::WRITES_EXEC) {
             require(inst.dst[0] == Operand::EXEC, "the destination must be EXEC")?;
         } else if !inst.is_long_vector() && (inst.encoding != Encoding::Sdwa || info.format != Format::Vopc) {
-            let is_vcc = |operand, ty| ty != OperandType::LaneMask || operand == Operand::VCC;
-            let masks_are_vcc = is_vcc(inst.dst[0], info.dst[0])
-                && is_vcc(inst.dst[1], info.dst[1])
-                && is_vcc(inst.src[2], info.src[2]);
-            require(masks_are_vcc, "this encoding's lane mask is VCC")?;
+            require(inst.lane_masks_are_implied(), "this encoding's lane mask is VCC")?;
         }
         require(
             inst.constant_bus_reads() <= inst.op.constant_bus_limit(self.target),
@@ -250,6 +183,7 @@ impl Operands<'_> {
             Op::v_writelane_b32 if index == 0 => Class::ANY_SCALAR,
             Op::v_writelane_b32 | Op::v_readlane_b32 if index == 1 => Class::SCALAR | Class::CONSTANT,
             Op::v_movrels_b32 | Op::v_movrelsd_b32 => Class::VECTOR,
+            Op::v_pk_fmac_f16 => Class::ANY - Class::CONSTANT,
             Op::v_mqsad_u32_u8 if index == 2 => Class::VECTOR,
             _ if info.flags.intersects(NEEDS_VECTOR_SOURCE) => {
                 if index == 0 {
@@ -285,7 +219,16 @@ impl Operands<'_> {
     fn check_vector_modifiers(&self) -> Verdict {
         let (inst, info) = (self.inst, self.inst.op.info());
         match inst.encoding {
-            Encoding::Sdwa => require(Sdwa::from_imm(inst.imm).is_valid(), "an SDWA selector is out of range")?,
+            Encoding::Sdwa => {
+                let sdwa = Sdwa::from_imm(inst.imm);
+                require(sdwa.is_valid(), "an SDWA selector is out of range")?;
+                require(
+                    (0..2).all(|index| {
+                        !sdwa.sign_extend[index] || inst.op.sources_with_sign_modifiers() >> index & 1 == 0
+                    }),
+                    "a float cannot be sign-extended",
+                )?;
+            }
             Encoding::Dpp16 | Encoding::Vop3Dpp16 => {
                 require(Dpp16::from_imm(inst.imm).is_valid(), "no such DPP control")?
             }
@@ -297,10 +240,10 @@ impl Operands<'_> {
         let has_output_modifiers =
             inst.is_long_vector() || inst.encoding == Encoding::Sdwa && info.format != Format::Vopc;
         let mut flags = InstFlags::empty();
-        flags.set(InstFlags::CLAMP, has_output_modifiers);
+        flags.set(InstFlags::CLAMP, has_output_modifiers && inst.op.can_clamp());
         flags.set(InstFlags::FETCH_INACTIVE, inst.encoding.is_dpp());
         require(flags.contains(inst.flags), "the encoding has no such flag")?;
-        let largest_omod = if has_output_modifiers && info.format != Format::Vop3p { 3 } else { 0 };
+        let largest_omod = if has_output_modifiers && inst.op.can_scale() { 3 } else { 0 };
         require(inst.omod <= largest_omod, "the encoding has no output modifier")?;
 
         let has_signs = inst.is_long_vector() || matches!(inst.encoding, Encoding::Sdwa | Encoding::Dpp16);
@@ -319,7 +262,7 @@ impl Operands<'_> {
         let (op, info) = (self.inst.op, self.inst.op.info());
         let halves = op.sources_where(OperandType::is_16_bit) | if info.dst[0].is_16_bit() { DST_HALF } else { 0 };
         match info.format {
-            Format::Vop3p if info.flags.contains(OpFlags::MATRIX) => 0b100,
+            Format::Vop3p if matches!(op, Op::v_wmma_f16_16x16x16_f16 | Op::v_wmma_bf16_16x16x16_bf16) => 0b100,
             Format::Vop3p => !op.fixed_op_sel_hi() & 0b111,
             // They keep `fi` and `bound_ctrl` there.
             _ if matches!(op, Op::v_permlane16_b32 | Op::v_permlanex16_b32) => 0b11,
@@ -381,6 +324,13 @@ impl Operands<'_> {
         }
         self.src(3, Class::SCALAR)?;
         require(self.layout.image_flags.all().contains(inst.flags), "the instruction has no such flag")?;
+        require(inst.dst[0] != Operand::NONE || !inst.flags.contains(InstFlags::TFE), "`tfe` needs a result")?;
+        let is_multisampled = inst.imm >> 4 & 7 >= FIRST_MULTISAMPLED_DIM;
+        let is_filtered = inst.src[3] != Operand::NONE || inst.op.info().flags.contains(OpFlags::IMAGE_LOD);
+        require(
+            !is_multisampled || !is_filtered || inst.op == Op::image_get_resinfo,
+            "a multisampled image has no levels and no sampler",
+        )?;
         let dwords = inst.src_dwords(0, self.target.wave);
         let needed = inst.with_image(inst.imm as u8, (inst.imm >> 4) as u8).src_dwords(0, self.target.wave);
         require(dwords >= needed && inst.src[0].is_vgpr(), "the address is too short")?;
@@ -390,51 +340,5 @@ impl Operands<'_> {
             inst.encoding != Encoding::Nsa || (2..=most).contains(&dwords),
             "that many addresses cannot be scattered",
         )
-    }
-}
-
-impl Op {
-    #[inline]
-    pub(super) fn sources_where(self, test: impl Fn(OperandType) -> bool) -> u8 {
-        (0..3).fold(0, |mask, index| mask | u8::from(test(self.info().src[index])) << index)
-    }
-
-    /// The sources that have bits in `neg` and `abs`.
-    pub(super) fn sources_with_sign_modifiers(self) -> u8 {
-        match self {
-            Op::v_cndmask_b32 | Op::v_cndmask_b16 => 0b11,
-            _ if self.info().format == Format::Vop3p => (1 << self.explicit_sources()) - 1,
-            _ => self.sources_where(OperandType::is_float) & ((1 << self.explicit_sources()) - 1),
-        }
-    }
-}
-
-impl MachineInst {
-    /// The distinct scalar registers and literals that a vector instruction reads.
-    #[inline]
-    pub fn constant_bus_reads(&self) -> usize {
-        let info = self.op.info();
-        let wave = crate::target::WaveSize::Wave64;
-        let same =
-            |a: usize, b: usize| self.src[a] == self.src[b] && info.src[a].dwords(wave) == info.src[b].dwords(wave);
-        let is_new =
-            |index: usize| self.src[index].uses_constant_bus() && !(0..index).any(|earlier| same(earlier, index));
-        (0..3).filter(|&index| is_new(index)).count()
-            + usize::from(info.flags.intersects(OpFlags::READS_VCC | OpFlags::READS_M0))
-    }
-
-    /// Whether a 32-bit encoding can name each 16-bit operand.
-    #[inline]
-    pub(super) fn halves_fit_short_encoding(&self, target: &Target) -> bool {
-        if !Layout::of(target.generation()).register_halves {
-            return self.modifiers.op_sel == 0;
-        }
-        let info = self.op.info();
-        let fits = |operand: Operand, ty: OperandType, half: u8| match ty.is_16_bit() && operand.is_vgpr() {
-            true => operand.0 & vop::HIGH_HALF == 0,
-            false => self.modifiers.op_sel & half == 0,
-        };
-        fits(self.dst[0], info.dst[0], DST_HALF)
-            && (0..3).all(|index| fits(self.src[index], info.src[index], 1 << index))
     }
 }

@@ -165,8 +165,10 @@ bitflags::bitflags! {
         const FLOAT_ATOMIC = 1 << 31;
         /// A SOPK immediate is sign-extended.
         const SIGNED_IMMEDIATE = 1 << 32;
-        /// Has no DPP form in the 64-bit encoding, though its operands would allow one.
+        /// Has no DPP form, though its operands would allow one.
         const NO_DPP = 1 << 33;
+        /// An integer instruction that `CLAMP` makes saturate.
+        const SATURATES = 1 << 34;
     }
 }
 

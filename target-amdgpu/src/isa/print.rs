@@ -219,7 +219,7 @@ impl Printer<'_> {
 
     fn operand_selects(&mut self) -> Result {
         let (op, modifiers) = (self.inst.op, self.inst.modifiers);
-        let count = op.sources_where(|ty| ty != OperandType::None && ty != OperandType::LaneMask).count_ones() as usize;
+        let count = syntax::selectable_sources(op);
         match op.info().format {
             Format::Vop3p => {
                 let is_mixed = op.info().flags.contains(OpFlags::MIXED_PRECISION);
@@ -237,6 +237,8 @@ impl Printer<'_> {
                 Ok(())
             }
             _ if op.info().flags.contains(OpFlags::CROSS_LANE) => self.bit_list("op_sel", modifiers.op_sel, 0, 2),
+            // Its registers name their halves, and the assembler takes no list beside them.
+            _ if op == Op::v_cndmask_b16 => Ok(()),
             _ if self.inst.is_long_vector() => {
                 let packed = modifiers.op_sel & !DST_HALF | u8::from(modifiers.op_sel & DST_HALF != 0) << count;
                 self.bit_list("op_sel", packed, 0, count + 1)

@@ -44,6 +44,11 @@ pub(super) fn slot_type(op: Op, slot: Slot) -> OperandType {
     }
 }
 
+/// The entries that an `op_sel` list has before the destination's.
+pub(super) fn selectable_sources(op: Op) -> usize {
+    op.sources_where(|ty| ty != OperandType::None).count_ones() as usize
+}
+
 /// The type by which the assembler reads a constant in a source.
 pub(super) fn constant_type(op: Op, index: usize) -> OperandType {
     if op.info().flags.contains(OpFlags::MIXED_PRECISION) { OperandType::F16 } else { op.info().src[index] }

@@ -40,12 +40,10 @@ macro_rules! image_rows {
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD] {
             image_sample [32, 32, 27]
             image_sample_lz [39, 39, 31]
-            image_sample_cd [104, 104, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_LOD] {
             image_sample_cl [33, 33, 64]
             image_sample_l [36, 36, 29]
-            image_sample_cd_cl [105, 105, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_GRADIENTS] {
             image_sample_d [34, 34, 28]
@@ -62,12 +60,10 @@ macro_rules! image_rows {
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_COMPARE] {
             image_sample_c [40, 40, 32]
             image_sample_c_lz [47, 47, 36]
-            image_sample_c_cd [106, 106, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_COMPARE, IMAGE_LOD] {
             image_sample_c_cl [41, 41, 67]
             image_sample_c_l [44, 44, 34]
-            image_sample_c_cd_cl [107, 107, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_COMPARE, IMAGE_GRADIENTS] {
             image_sample_c_d [42, 42, 33]
@@ -84,12 +80,10 @@ macro_rules! image_rows {
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET] {
             image_sample_o [48, 48, 37]
             image_sample_lz_o [55, 55, 41]
-            image_sample_cd_o [108, 108, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_LOD] {
             image_sample_cl_o [49, 49, 70]
             image_sample_l_o [52, 52, 39]
-            image_sample_cd_cl_o [109, 109, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_GRADIENTS] {
             image_sample_d_o [50, 50, 38]
@@ -106,12 +100,10 @@ macro_rules! image_rows {
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_COMPARE] {
             image_sample_c_o [56, 56, 42]
             image_sample_c_lz_o [63, 63, 46]
-            image_sample_c_cd_o [110, 110, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_COMPARE, IMAGE_LOD] {
             image_sample_c_cl_o [57, 57, 73]
             image_sample_c_l_o [60, 60, 44]
-            image_sample_c_cd_cl_o [111, 111, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_COMPARE, IMAGE_GRADIENTS] {
             image_sample_c_d_o [58, 58, 43]

@@ -167,6 +167,12 @@ impl Op {
         if self.info().flags.contains(OpFlags::COMMUTES) { Some(self) } else { self.info().mirror }
     }
 
+    /// A branch whose target is in `imm`.
+    #[inline]
+    pub const fn is_relative_branch(self) -> bool {
+        self.info().flags.contains(OpFlags::BRANCH) && matches!(self.info().format, Format::Sopp)
+    }
+
     /// The name of the variant.
     pub fn name(self) -> &'static str {
         self.names().next().unwrap_or_default()

@@ -154,16 +154,17 @@ macro_rules! vector_rows {
             v_sub_f32 [4, 4, 4] => v_subrev_f32
             v_subrev_f32 [5, 5, 5] => v_sub_f32
         }
-        Vop2 [F32] <- [F32, F32, F32], rate 1, [COMMUTES, ACCUMULATES] {
+        Vop2 [F32] <- [F32, F32, F32], rate 1, [COMMUTES, ACCUMULATES, NO_DPP] {
             v_fmac_legacy_f32 [_, 6, 6 v_fmac_dx9_zero_f32]
-            v_fmac_f32 [43, 43, 43]
             v_mac_legacy_f32 [6, _, _]
-            v_mac_f32 [31, _, _]
+        }
+        Vop2 [B32] <- [B32, B32], rate 1, [COMMUTES, SATURATES] {
+            v_mul_i32_i24 [9, 9, 9]
+            v_mul_u32_u24 [11, 11, 11]
+            v_add_nc_u32 [37, 37, 37]
         }
         Vop2 [B32] <- [B32, B32], rate 1, [COMMUTES] {
-            v_mul_i32_i24 [9, 9, 9]
             v_mul_hi_i32_i24 [10, 10, 10]
-            v_mul_u32_u24 [11, 11, 11]
             v_mul_hi_u32_u24 [12, 12, 12]
             v_min_i32 [17, 17, 17]
             v_max_i32 [18, 18, 18]
@@ -173,7 +174,6 @@ macro_rules! vector_rows {
             v_or_b32 [28, 28, 28]
             v_xor_b32 [29, 29, 29]
             v_xnor_b32 [30, 30, 30]
-            v_add_nc_u32 [37, 37, 37]
         }
         Vop2 [B32] <- [B32, B32, B32], rate 1, [COMMUTES, ACCUMULATES, NO_VOP3] {
             v_dot4c_i32_i8 [_, 13, _]
@@ -182,15 +182,21 @@ macro_rules! vector_rows {
             v_lshrrev_b32 [22, 22, 25]
             v_ashrrev_i32 [24, 24, 26]
             v_lshlrev_b32 [26, 26, 24]
+        }
+        Vop2 [B32] <- [B32, B32], rate 1, [SATURATES] {
             v_sub_nc_u32 [38, 38, 38] => v_subrev_nc_u32
             v_subrev_nc_u32 [39, 39, 39] => v_sub_nc_u32
         }
-        Vop2 [B32, LaneMask] <- [B32, B32, LaneMask], rate 1, [COMMUTES] {
+        Vop2 [B32, LaneMask] <- [B32, B32, LaneMask], rate 1, [COMMUTES, SATURATES] {
             v_add_co_ci_u32 [40, 40, 32]
         }
-        Vop2 [B32, LaneMask] <- [B32, B32, LaneMask], rate 1, [] {
+        Vop2 [B32, LaneMask] <- [B32, B32, LaneMask], rate 1, [SATURATES] {
             v_sub_co_ci_u32 [41, 41, 33] => v_subrev_co_ci_u32
             v_subrev_co_ci_u32 [42, 42, 34] => v_sub_co_ci_u32
+        }
+        Vop2 [F32] <- [F32, F32, F32], rate 1, [COMMUTES, ACCUMULATES] {
+            v_fmac_f32 [43, 43, 43]
+            v_mac_f32 [31, _, _]
         }
         Vop2 [F32] <- [F32, F32, F32], rate 1, [LITERAL_FACTOR, NO_VOP3] {
             v_fmamk_f32 [44, 44, 44]
@@ -225,11 +231,34 @@ macro_rules! vector_rows {
         Vop2 [F16] <- [F16, B16], rate 1, [] {
             v_ldexp_f16 [59, 59, 59]
         }
-        Vop2 [PackedF16] <- [PackedF16, PackedF16, PackedF16], rate 1, [COMMUTES, ACCUMULATES, NO_VOP3] {
+        Vop2 [PackedF16] <- [PackedF16, PackedF16, PackedF16], rate 1, [COMMUTES, ACCUMULATES, NO_DPP, NO_VOP3] {
             v_pk_fmac_f16 [60, 60, 60]
         }
-        Vop3 [F32] <- [F32, F32, F32], rate 1, [COMMUTES] {
+        Vop3 [F32] <- [F32, F32, F32], rate 1, [COMMUTES, NO_DPP] {
             v_fma_legacy_f32 [_, 320, 521 v_fma_dx9_zero_f32]
+        }
+        Vop3 [B32] <- [B32, B32, B32], rate 1, [COMMUTES, SATURATES] {
+            v_mad_i32_i24 [322, 322, 522]
+            v_mad_u32_u24 [323, 323, 523]
+        }
+        Vop3 [F32] <- [F32, F32, F32], rate 1, [] {
+            v_cubeid_f32 [324, 324, 524]
+            v_cubesc_f32 [325, 325, 525]
+            v_cubetc_f32 [326, 326, 526]
+            v_cubema_f32 [327, 327, 527]
+            v_mullit_f32 [336, 336, 536]
+            v_med3_f32 [343, 343, 543]
+        }
+        Vop3 [B32] <- [B32, B32, B32], rate 1, [] {
+            v_bfe_u32 [328, 328, 528]
+            v_bfe_i32 [329, 329, 529]
+            v_bfi_b32 [330, 330, 530]
+            v_lerp_u8 [333, 333, 533]
+            v_perm_b32 [836, 836, 580]
+            v_lshl_add_u32 [838, 838, 582]
+            v_lshl_or_b32 [879, 879, 598]
+        }
+        Vop3 [F32] <- [F32, F32, F32], rate 1, [COMMUTES] {
             v_fma_f32 [331, 331, 531]
             v_min3_f32 [337, 337, 537]
             v_max3_f32 [340, 340, 540]
@@ -238,9 +267,19 @@ macro_rules! vector_rows {
             v_maxmin_f32 [_, _, 606]
             v_minmax_f32 [_, _, 607]
         }
+        Vop3 [F64] <- [F64, F64, F64], rate 16, [COMMUTES] {
+            v_fma_f64 [332, 332, 532]
+        }
+        Vop3 [B32] <- [B32, B32, B32], rate 1, [SATURATES] {
+            v_alignbit_b32 [334, 334, 534]
+            v_alignbyte_b32 [335, 335, 535]
+            v_sad_u8 [346, 346, 546]
+            v_sad_hi_u8 [347, 347, 547]
+            v_sad_u16 [348, 348, 548]
+            v_sad_u32 [349, 349, 549]
+            v_msad_u8 [369, 369, 569]
+        }
         Vop3 [B32] <- [B32, B32, B32], rate 1, [COMMUTES] {
-            v_mad_i32_i24 [322, 322, 522]
-            v_mad_u32_u24 [323, 323, 523]
             v_min3_i32 [338, 338, 538]
             v_min3_u32 [339, 339, 539]
             v_max3_i32 [341, 341, 541]
@@ -258,36 +297,11 @@ macro_rules! vector_rows {
             v_maxmin_i32 [_, _, 612]
             v_minmax_i32 [_, _, 613]
         }
-        Vop3 [F32] <- [F32, F32, F32], rate 1, [] {
-            v_cubeid_f32 [324, 324, 524]
-            v_cubesc_f32 [325, 325, 525]
-            v_cubetc_f32 [326, 326, 526]
-            v_cubema_f32 [327, 327, 527]
-            v_mullit_f32 [336, 336, 536]
-            v_med3_f32 [343, 343, 543]
-            v_div_fixup_f32 [351, 351, 551]
-        }
-        Vop3 [B32] <- [B32, B32, B32], rate 1, [] {
-            v_bfe_u32 [328, 328, 528]
-            v_bfe_i32 [329, 329, 529]
-            v_bfi_b32 [330, 330, 530]
-            v_lerp_u8 [333, 333, 533]
-            v_alignbit_b32 [334, 334, 534]
-            v_alignbyte_b32 [335, 335, 535]
-            v_sad_u8 [346, 346, 546]
-            v_sad_hi_u8 [347, 347, 547]
-            v_sad_u16 [348, 348, 548]
-            v_sad_u32 [349, 349, 549]
-            v_msad_u8 [369, 369, 569]
-            v_perm_b32 [836, 836, 580]
-            v_lshl_add_u32 [838, 838, 582]
-            v_lshl_or_b32 [879, 879, 598]
-        }
-        Vop3 [F64] <- [F64, F64, F64], rate 16, [COMMUTES] {
-            v_fma_f64 [332, 332, 532]
-        }
         Vop3 [B32] <- [F32, B32, B32], rate 1, [] {
             v_cvt_pk_u8_f32 [350, 350, 550]
+        }
+        Vop3 [F32] <- [F32, F32, F32], rate 1, [NO_DPP] {
+            v_div_fixup_f32 [351, 351, 551]
         }
         Vop3 [F64] <- [F64, F64, F64], rate 16, [] {
             v_div_fixup_f64 [352, 352, 552]
@@ -319,14 +333,14 @@ macro_rules! vector_rows {
         Vop3 [F64] <- [F64, F64, F64], rate 16, [READS_VCC, NO_DPP] {
             v_div_fmas_f64 [368, 368, 568]
         }
-        Vop3 [B64] <- [B64, B32, B64], rate 4, [] {
+        Vop3 [B64] <- [B64, B32, B64], rate 4, [SATURATES] {
             v_qsad_pk_u16_u8 [370, 370, 570]
             v_mqsad_pk_u16_u8 [371, 371, 571]
         }
-        Vop3 [B128] <- [B64, B32, B128], rate 4, [] {
+        Vop3 [B128] <- [B64, B32, B128], rate 4, [SATURATES] {
             v_mqsad_u32_u8 [373, 373, 573]
         }
-        Vop3 [B64, LaneMask] <- [B32, B32, B64], rate 4, [COMMUTES] {
+        Vop3 [B64, LaneMask] <- [B32, B32, B64], rate 4, [COMMUTES, SATURATES] {
             v_mad_u64_u32 [374, 374, 766]
             v_mad_i64_i32 [375, 375, 767]
         }
@@ -335,29 +349,33 @@ macro_rules! vector_rows {
             v_lshrrev_b64 [768, 768, 829]
             v_ashrrev_i64 [769, 769, 830]
         }
-        Vop3 [B16] <- [B16, B16], rate 1, [COMMUTES] {
+        Vop3 [B16] <- [B16, B16], rate 1, [COMMUTES, SATURATES] {
             v_add_nc_u16 [771, 771, 771]
+            v_add_nc_i16 [781, 781, 781]
+        }
+        Vop3 [B16] <- [B16, B16], rate 1, [SATURATES] {
+            v_sub_nc_u16 [772, 772, 772]
+            v_sub_nc_i16 [782, 782, 782]
+        }
+        Vop3 [B16] <- [B16, B16], rate 1, [COMMUTES] {
             v_mul_lo_u16 [773, 773, 773]
             v_max_u16 [777, 777, 777]
             v_max_i16 [778, 778, 778]
             v_min_u16 [779, 779, 779]
             v_min_i16 [780, 780, 780]
-            v_add_nc_i16 [781, 781, 781]
             v_and_b16 [_, _, 866]
             v_or_b16 [_, _, 867]
             v_xor_b16 [_, _, 868]
         }
         Vop3 [B16] <- [B16, B16], rate 1, [] {
-            v_sub_nc_u16 [772, 772, 772]
             v_lshrrev_b16 [775, 775, 825]
             v_ashrrev_i16 [776, 776, 826]
-            v_sub_nc_i16 [782, 782, 782]
             v_lshlrev_b16 [788, 788, 824]
         }
-        Vop3 [B32, LaneMask] <- [B32, B32], rate 1, [COMMUTES] {
+        Vop3 [B32, LaneMask] <- [B32, B32], rate 1, [COMMUTES, SATURATES] {
             v_add_co_u32 [783, 783, 768]
         }
-        Vop3 [B32, LaneMask] <- [B32, B32], rate 1, [] {
+        Vop3 [B32, LaneMask] <- [B32, B32], rate 1, [SATURATES] {
             v_sub_co_u32 [784, 784, 769] => v_subrev_co_u32
             v_subrev_co_u32 [793, 793, 770] => v_sub_co_u32
         }
@@ -366,7 +384,7 @@ macro_rules! vector_rows {
             v_cvt_pknorm_i16_f16 [786, 786, 786 v_cvt_pk_norm_i16_f16]
             v_cvt_pknorm_u16_f16 [787, 787, 787 v_cvt_pk_norm_u16_f16]
         }
-        Vop3 [B16] <- [B16, B16, B16], rate 1, [COMMUTES] {
+        Vop3 [B16] <- [B16, B16, B16], rate 1, [COMMUTES, SATURATES] {
             v_mad_u16 [832, 832, 577]
             v_min3_i16 [850, 850, 586]
             v_min3_u16 [851, 851, 587]
@@ -403,7 +421,6 @@ macro_rules! vector_rows {
             v_mbcnt_hi_u32_b32 [870, 870, 800]
             v_cvt_pk_u16_u32 [874, 874, 803]
             v_cvt_pk_i16_i32 [875, 875, 804]
-            v_sub_nc_i32 [886, 886, 805]
         }
         Vop3 [B32] <- [F32, F32], rate 1, [] {
             v_cvt_pknorm_i16_f32 [872, 872, 801 v_cvt_pk_norm_i16_f32]
@@ -411,15 +428,18 @@ macro_rules! vector_rows {
             v_cvt_pk_i16_f32 [_, _, 774]
             v_cvt_pk_u16_f32 [_, _, 775]
         }
-        Vop3 [B32] <- [B16, B16, B32], rate 1, [COMMUTES] {
+        Vop3 [B32] <- [B16, B16, B32], rate 1, [COMMUTES, SATURATES] {
             v_mad_u32_u16 [883, 883, 601]
             v_mad_i32_i16 [885, 885, 602]
+        }
+        Vop3 [B32] <- [B32, B32], rate 1, [SATURATES] {
+            v_sub_nc_i32 [886, 886, 805]
         }
         Vop3 [B32] <- [B32, B32, B32], rate 1, [READS_DST, CROSS_LANE] {
             v_permlane16_b32 [887, 887, 603]
             v_permlanex16_b32 [888, 888, 604]
         }
-        Vop3 [B32] <- [B32, B32], rate 1, [COMMUTES] {
+        Vop3 [B32] <- [B32, B32], rate 1, [COMMUTES, SATURATES] {
             v_add_nc_i32 [895, 895, 806]
         }
         Vop3 [B16] <- [B16, B16, LaneMask], rate 1, [] {
@@ -431,11 +451,11 @@ macro_rules! vector_rows {
         Vop3 [Bf16] <- [PackedBf16, PackedBf16, Bf16], rate 1, [COMMUTES] {
             v_dot2_bf16_bf16 [_, _, 615]
         }
-        Vop3p [PackedB16] <- [PackedB16, PackedB16, PackedB16], rate 1, [COMMUTES, NO_DPP] {
+        Vop3p [PackedB16] <- [PackedB16, PackedB16, PackedB16], rate 1, [COMMUTES, SATURATES, NO_DPP] {
             v_pk_mad_i16 [0, 0, 0]
             v_pk_mad_u16 [9, 9, 9]
         }
-        Vop3p [PackedB16] <- [PackedB16, PackedB16], rate 1, [COMMUTES, NO_DPP] {
+        Vop3p [PackedB16] <- [PackedB16, PackedB16], rate 1, [COMMUTES, SATURATES, NO_DPP] {
             v_pk_mul_lo_u16 [1, 1, 1]
             v_pk_add_i16 [2, 2, 2]
             v_pk_max_i16 [7, 7, 7]
@@ -444,7 +464,7 @@ macro_rules! vector_rows {
             v_pk_max_u16 [12, 12, 12]
             v_pk_min_u16 [13, 13, 13]
         }
-        Vop3p [PackedB16] <- [PackedB16, PackedB16], rate 1, [NO_DPP] {
+        Vop3p [PackedB16] <- [PackedB16, PackedB16], rate 1, [SATURATES, NO_DPP] {
             v_pk_sub_i16 [3, 3, 3]
             v_pk_lshlrev_b16 [4, 4, 4]
             v_pk_lshrrev_b16 [5, 5, 5]
@@ -463,11 +483,11 @@ macro_rules! vector_rows {
         Vop3p [F32] <- [PackedF16, PackedF16, F32], rate 1, [COMMUTES] {
             v_dot2_f32_f16 [_, 19, 19]
         }
-        Vop3p [B32] <- [PackedB16, PackedB16, B32], rate 1, [COMMUTES, NO_DPP] {
+        Vop3p [B32] <- [PackedB16, PackedB16, B32], rate 1, [COMMUTES, SATURATES, NO_DPP] {
             v_dot2_i32_i16 [_, 20, _]
             v_dot2_u32_u16 [_, 21, _]
         }
-        Vop3p [B32] <- [B32, B32, B32], rate 1, [NO_DPP] {
+        Vop3p [B32] <- [B32, B32, B32], rate 1, [SATURATES, NO_DPP] {
             v_dot4_i32_i8 [_, 22, _]
             v_dot4_u32_u8 [_, 23, 23]
             v_dot8_i32_i4 [_, 24, _]
@@ -491,10 +511,10 @@ macro_rules! vector_rows {
             v_wmma_f16_16x16x16_f16 [_, _, 66]
             v_wmma_bf16_16x16x16_bf16 [_, _, 67]
         }
-        Vop3p [Accumulator] <- [B128, B128, Accumulator], rate 32, [MATRIX] {
+        Vop3p [Accumulator] <- [B128, B128, Accumulator], rate 32, [MATRIX, SATURATES] {
             v_wmma_i32_16x16x16_iu8 [_, _, 68]
         }
-        Vop3p [Accumulator] <- [B64, B64, Accumulator], rate 16, [MATRIX] {
+        Vop3p [Accumulator] <- [B64, B64, Accumulator], rate 16, [MATRIX, SATURATES] {
             v_wmma_i32_16x16x16_iu4 [_, _, 69]
         }
     } };

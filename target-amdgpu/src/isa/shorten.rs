@@ -1,0 +1,145 @@
+//! Picks an instruction's shortest encoding.
+//!
+//! Selection and allocation see one general form of each operation. The short forms tie or restrict operands,
+//! so they can be chosen only once registers are known.
+
+use super::{Encoding, Format, MachineInst, Op, Operand, OperandType, SourceModifiers};
+use crate::target::Target;
+
+/// Rewrites `inst` into the shortest form that computes the same.
+#[inline]
+pub fn shorten(inst: &mut MachineInst, target: &Target) {
+    match inst.op.info().format {
+        Format::Vop1 | Format::Vop2 | Format::Vopc if inst.is_long_vector() => shorten_vector(inst, target),
+        Format::Vop3 | Format::Vop3p if !inst.encoding.is_dpp() => {
+            inst.encoding = Encoding::Native;
+            shorten_multiply_add(inst, target);
+        }
+        Format::Sop1 | Format::Sop2 | Format::Sopc if inst.has_literal() => shorten_scalar(inst),
+        _ => {}
+    }
+}
+
+fn shorten_vector(inst: &mut MachineInst, target: &Target) {
+    if inst.modifiers.neg != 0 && inst.encoding == Encoding::Vop3 {
+        fold_negation(inst);
+    }
+    let encoding = match inst.encoding {
+        Encoding::Vop3Dpp16 => Encoding::Dpp16,
+        Encoding::Vop3Dpp8 => Encoding::Dpp8,
+        _ => Encoding::Native,
+    };
+    if let Some(short) = in_32_bits(MachineInst { encoding, ..*inst }, target) {
+        *inst = short;
+    }
+}
+
+/// Turns the addition of a negated source into a subtraction, and the reverse.
+fn fold_negation(inst: &mut MachineInst) {
+    const SUMS: [[Op; 3]; 2] =
+        [[Op::v_add_f32, Op::v_subrev_f32, Op::v_sub_f32], [Op::v_add_f16, Op::v_subrev_f16, Op::v_sub_f16]];
+    for sums in SUMS {
+        // A form's position is the mask of the sources that it negates.
+        let negated = sums.iter().position(|&op| op == inst.op).map(|own| own ^ usize::from(inst.modifiers.neg));
+        if let Some(&op) = negated.and_then(|negated| sums.get(negated)) {
+            (inst.op, inst.modifiers.neg) = (op, 0);
+        }
+    }
+}
+
+/// `inst`, with its sources exchanged if need be, where its 32-bit encoding can hold it.
+#[inline]
+fn in_32_bits(mut inst: MachineInst, target: &Target) -> Option<MachineInst> {
+    let info = inst.op.info();
+    let has_signs = inst.modifiers.neg | inst.modifiers.abs != 0 && inst.encoding != Encoding::Dpp16;
+    if has_signs || inst.omod != 0 || inst.flags.contains(super::InstFlags::CLAMP) || !inst.lane_masks_are_implied() {
+        return None;
+    }
+    let second = inst.op.second_encoded_source();
+    if info.src[second] != OperandType::None && !inst.src[second].is_vgpr() {
+        let can_swap = second == 1 && inst.src[0].is_vgpr() && !inst.encoding.is_dpp();
+        if !can_swap || !inst.swap_sources() {
+            return None;
+        }
+    }
+    (inst.halves_fit_short_encoding(target) && inst.op.has_encoding(inst.encoding, target)).then_some(inst)
+}
+
+fn shorten_multiply_add(inst: &mut MachineInst, target: &Target) {
+    // The form that accumulates, then those with a literal addend and a literal factor.
+    let (accumulating, with_literal) = match inst.op {
+        Op::v_fma_f32 => (Op::v_fmac_f32, Some([Op::v_fmaak_f32, Op::v_fmamk_f32])),
+        Op::v_fma_f16 => (Op::v_fmac_f16, Some([Op::v_fmaak_f16, Op::v_fmamk_f16])),
+        Op::v_mad_f32 => (Op::v_mac_f32, Some([Op::v_madak_f32, Op::v_madmk_f32])),
+        Op::v_fma_legacy_f32 => (Op::v_fmac_legacy_f32, None),
+        Op::v_dot2_f32_f16 if inst.src[..2].iter().all(|source| !source.is_inline_constant()) => {
+            (Op::v_dot2c_f32_f16, None)
+        }
+        Op::v_dot4_i32_i8 => (Op::v_dot4c_i32_i8, None),
+        _ => return,
+    };
+    let SourceModifiers { op_sel, op_sel_hi, .. } = inst.modifiers;
+    if inst.op.info().format == Format::Vop3p && (op_sel != 0 || op_sel_hi | inst.op.fixed_op_sel_hi() != 0b111) {
+        return;
+    }
+    let mut short = *inst;
+    short.modifiers.op_sel_hi = 0;
+    let same_half = (op_sel >> 2 ^ op_sel >> 3) & 1 == 0;
+    short.op = match with_literal {
+        _ if inst.src[2] == inst.dst[0] && same_half => accumulating,
+        Some([addend, _]) if inst.src[2] == Operand::LITERAL => addend,
+        Some([_, factor]) if inst.has_literal() => {
+            if short.src[1] != Operand::LITERAL {
+                short.swap_sources();
+            }
+            factor
+        }
+        _ => return,
+    };
+    if let Some(short) = in_32_bits(short, target).filter(|short| short.op.exists_on(target.generation())) {
+        *inst = short;
+    }
+}
+
+/// Moves a literal that fits 16 bits into a SOPK instruction.
+fn shorten_scalar(inst: &mut MachineInst) {
+    let mut general = *inst;
+    if general.src[0] == Operand::LITERAL && general.op != Op::s_mov_b32 && !general.swap_sources() {
+        return;
+    }
+    let value = general.literal as i32;
+    let is_in_place = general.src[0] == general.dst[0];
+    let op = match general.op {
+        Op::s_mov_b32 => Op::s_movk_i32,
+        Op::s_add_i32 if is_in_place => Op::s_addk_i32,
+        Op::s_mul_i32 if is_in_place => Op::s_mulk_i32,
+        _ if !general.src[0].is_scalar_register() => return,
+        Op::s_cmp_eq_i32 | Op::s_cmp_eq_u32 => {
+            if value < 0 {
+                Op::s_cmpk_eq_i32
+            } else {
+                Op::s_cmpk_eq_u32
+            }
+        }
+        Op::s_cmp_lg_i32 | Op::s_cmp_lg_u32 => {
+            if value < 0 {
+                Op::s_cmpk_lg_i32
+            } else {
+                Op::s_cmpk_lg_u32
+            }
+        }
+        Op::s_cmp_gt_i32 => Op::s_cmpk_gt_i32,
+        Op::s_cmp_ge_i32 => Op::s_cmpk_ge_i32,
+        Op::s_cmp_lt_i32 => Op::s_cmpk_lt_i32,
+        Op::s_cmp_le_i32 => Op::s_cmpk_le_i32,
+        Op::s_cmp_gt_u32 => Op::s_cmpk_gt_u32,
+        Op::s_cmp_ge_u32 => Op::s_cmpk_ge_u32,
+        Op::s_cmp_lt_u32 => Op::s_cmpk_lt_u32,
+        Op::s_cmp_le_u32 => Op::s_cmpk_le_u32,
+        _ => return,
+    };
+    if op.extend_immediate(value as u16) == value {
+        let source = if op == Op::s_movk_i32 { Operand::NONE } else { general.src[0] };
+        *inst = MachineInst::new(op, &general.dst, &[source]).with_imm(value);
+    }
+}

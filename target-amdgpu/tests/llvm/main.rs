@@ -1,0 +1,5 @@
+//! Checks against LLVM 22's tools.
+
+mod assembler;
+#[path = "../machine/samples.rs"]
+mod samples;

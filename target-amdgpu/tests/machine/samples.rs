@@ -1,0 +1,230 @@
+//! Legal instructions for every row, in every encoding and with every kind of operand and modifier.
+
+use comber_target_amdgpu::isa::{
+    self, Dpp16, Encoding, Format, InstFlags, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa,
+};
+use comber_target_amdgpu::target::{CHIPS, Target, WaveSize};
+
+pub fn targets() -> impl Iterator<Item = Target> {
+    CHIPS.iter().flat_map(|chip| [WaveSize::Wave32, WaveSize::Wave64].map(|wave| Target { chip, wave, cu_mode: false }))
+}
+
+const ENCODINGS: [Encoding; 7] = [
+    Encoding::Native,
+    Encoding::Vop3,
+    Encoding::Sdwa,
+    Encoding::Dpp16,
+    Encoding::Dpp8,
+    Encoding::Vop3Dpp16,
+    Encoding::Vop3Dpp8,
+];
+
+/// Each sample is one instruction or one dual-issue pair. Panics if some row or encoding has none.
+pub fn samples(target: &Target) -> Vec<Vec<MachineInst>> {
+    let mut samples = Vec::new();
+    let rows = Op::ALL.iter().filter(|op| op.exists_on(target.generation()) && op.info().format != Format::Pseudo);
+    for &op in rows.clone() {
+        let has = |&encoding: &Encoding| {
+            op.has_encoding(encoding, target) && (encoding != Encoding::Vop3 || op.info().format.is_short_vector())
+        };
+        for encoding in ENCODINGS.into_iter().filter(has) {
+            let plain = plain(op, encoding);
+            isa::check(&[plain], target).unwrap();
+            let legal = variations(plain).into_iter().filter(|&inst| isa::check(&[inst], target).is_ok());
+            samples.extend(legal.map(|inst| vec![inst]));
+        }
+    }
+    for &x in rows.clone().filter(|op| op.has_encoding(Encoding::DualX, target)) {
+        for &y in rows.clone().filter(|op| op.has_encoding(Encoding::DualY, target)) {
+            let mut pair = vec![plain(x, Encoding::DualX), plain(y, Encoding::DualY)];
+            let second = &mut pair[1];
+            for register in second.dst.iter_mut().chain(&mut second.src).filter(|register| register.is_vgpr()) {
+                register.0 += 1;
+            }
+            samples.push(pair);
+        }
+    }
+    samples
+}
+
+fn plain(op: Op, encoding: Encoding) -> MachineInst {
+    let info = op.info();
+    let is_scalar = info.format.is_scalar_alu() || info.format == Format::Smem;
+    let register = |ty: OperandType, scalar: bool, number: u16| match ty {
+        OperandType::None => Operand::NONE,
+        OperandType::LaneMask => Operand::VCC,
+        _ if scalar => Operand::sgpr(number),
+        _ => Operand::vgpr(number),
+    };
+    let is_scalar_source = |index: usize| match info.format {
+        format if format.is_vector_memory() => index >= 2,
+        Format::Vop3 if info.flags.contains(OpFlags::CROSS_LANE) => index > 0 || op == Op::v_writelane_b32,
+        _ => is_scalar,
+    };
+    let dst = info.dst.map(|ty| register(ty, is_scalar || info.flags.contains(OpFlags::SCALAR_DST), 16));
+    let src = [0, 1, 2, 3].map(|index| register(info.src[index], is_scalar_source(index), 40 + 16 * index as u16));
+    let mut inst = MachineInst { encoding, ..MachineInst::new(op, &dst, &src) };
+    if info.format.is_vector_alu() {
+        complete_vector(&mut inst);
+    } else {
+        complete_other(&mut inst);
+    }
+    if inst.has_literal() {
+        inst.literal = 0x1234;
+    }
+    inst
+}
+
+fn complete_vector(inst: &mut MachineInst) {
+    let info = inst.op.info();
+    for (flag, index, operand) in [
+        (OpFlags::ACCUMULATES, 2, inst.dst[0]),
+        (OpFlags::LITERAL_FACTOR, 1, Operand::LITERAL),
+        (OpFlags::LITERAL_ADDEND, 2, Operand::LITERAL),
+    ] {
+        if info.flags.contains(flag) {
+            inst.src[index] = operand;
+        }
+    }
+    if info.flags.contains(OpFlags::WRITES_EXEC) {
+        inst.dst[0] = Operand::EXEC;
+    }
+    if info.format == Format::Vop3p {
+        inst.modifiers.op_sel_hi = (0..3).map(|index| u8::from(info.src[index].is_packed()) << index).sum();
+    }
+    inst.imm = match inst.encoding {
+        Encoding::Sdwa if info.format == Format::Vopc => Sdwa { src_sel: [1, 5], ..Sdwa::WHOLE }.to_imm(),
+        Encoding::Sdwa => Sdwa { dst_sel: 4, dst_unused: 1, src_sel: [2, Sdwa::DWORD], ..Sdwa::WHOLE }.to_imm(),
+        Encoding::Dpp16 | Encoding::Vop3Dpp16 => {
+            let control = [0xb1, 0x103, 0x11f, 0x121, 0x140, 0x141, 0x150, 0x16f][inst.op as usize % 8];
+            Dpp16 { control, row_mask: 0xa, bank_mask: 0x7, bound_ctrl: control & 1 != 0 }.to_imm()
+        }
+        Encoding::Dpp8 | Encoding::Vop3Dpp8 => 0o7601_2345,
+        _ => 0,
+    };
+}
+
+fn complete_other(inst: &mut MachineInst) {
+    let info = inst.op.info();
+    if info.flags.contains(OpFlags::ATOMIC) && info.format != Format::Ds {
+        inst.flags |= InstFlags::GLC;
+        if matches!(info.format, Format::Mubuf | Format::Mimg) {
+            inst.dst[0] = inst.src[1];
+        }
+    }
+    match info.format {
+        Format::Sopk if inst.op == Op::s_setreg_imm32_b32 => inst.src[0] = Operand::LITERAL,
+        Format::Sopk if inst.op.name().starts_with("s_waitcnt") => inst.src[0] = Operand::NULL,
+        Format::Sopk if inst.src[0] != Operand::NONE && inst.dst[0] != Operand::NONE => inst.src[0] = inst.dst[0],
+        Format::Scratch => inst.src[2] = Operand::NONE,
+        Format::Mubuf if inst.src[0] != Operand::NONE => inst.flags |= InstFlags::OFFEN,
+        Format::Mimg => *inst = inst.with_image(if inst.op.name().ends_with("cmpswap") { 3 } else { 1 }, 1),
+        _ => {}
+    }
+}
+
+/// `plain`, and `plain` with one thing changed. Many are illegal.
+fn variations(plain: MachineInst) -> Vec<MachineInst> {
+    let info = plain.op.info();
+    let mut all = vec![plain];
+    let mut vary = |change: &dyn Fn(&mut MachineInst)| {
+        let mut inst = plain;
+        change(&mut inst);
+        if !all.contains(&inst) {
+            all.push(inst);
+        }
+    };
+    for index in (0..4).filter(|&index| !matches!(plain.src[index], Operand::NONE | Operand::LITERAL)) {
+        for operand in other_sources(&plain, index) {
+            let literal = if operand == Operand::LITERAL { 0x1234 } else { plain.literal };
+            vary(&|inst| (inst.src[index], inst.literal) = (operand, literal));
+        }
+    }
+    if info.format.is_vector_alu() {
+        vary_vector(&plain, &mut vary);
+    } else {
+        vary_other(&plain, &mut vary);
+    }
+    all
+}
+
+fn other_sources(plain: &MachineInst, index: usize) -> Vec<Operand> {
+    let (info, ty) = (plain.op.info(), plain.op.info().src[index]);
+    if info.format == Format::Sopk || plain.encoding.is_dpp() && index < 2 {
+        return Vec::new();
+    }
+    if !info.format.is_vector_alu() && !info.format.is_scalar_alu() {
+        return if ty == OperandType::Address || matches!(info.format, Format::Smem | Format::Global) {
+            vec![Operand::NONE]
+        } else {
+            vec![]
+        };
+    }
+    let mut sources = vec![Operand::sgpr(4), Operand::vgpr(200), Operand::LITERAL];
+    sources.extend(Operand::inline_constant(-7_i64 as u64, ty));
+    sources.extend(Operand(242).constant_value(ty).and_then(|one| Operand::inline_constant(one, ty)));
+    sources.extend((ty == OperandType::B32).then_some(Operand::M0));
+    sources
+}
+
+type Vary<'a> = &'a mut dyn FnMut(&dyn Fn(&mut MachineInst));
+
+fn vary_vector(plain: &MachineInst, vary: Vary) {
+    let accumulates = plain.op.info().flags.contains(OpFlags::ACCUMULATES);
+    for bit in [1, 2, 4] {
+        vary(&|inst| inst.modifiers.neg = bit);
+        vary(&|inst| inst.modifiers.abs = bit);
+        vary(&|inst| inst.modifiers.op_sel = if accumulates && bit == 4 { 0 } else { bit });
+        vary(&|inst| inst.modifiers.op_sel_hi &= !bit);
+        vary(&|inst| {
+            inst.modifiers.op_sel_hi |= if inst.op.info().flags.contains(OpFlags::MIXED_PRECISION) { bit } else { 0 }
+        });
+    }
+    vary(&|inst| inst.modifiers.op_sel = if accumulates { 0b1100 } else { 0b1000 });
+    vary(&|inst| inst.flags |= InstFlags::CLAMP);
+    vary(&|inst| inst.flags |= InstFlags::FETCH_INACTIVE);
+    vary(&|inst| inst.omod = 3);
+    for index in (0..2).filter(|&index| plain.dst[index] == Operand::VCC) {
+        vary(&|inst| inst.dst[index] = Operand::sgpr(6));
+        vary(&|inst| inst.dst[index] = Operand::NULL);
+    }
+    if plain.encoding == Encoding::Sdwa {
+        vary(&|inst| inst.imm = Sdwa { sign_extend: [true, false], ..Sdwa::from_imm(inst.imm) }.to_imm());
+    }
+}
+
+fn vary_other(plain: &MachineInst, vary: Vary) {
+    let info = plain.op.info();
+    if info.format == Format::Mimg {
+        for dim in 0..8 {
+            vary(&|inst| *inst = inst.with_image(inst.imm as u8, dim));
+        }
+        vary(&|inst| {
+            let listed = inst.src_dwords(0, WaveSize::Wave32).clamp(2, MachineInst::SCATTERED_ADDRESSES) - 1;
+            (inst.encoding, inst.literal) = (Encoding::Nsa, 0x0907_0503 & u32::MAX >> (32 - 8 * listed));
+        });
+    } else {
+        for imm in [3, -8, 0x7f8] {
+            vary(&|inst| inst.imm = imm);
+        }
+    }
+    if info.flags.intersects(OpFlags::LOAD | OpFlags::STORE) {
+        for flag in [
+            InstFlags::GLC,
+            InstFlags::SLC,
+            InstFlags::DLC,
+            InstFlags::IDXEN,
+            InstFlags::UNORM,
+            InstFlags::D16,
+            InstFlags::TFE,
+        ] {
+            vary(&|inst| inst.flags |= flag);
+        }
+    }
+    vary(&|inst| (inst.flags, inst.dst[0]) = (inst.flags - InstFlags::GLC, Operand::NONE));
+    if info.format == Format::Scratch {
+        for addresses in [(plain.src[0], Operand::sgpr(5)), (Operand::NONE, Operand::sgpr(5))] {
+            vary(&|inst| (inst.src[0], inst.src[2]) = addresses);
+        }
+    }
+}
