@@ -2,6 +2,7 @@
 
 pub mod abi;
 pub mod codegen;
+pub mod cost;
 pub mod isa;
 pub mod legalize;
 pub mod listing;
