@@ -1,7 +1,20 @@
 //! An emulator for AMD GPU code objects and an interpreter for comber's IR.
 
+mod bits;
+mod check;
+mod clock;
+mod execute;
 mod fault;
+mod float;
 mod launch;
+mod loader;
+mod memory;
+mod program;
+mod registers;
+mod rules;
+mod runtime;
 
 pub use fault::{Fault, FaultKind};
 pub use launch::{Argument, Launch};
+pub use loader::CodeObject;
+pub use runtime::Statistics;

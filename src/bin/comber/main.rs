@@ -3,6 +3,7 @@
 mod compile;
 mod failure;
 mod files;
+mod run;
 
 use std::process::ExitCode;
 
@@ -16,11 +17,14 @@ use failure::{Failure, Status};
 enum Command {
     /// Optimise LLVM IR and compile it to a code object.
     Compile(compile::Arguments),
+    /// Run a kernel in the emulator.
+    Run(run::Args),
 }
 
 fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Compile(arguments) => compile::run(arguments),
+        Command::Run(arguments) => run::main(arguments),
     }
 }
 

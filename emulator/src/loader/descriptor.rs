@@ -1,0 +1,83 @@
+//! The 64-byte kernel descriptor, which tells the command processor how to start a wave.
+
+use comber_target_amdgpu::target::WaveSize;
+
+use super::malformed;
+use crate::Fault;
+use crate::bits::field;
+use crate::float::Mode;
+
+const DESCRIPTOR_BYTES: usize = 64;
+const ENTRY_ALIGNMENT: u64 = 256;
+
+bitflags::bitflags! {
+    /// What the first scalar registers hold, in the order in which they are filled.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct UserSgprs: u32 {
+        const SCRATCH_RESOURCE = 1 << 0;
+        const DISPATCH_PACKET = 1 << 1;
+        const QUEUE = 1 << 2;
+        const KERNARG = 1 << 3;
+        const DISPATCH_ID = 1 << 4;
+        const FLAT_SCRATCH = 1 << 5;
+        const PRIVATE_SIZE = 1 << 6;
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Descriptor {
+    /// Where the descriptor itself lies in the image.
+    pub offset: u64,
+    /// Where the first instruction lies in the image.
+    pub entry: u64,
+    pub lds_bytes: u32,
+    pub private_bytes: u32,
+    pub dynamic_stack: bool,
+    pub wave: WaveSize,
+    pub vgpr_count: u32,
+    pub mode: Mode,
+    /// The waves of a work-group share one compute unit and its cache.
+    pub cu_mode: bool,
+    pub user_sgprs: UserSgprs,
+    pub user_sgpr_count: u32,
+    pub group_ids: [bool; 3],
+    pub group_info: bool,
+    pub scratch_enabled: bool,
+    /// How many of the work-item ids are set up.
+    pub item_id_axes: u32,
+}
+
+impl Descriptor {
+    pub(super) fn read(image: &[u8], offset: usize) -> Result<Self, Fault> {
+        let bytes = image
+            .get(offset..offset + DESCRIPTOR_BYTES)
+            .filter(|_| offset.is_multiple_of(DESCRIPTOR_BYTES))
+            .ok_or_else(|| malformed("a kernel descriptor is misaligned or outside the segments"))?;
+        let dword = |at: usize| u32::from_le_bytes(std::array::from_fn(|byte| bytes[at + byte]));
+        let (rsrc1, rsrc2, properties) = (dword(48), dword(52), dword(56));
+        let is_set = |word, bit| field(word, bit, 1) != 0;
+
+        let entry = (offset as u64).wrapping_add(u64::from(dword(16)) | u64::from(dword(20)) << 32);
+        if !entry.is_multiple_of(ENTRY_ALIGNMENT) {
+            return Err(malformed("a kernel's entry point is not aligned to 256 bytes"));
+        }
+        let wave = if is_set(properties, 10) { WaveSize::Wave32 } else { WaveSize::Wave64 };
+        Ok(Self {
+            offset: offset as u64,
+            entry,
+            lds_bytes: dword(0),
+            private_bytes: dword(4),
+            dynamic_stack: is_set(properties, 11),
+            wave,
+            vgpr_count: ((field(rsrc1, 0, 6) + 1) * 8 / wave.mask_dwords()).min(256),
+            mode: Mode::new(field(rsrc1, 12, 8), is_set(rsrc1, 21), is_set(rsrc1, 23)),
+            cu_mode: !is_set(rsrc1, 29),
+            user_sgprs: UserSgprs::from_bits_truncate(properties),
+            user_sgpr_count: field(rsrc2, 1, 5),
+            group_ids: [7, 8, 9].map(|bit| is_set(rsrc2, bit)),
+            group_info: is_set(rsrc2, 10),
+            scratch_enabled: is_set(rsrc2, 0),
+            item_id_axes: (field(rsrc2, 11, 2) + 1).min(3),
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Fills the kernel argument segment: the caller's arguments, then the hidden ones that the metadata asks for.
+
+use super::bad_launch;
+use crate::loader::{Descriptor, KernelMetadata, Parameter};
+use crate::memory::{GlobalMemory, LDS_APERTURE, PRIVATE_APERTURE};
+use crate::{Argument, Fault, FaultKind, Launch};
+
+const MAX_LDS_BYTES: u64 = 64 * 1024;
+const MAX_KERNARG_BYTES: u32 = 1 << 24;
+/// The runtime allocates whole cache lines, and compilers load past the last argument.
+const KERNARG_GRANULE: usize = 64;
+const POINTER_BYTES: u32 = 8;
+
+pub(super) struct Kernarg {
+    pub bytes: Vec<u8>,
+    /// Static and dynamic LDS together.
+    pub lds_bytes: u32,
+}
+
+pub(super) fn build<'a>(
+    kernel: &KernelMetadata,
+    descriptor: &Descriptor,
+    launch: &Launch,
+    arguments: &'a mut [Argument],
+    memory: &mut GlobalMemory<'a>,
+) -> Result<Kernarg, Fault> {
+    let fits = |parameter: &Parameter| parameter.offset.saturating_add(parameter.size) <= kernel.kernarg_bytes;
+    if kernel.kernarg_bytes > MAX_KERNARG_BYTES || !kernel.parameters.iter().all(fits) {
+        return Err(Fault::new(FaultKind::Malformed, "its arguments do not fit its kernarg segment"));
+    }
+    let (hidden, explicit): (Vec<_>, Vec<_>) = kernel.parameters.iter().partition(|parameter| parameter.is_hidden());
+    let launch_lds = match arguments.get(explicit.len()..) {
+        Some([]) => 0,
+        Some(&[Argument::Lds(bytes)]) => bytes,
+        _ => return Err(bad_launch(format!("it takes {} arguments, not {}", explicit.len(), arguments.len()))),
+    };
+
+    let mut builder = Builder {
+        bytes: vec![0; (kernel.kernarg_bytes as usize).next_multiple_of(KERNARG_GRANULE)],
+        lds_bytes: u64::from(descriptor.lds_bytes) + u64::from(launch_lds),
+        buffers: vec![None; explicit.len()],
+    };
+    for (index, (parameter, argument)) in explicit.into_iter().zip(arguments).enumerate() {
+        builder.add(index, parameter, argument, memory)?;
+    }
+    if builder.lds_bytes > MAX_LDS_BYTES {
+        return Err(bad_launch(format!("{} bytes of LDS exceed the limit of {MAX_LDS_BYTES}", builder.lds_bytes)));
+    }
+    let lds_bytes = builder.lds_bytes as u32;
+    for parameter in hidden {
+        builder.put(parameter, &hidden_value(&parameter.kind, launch, lds_bytes - descriptor.lds_bytes).to_le_bytes());
+    }
+    Ok(Kernarg { bytes: builder.bytes, lds_bytes })
+}
+
+struct Builder {
+    bytes: Vec<u8>,
+    lds_bytes: u64,
+    /// The address of each argument that is a buffer.
+    buffers: Vec<Option<u64>>,
+}
+
+impl Builder {
+    fn add<'a>(
+        &mut self,
+        index: usize,
+        parameter: &Parameter,
+        argument: &'a mut Argument,
+        memory: &mut GlobalMemory<'a>,
+    ) -> Result<(), Fault> {
+        let Parameter { kind, size, .. } = parameter;
+        let misfit = |given: &str| bad_launch(format!("argument {index} is a {kind} of {size} bytes, not {given}"));
+        match argument {
+            Argument::Null => {}
+            Argument::Value(value) if value.len() == *size as usize => self.put(parameter, value),
+            Argument::Value(value) => return Err(misfit(&format!("a value of {}", value.len()))),
+            Argument::Buffer(_) | Argument::SameBuffer(_) if *size != POINTER_BYTES => return Err(misfit("a buffer")),
+            Argument::Buffer(bytes) => {
+                let address = memory.map(format!("the buffer of argument {index}"), bytes, true);
+                self.buffers[index] = Some(address);
+                self.put(parameter, &address.to_le_bytes());
+            }
+            Argument::SameBuffer(earlier) => {
+                let address = self.buffers.get(*earlier).copied().flatten();
+                let address = address.ok_or_else(|| bad_launch(format!("argument {earlier} is no earlier buffer")))?;
+                self.put(parameter, &address.to_le_bytes());
+            }
+            Argument::Lds(bytes) if kind == "dynamic_shared_pointer" => {
+                let start = self.lds_bytes.next_multiple_of(parameter.pointee_align.into());
+                self.lds_bytes = start + u64::from(*bytes);
+                self.put(parameter, &start.to_le_bytes());
+            }
+            Argument::Lds(_) => return Err(misfit("LDS")),
+        }
+        Ok(())
+    }
+
+    fn put(&mut self, parameter: &Parameter, value: &[u8]) {
+        let length = value.len().min(parameter.size as usize);
+        self.bytes[parameter.offset as usize..][..length].copy_from_slice(&value[..length]);
+    }
+}
+
+/// Services that need a host, such as `printf` and the heap, get a null pointer.
+fn hidden_value(kind: &str, launch: &Launch, dynamic_lds_bytes: u32) -> u64 {
+    let per_axis = ["_x", "_y", "_z"].iter().enumerate().find_map(|(axis, end)| Some((kind.strip_suffix(end)?, axis)));
+    match per_axis.unwrap_or((kind, 0)) {
+        ("hidden_block_count", axis) => (launch.grid[axis] / launch.block[axis]).into(),
+        ("hidden_remainder", axis) => (launch.grid[axis] % launch.block[axis]).into(),
+        ("hidden_group_size", axis) => launch.block[axis].into(),
+        ("hidden_global_offset", axis) => launch.global_offset[axis],
+        ("hidden_grid_dims", _) => launch.dimensions.into(),
+        ("hidden_dynamic_lds_size", _) => dynamic_lds_bytes.into(),
+        ("hidden_shared_base", _) => LDS_APERTURE >> 32,
+        ("hidden_private_base", _) => PRIVATE_APERTURE >> 32,
+        _ => 0,
+    }
+}

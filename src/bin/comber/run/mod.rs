@@ -1,0 +1,129 @@
+//! `comber run`: launches one kernel in the emulator, and writes back or prints its buffers.
+
+mod element;
+mod spec;
+
+use std::path::PathBuf;
+
+use comber::{Compiler, Options};
+use comber_emulator::{Argument, CodeObject, Fault, FaultKind, Launch};
+
+use crate::failure::Failure;
+use crate::files;
+use spec::Spec;
+
+const ELF_MAGIC: &[u8] = b"\x7fELF";
+const DEFAULT_CHIP: &str = "gfx1030";
+
+#[derive(clap::Args)]
+#[command(after_help = spec::HELP)]
+pub struct Args {
+    /// A code object from any compiler, or LLVM IR to compile first
+    file: PathBuf,
+    /// The kernel to launch; needed if there are several
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// Work-items in the launch
+    #[arg(long, value_name = "X[,Y,Z]", value_parser = parse_axes::<u32>)]
+    grid: Axes<u32>,
+    /// Work-items in a work-group [default: the whole grid]
+    #[arg(long, value_name = "X[,Y,Z]", value_parser = parse_axes::<u32>)]
+    block: Option<Axes<u32>>,
+    /// What OpenCL adds to each global id
+    #[arg(long, value_name = "X[,Y,Z]", value_parser = parse_axes::<u64>)]
+    global_offset: Option<Axes<u64>>,
+    /// One for each of the kernel's arguments, in order
+    #[arg(long = "arg", value_name = "SPEC", value_parser = Spec::parse)]
+    specs: Vec<Spec>,
+    /// The chip to compile LLVM IR for [default: the input's, else gfx1030]
+    #[arg(long, value_name = "NAME")]
+    mcpu: Option<String>,
+    /// Write the instructions executed and the cycles estimated, as JSON
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+    /// Fault once the launch has executed this many instructions
+    #[arg(long, value_name = "N", default_value_t = Launch::DEFAULT_INSTRUCTION_LIMIT)]
+    instruction_limit: u64,
+}
+
+/// One to three numbers.
+#[derive(Clone)]
+struct Axes<T>(Vec<T>);
+
+impl<T: Copy> Axes<T> {
+    fn padded(&self, filler: T) -> [T; 3] {
+        std::array::from_fn(|axis| self.0.get(axis).copied().unwrap_or(filler))
+    }
+}
+
+fn parse_axes<T: std::str::FromStr>(text: &str) -> Result<Axes<T>, &'static str> {
+    let numbers: Option<Vec<T>> = text.split(',').map(|word| word.parse().ok()).collect();
+    numbers.filter(|numbers| numbers.len() <= 3).map(Axes).ok_or("expected one to three whole numbers, such as 64,4")
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        match fault.kind() {
+            FaultKind::BadLaunch => Self::wrong_call(fault),
+            FaultKind::InstructionLimit => Self::refused(format!("{fault}; --instruction-limit allows more")),
+            _ => Self::refused(fault),
+        }
+    }
+}
+
+pub fn main(args: Args) -> Result<(), Failure> {
+    let mut code = load(&args)?;
+    let kernel = match &args.kernel {
+        Some(name) => name.clone(),
+        None => only_kernel(&code)?,
+    };
+    let before = spec::arguments(&args.specs)?;
+    let mut after = before.clone();
+    let statistics = code.run(&kernel, &launch(&args), &mut after)?;
+
+    let mut printed = String::new();
+    for (index, spec) in args.specs.iter().enumerate() {
+        match (spec, &after[index]) {
+            (Spec::File(path), Argument::Buffer(bytes)) if after[index] != before[index] => files::write(path, bytes)?,
+            (Spec::Typed(element, _), Argument::Buffer(bytes)) => {
+                printed += &format!("arg {index}: {}\n", element.print(bytes))
+            }
+            _ => {}
+        }
+    }
+    if let Some(path) = &args.stats {
+        let json = format!("{{\"instructions\": {}, \"cycles\": {}}}\n", statistics.instructions, statistics.cycles);
+        files::write(path, json.as_bytes())?;
+    }
+    files::write("-".as_ref(), printed.as_bytes())
+}
+
+fn load(args: &Args) -> Result<CodeObject, Failure> {
+    let (name, mut bytes) = (files::input_name(&args.file), files::read(&args.file)?);
+    if !bytes.starts_with(ELF_MAGIC) {
+        let mut options = Options::default();
+        options.chip.clone_from(&args.mcpu);
+        options.fallback_chip = Some(DEFAULT_CHIP.into());
+        bytes = Compiler::new(options)?.compile(&name, &bytes)?;
+    }
+    CodeObject::load(&bytes).map_err(|fault| Failure::refused(format!("{name}: {fault}")))
+}
+
+fn only_kernel(code: &CodeObject) -> Result<String, Failure> {
+    match code.kernel_names().collect::<Vec<_>>().as_slice() {
+        [] => Err(Failure::refused("the input has no kernel")),
+        [only] => Ok((*only).to_owned()),
+        several => Err(Failure::wrong_call(format!("choose a kernel with --kernel: {}", several.join(", ")))),
+    }
+}
+
+fn launch(args: &Args) -> Launch {
+    let block = args.block.as_ref().unwrap_or(&args.grid);
+    Launch {
+        grid: args.grid.padded(1),
+        block: block.padded(1),
+        global_offset: args.global_offset.as_ref().map_or([0; 3], |offset| offset.padded(0)),
+        dimensions: args.grid.0.len().max(block.0.len()) as u8,
+        instruction_limit: args.instruction_limit,
+    }
+}
