@@ -27,6 +27,10 @@ bitflags::bitflags! {
         const FLAT_OFFSET_BUG = 1 << 2;
         /// A scratch instruction may have neither a vector nor a scalar address.
         const SCRATCH_WITHOUT_ADDRESS = 1 << 3;
+        /// A memory access may be replayed after a page fault, and the target ID says whether code allows for that.
+        const XNACK = 1 << 16;
+        /// In wave32, the hardware fills a kernel's scalar inputs correctly only if there are at least 16.
+        const SIXTEEN_INPUTS_BUG = 1 << 17;
     }
 }
 
@@ -49,7 +53,7 @@ pub const CHIPS: &[Chip] = &[
     Chip {
         name: "gfx1010",
         generation: Generation::Gfx10,
-        features: Features::FLAT_OFFSET_BUG,
+        features: Features::FLAT_OFFSET_BUG.union(Features::XNACK),
         elf_machine: 0x33,
         vgpr_file: 1024,
         vgpr_step: 8,
@@ -68,6 +72,7 @@ pub const CHIPS: &[Chip] = &[
         name: "gfx1100",
         generation: Generation::Gfx11,
         features: Features::ARCHITECTED_SCRATCH
+            .union(Features::SIXTEEN_INPUTS_BUG)
             .union(Features::PACKED_WORK_ITEM_IDS)
             .union(Features::SCRATCH_WITHOUT_ADDRESS),
         elf_machine: 0x41,

@@ -7,7 +7,7 @@ use crate::target::Target;
 bitflags::bitflags! {
     /// The launch state that a function receives. The `"amdgpu-no-*"` attributes take members away.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Inputs: u16 {
+    pub struct Inputs: u32 {
         const PRIVATE_SEGMENT_BUFFER = 1 << 0;
         const DISPATCH_PTR = 1 << 1;
         const QUEUE_PTR = 1 << 2;
@@ -21,6 +21,12 @@ bitflags::bitflags! {
         const WORK_ITEM_ID_Y = 1 << 10;
         const WORK_ITEM_ID_Z = 1 << 11;
         const IMPLICIT_ARG_PTR = 1 << 12;
+        /// This and the rest are hidden arguments that the runtime sets up only on request.
+        const HOSTCALL_BUFFER = 1 << 13;
+        const MULTIGRID_SYNC = 1 << 14;
+        const HEAP = 1 << 15;
+        const DEFAULT_QUEUE = 1 << 16;
+        const COMPLETION_ACTION = 1 << 17;
     }
 }
 
@@ -39,7 +45,8 @@ pub struct InputRegisters {
     pub workgroup_id: [Option<u16>; 3],
     /// Where a kernel's scratch offset arrives if it turns out to use scratch. `None` with architected scratch.
     pub scratch_wave_offset: Option<u16>,
-    /// How many scalar registers the hardware fills, without the scratch offset.
+    /// How many scalar registers the hardware fills, without the scratch offset; for a callable function, how many
+    /// the calling convention sets aside.
     pub count: u16,
 }
 

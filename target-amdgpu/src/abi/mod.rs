@@ -1,5 +1,16 @@
 //! What the runtime, the hardware and other functions expect of a function, worked out before it is compiled.
 
 mod context;
+mod declared;
+mod graph;
+mod inputs;
+pub(crate) mod kernarg;
+mod lds;
+mod limits;
+mod plan;
+mod settings;
 
 pub use context::{FunctionContext, InputRegisters, Inputs, KernargLayout};
+pub(crate) use inputs::user_sgpr_count;
+pub use plan::ModulePlan;
+pub use settings::{FeatureChoices, Settings, TargetId};

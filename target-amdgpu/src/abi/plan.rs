@@ -1,0 +1,205 @@
+//! Settles what needs the whole module in view, so that each function can then be compiled alone.
+//!
+//! Inputs flow up the call graph: a caller receives whatever its callees read. Register caps flow down it: a callee
+//! runs in the registers that its kernel was given.
+
+use bumpalo::Bump;
+use comber_core::{CallingConvention, Error, Function, FunctionFlags, GlobalId, Globals, Linkage, Module, Result};
+
+use super::declared::Declared;
+use super::graph::Graph;
+use super::lds::{self, LdsLayout};
+use super::limits::{self, RegisterCaps, WorkGroup};
+use super::{FeatureChoices, FunctionContext, Inputs, KernargLayout, Settings, TargetId, inputs, kernarg};
+use crate::target::{Features, Target};
+
+const DEFAULT_CODE_OBJECT_VERSION: u32 = 6;
+
+pub struct ModulePlan<'a> {
+    pub globals: &'a Globals,
+    /// The bodies that the output needs, in the order of the input.
+    pub functions: Vec<&'a Function>,
+    pub target_id: TargetId,
+    pub code_object_version: u32,
+    pub(crate) graph: Graph<'a>,
+    pub(crate) settings: Settings,
+    lds: LdsLayout,
+    module_features: FeatureChoices,
+    /// This and the next two are indexed by node of the graph.
+    declared: Vec<Declared>,
+    /// What a function and its callees may read.
+    needed: Vec<Inputs>,
+    caps: Vec<RegisterCaps>,
+}
+
+impl<'a> ModulePlan<'a> {
+    pub fn new(module: &'a Module, settings: &Settings, arena: &'a Bump) -> Result<Self> {
+        let (globals, graph) = (&module.globals, Graph::new(module, arena));
+        let is_emitted = |id: GlobalId| graph.is_live(id) && globals[id].linkage != Linkage::AvailableExternally;
+        let functions: Vec<_> = module.functions.iter().filter(|function| is_emitted(function.id)).collect();
+        let kernels: Vec<_> = functions.iter().map(|body| body.id).filter(|&id| globals.is_kernel(id)).collect();
+        let mut declared = vec![Declared { inputs: !Inputs::KERNARG_PTR, ..Declared::default() }; graph.node_count()];
+        for id in globals.ids().filter(|&id| graph.is_live(id)) {
+            declared[id.index()] = Declared::of(&globals[id])?;
+        }
+        let module_features = settings.module_features(module);
+        let has_xnack = settings.target.chip.features.contains(Features::XNACK);
+        let xnack = settings.target.xnack.or(module_features.xnack).filter(|_| has_xnack);
+        let mut plan = Self {
+            globals,
+            functions,
+            target_id: TargetId { xnack, ..settings.target },
+            code_object_version: code_object_version(globals, settings)?,
+            lds: LdsLayout::new(globals, &graph, &kernels)?,
+            graph,
+            settings: *settings,
+            module_features,
+            declared,
+            needed: Vec::new(),
+            caps: Vec::new(),
+        };
+        plan.functions.iter().try_for_each(|function| plan.check_conventions(function))?;
+        (plan.needed, plan.caps) = (plan.needed_inputs(), plan.register_caps());
+        Ok(plan)
+    }
+
+    /// `function` is one of [`Self::functions`].
+    pub fn context(&self, function: &Function) -> Result<FunctionContext<'a>> {
+        let id = function.id;
+        let (attributes, declared) = (&self.globals.declaration_of(function).attributes, self.declared(id));
+        let (target, group, is_kernel) = (self.target(id), self.work_group(function), self.globals.is_kernel(id));
+        let inputs = self.inputs(function, &group);
+        let (input_registers, kernarg) = if is_kernel {
+            (
+                inputs::kernel_registers(inputs, target),
+                kernarg::lay_out(self.globals, function, self.hidden_bytes(id, inputs))?,
+            )
+        } else {
+            (inputs::callable_registers(inputs), KernargLayout::default())
+        };
+        let reserved_lds = declared.lds_bytes.filter(|_| is_kernel).unwrap_or(0);
+        lds::check_size(self.globals, id, reserved_lds.into())?;
+        let lds_size = self.lds.kernel(id).map_or(0, |lds| lds.size as u32).max(reserved_lds);
+        Ok(FunctionContext {
+            globals: self.globals,
+            target,
+            is_kernel,
+            inputs,
+            input_registers,
+            kernarg,
+            lds_addresses: self.lds.addresses(&self.graph, id),
+            lds_size,
+            max_work_item_id: group.max_id,
+            max_work_group_size: group.max_size,
+            max_waves: limits::max_waves(declared, target, &group, lds_size),
+            max_vgprs: self.caps[id.index()].vgprs,
+            max_sgprs: self.caps[id.index()].sgprs,
+            denormals_f32: attributes.denormals_f32,
+            denormals_f16_f64: attributes.denormals_f16_f64,
+            ieee_mode: !attributes.flags.contains(FunctionFlags::NO_IEEE_MODE),
+            optimise: self.settings.optimise,
+            verify: self.settings.verify,
+        })
+    }
+
+    pub(crate) fn declared(&self, id: GlobalId) -> &Declared {
+        &self.declared[id.index()]
+    }
+
+    pub(crate) fn work_group(&self, function: &Function) -> WorkGroup {
+        WorkGroup::new(self.declared(function.id), &self.globals.declaration_of(function).attributes)
+    }
+
+    pub(crate) fn has_dynamic_lds(&self, kernel: GlobalId) -> bool {
+        self.lds.kernel(kernel).is_some_and(|lds| lds.has_dynamic)
+    }
+
+    /// Whether a call to this node runs code that the module does not hold for certain.
+    pub(crate) fn is_unknown_callee(&self, id: GlobalId) -> bool {
+        id == self.graph.indirect()
+            || self.globals[id].linkage == Linkage::AvailableExternally
+            || !self.globals.function(id).is_some_and(|function| function.has_body)
+    }
+
+    /// A callable function that names no mode takes that of the module's first kernel.
+    fn target(&self, id: GlobalId) -> Target {
+        let inherited = if self.globals.is_kernel(id) { FeatureChoices::default() } else { self.module_features };
+        self.settings.features.or(self.declared(id).features).or(inherited).target(self.target_id.chip)
+    }
+
+    fn inputs(&self, function: &Function, group: &WorkGroup) -> Inputs {
+        let (id, needed) = (function.id, self.needed[function.id.index()]);
+        let mut wanted = if self.settings.infer_inputs { needed } else { needed | self.declared(id).inputs };
+        if self.globals.is_kernel(id) {
+            wanted = inputs::for_kernel(wanted, needed, function.params().len() > 0, group.max_id);
+        }
+        inputs::for_chip(wanted, self.target(id))
+    }
+
+    fn hidden_bytes(&self, kernel: GlobalId, inputs: Inputs) -> u32 {
+        let declared = self.declared(kernel).hidden_argument_bytes;
+        if inputs.contains(Inputs::IMPLICIT_ARG_PTR) { declared.unwrap_or(kernarg::HIDDEN_BYTES) } else { 0 }
+    }
+
+    /// Unknown code may read whatever neither its declaration nor its caller's attributes rule out.
+    fn needed_inputs(&self) -> Vec<Inputs> {
+        let mut needed = vec![Inputs::empty(); self.graph.node_count()];
+        for function in &self.functions {
+            let allowed = self.declared(function.id).inputs;
+            let mut used = inputs::used_by(function, self.globals.is_kernel(function.id));
+            if self.settings.infer_inputs && used.contains(Inputs::IMPLICIT_ARG_PTR) {
+                used |= kernarg::requested_by(function) & allowed;
+            }
+            let unknown = self.graph.callees(function.id).iter().filter(|&&callee| self.is_unknown_callee(callee));
+            needed[function.id.index()] =
+                unknown.fold(used, |used, &callee| used | self.declared(callee).inputs & allowed);
+        }
+        self.graph.gather_from_callees(&mut needed, Inputs::union);
+        needed
+    }
+
+    fn register_caps(&self) -> Vec<RegisterCaps> {
+        let mut caps = vec![RegisterCaps::HARDWARE; self.graph.node_count()];
+        for function in &self.functions {
+            let (id, target) = (function.id, self.target(function.id));
+            let is_kernel = self.globals.is_kernel(id);
+            // Only this module calls a local function, so its callers' caps are all that it must meet.
+            let is_local_callable = !is_kernel && self.globals[id].linkage.is_local();
+            let waves = if is_local_callable { 1 } else { self.work_group(function).waves_per_simd(target) };
+            let has_calls = !self.graph.callees(id).is_empty();
+            caps[id.index()] =
+                limits::register_caps(self.declared(id), &self.settings, target, waves, has_calls || !is_kernel);
+        }
+        self.graph.gather_from_callers(&mut caps, RegisterCaps::min);
+        caps
+    }
+
+    fn check_conventions(&self, function: &Function) -> Result<()> {
+        let global = &self.globals[function.id];
+        let refuse = |fault: String| Err(Error::new(global.position, format!("'{}' {fault}", global.name)));
+        if let CallingConvention::Other(name) = self.globals.signature_of(function).convention {
+            return refuse(format!("has the calling convention {name}, which is not supported"));
+        }
+        for &callee in self.graph.callees(function.id).iter().filter(|&&callee| callee != self.graph.indirect()) {
+            let name = &self.globals[callee].name;
+            if self.globals.is_kernel(callee) {
+                return refuse(format!("calls '{name}', but a kernel cannot be called"));
+            }
+            let (own, theirs) = (self.target(function.id).wave.lanes(), self.target(callee).wave.lanes());
+            if own != theirs && !self.is_unknown_callee(callee) {
+                return refuse(format!("is for wave{own}, but calls '{name}', which is for wave{theirs}"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn code_object_version(globals: &Globals, settings: &Settings) -> Result<u32> {
+    match settings.code_object_version.or(globals.code_object_version).unwrap_or(DEFAULT_CODE_OBJECT_VERSION) {
+        version @ (5 | 6) => Ok(version),
+        version => {
+            let message = format!("code object version {version} is not supported; versions 5 and 6 are");
+            Err(Error::new(comber_core::Position::NONE, message))
+        }
+    }
+}
