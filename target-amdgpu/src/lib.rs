@@ -3,6 +3,7 @@
 pub mod abi;
 pub mod codegen;
 pub mod cost;
+pub mod finish;
 pub mod isa;
 pub mod legalize;
 pub mod listing;

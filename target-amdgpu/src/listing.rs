@@ -20,6 +20,15 @@ pub struct Listing {
     pub is_kernel: bool,
 }
 
+impl Listing {
+    /// The indices in `insts` of a block's instructions.
+    #[inline]
+    pub fn block_range(&self, block: usize) -> std::ops::Range<usize> {
+        let end = self.block_starts.get(block + 1).map_or(self.insts.len(), |&start| start as usize);
+        self.block_starts[block] as usize..end
+    }
+}
+
 /// An address that is known only once the module is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SymbolReference {

@@ -31,8 +31,43 @@ bitflags::bitflags! {
         const XNACK = 1 << 16;
         /// In wave32, the hardware fills a kernel's scalar inputs correctly only if there are at least 16.
         const SIXTEEN_INPUTS_BUG = 1 << 17;
+        /// The hardware changes waves over a vector result only when `s_delay_alu` tells it to.
+        const DELAY_HINTS = 1 << 16;
     }
 }
+
+bitflags::bitflags! {
+    /// Sequences of instructions that a chip gets wrong. `finish` pads each; `docs/isa.md` has the rules.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Hazards: u32 {
+        const VMEM_READ_THEN_SCALAR_WRITE = 1 << 0;
+        const SMEM_READ_THEN_VECTOR_WRITE = 1 << 1;
+        const EXEC_READ_THEN_VECTOR_WRITE = 1 << 2;
+        const CMPX_THEN_PERMLANE = 1 << 3;
+        const LDS_BRANCH_VMEM = 1 << 4;
+        const SMEM_REPLAY = 1 << 5;
+        const BRANCH_OFFSET_3F = 1 << 6;
+        const FLOAT_ATOMIC_THEN_DENORM_MODE = 1 << 7;
+        const TRANSCENDENTAL_THEN_USE = 1 << 8;
+        const MATRIX_THEN_MATRIX = 1 << 9;
+        const PARTIAL_FORWARDING = 1 << 10;
+        const MASK_READ_THEN_WRITE = 1 << 11;
+    }
+}
+
+const RDNA1_HAZARDS: Hazards = Hazards::VMEM_READ_THEN_SCALAR_WRITE
+    .union(Hazards::SMEM_READ_THEN_VECTOR_WRITE)
+    .union(Hazards::EXEC_READ_THEN_VECTOR_WRITE)
+    .union(Hazards::CMPX_THEN_PERMLANE)
+    .union(Hazards::LDS_BRANCH_VMEM)
+    .union(Hazards::SMEM_REPLAY)
+    .union(Hazards::BRANCH_OFFSET_3F)
+    .union(Hazards::FLOAT_ATOMIC_THEN_DENORM_MODE);
+const WAVE64_HAZARDS: Hazards = Hazards::PARTIAL_FORWARDING.union(Hazards::MASK_READ_THEN_WRITE);
+const RDNA3_HAZARDS: Hazards = Hazards::CMPX_THEN_PERMLANE
+    .union(Hazards::TRANSCENDENTAL_THEN_USE)
+    .union(Hazards::MATRIX_THEN_MATRIX)
+    .union(WAVE64_HAZARDS);
 
 /// One row of the chip table.
 #[derive(Debug, PartialEq, Eq)]
@@ -40,6 +75,7 @@ pub struct Chip {
     pub name: &'static str,
     pub generation: Generation,
     pub features: Features,
+    pub hazards: Hazards,
     /// The `EF_AMDGPU_MACH` value in an ELF header's flags.
     pub elf_machine: u8,
     /// Vector registers per SIMD, in wave32.
@@ -54,6 +90,7 @@ pub const CHIPS: &[Chip] = &[
         name: "gfx1010",
         generation: Generation::Gfx10,
         features: Features::FLAT_OFFSET_BUG.union(Features::XNACK),
+        hazards: RDNA1_HAZARDS,
         elf_machine: 0x33,
         vgpr_file: 1024,
         vgpr_step: 8,
@@ -63,6 +100,7 @@ pub const CHIPS: &[Chip] = &[
         name: "gfx1030",
         generation: Generation::Gfx10_3,
         features: Features::SCRATCH_WITHOUT_ADDRESS,
+        hazards: Hazards::FLOAT_ATOMIC_THEN_DENORM_MODE,
         elf_machine: 0x36,
         vgpr_file: 1024,
         vgpr_step: 16,
@@ -74,7 +112,9 @@ pub const CHIPS: &[Chip] = &[
         features: Features::ARCHITECTED_SCRATCH
             .union(Features::SIXTEEN_INPUTS_BUG)
             .union(Features::PACKED_WORK_ITEM_IDS)
-            .union(Features::SCRATCH_WITHOUT_ADDRESS),
+            .union(Features::SCRATCH_WITHOUT_ADDRESS)
+            .union(Features::DELAY_HINTS),
+        hazards: RDNA3_HAZARDS,
         elf_machine: 0x41,
         vgpr_file: 1536,
         vgpr_step: 24,
@@ -124,6 +164,13 @@ impl Target {
 
     pub const fn has(&self, features: Features) -> bool {
         self.chip.features.contains(features)
+    }
+
+    pub const fn hazards(&self) -> Hazards {
+        match self.wave {
+            WaveSize::Wave32 => self.chip.hazards.difference(WAVE64_HAZARDS),
+            WaveSize::Wave64 => self.chip.hazards,
+        }
     }
 
     /// Waves that fit on one SIMD when each uses `vgprs` vector registers.

@@ -1,6 +1,6 @@
 //! The fields packed into the `imm` of waits, SDWA, DPP and image instructions.
 
-use super::{InstFlags, MachineInst, Op, OpFlags, syntax};
+use super::{InstFlags, MachineInst, Op, OpFlags, Operand, syntax};
 use crate::target::Generation;
 
 /// What `s_waitcnt` waits for: each counter to be at most this.
@@ -31,6 +31,30 @@ impl WaitCounts {
         let [vm_low, vm_high, exp, lgkm] = WAIT_SHIFTS[generation as usize];
         let vm = self.vm as i32;
         (vm & 15) << vm_low | (vm >> 4) << vm_high | (self.exp as i32) << exp | (self.lgkm as i32) << lgkm
+    }
+}
+
+bitflags::bitflags! {
+    /// The fields of `s_waitcnt_depctr`. Each counts what is in flight between the chip's units.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct DependencyCounters: i32 {
+        /// `sa_sdst`
+        const SCALAR_RESULTS = 1;
+        /// `va_vcc`
+        const VECTOR_VCC_RESULTS = 1 << 1;
+        /// `vm_vsrc`
+        const MEMORY_SOURCES = 7 << 2;
+        /// `va_sdst`
+        const VECTOR_SCALAR_RESULTS = 7 << 9;
+        /// `va_vdst`
+        const VECTOR_RESULTS = 15 << 12;
+    }
+}
+
+impl DependencyCounters {
+    /// The instruction that waits for these counters to reach zero.
+    pub fn wait(self) -> MachineInst {
+        MachineInst::new(Op::s_waitcnt_depctr, &[], &[]).with_imm(0xffff & !self.bits())
     }
 }
 
@@ -118,6 +142,10 @@ impl Dpp16 {
 const IMAGE_DIMENSIONS: [(u32, u32); 8] = [(1, 2), (2, 4), (3, 6), (3, 4), (2, 2), (3, 4), (3, 4), (4, 4)];
 
 impl MachineInst {
+    pub(crate) fn waits_for_all_stores(&self) -> bool {
+        self.op == Op::s_waitcnt_vscnt && self.imm == 0 && matches!(self.src[0], Operand::NULL | Operand::NONE)
+    }
+
     /// Sets an image instruction's `imm`, working out its address dwords. Set `A16` first.
     #[must_use]
     pub fn with_image(self, dmask: u8, dim: u8) -> Self {

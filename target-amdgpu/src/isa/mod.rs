@@ -19,8 +19,9 @@ mod syntax;
 mod table;
 
 pub use check::check;
-pub use control::{Dpp16, Sdwa, WaitCounts};
+pub use control::{DependencyCounters, Dpp16, Sdwa, WaitCounts};
 pub use decode::{Decoded, decode};
+pub(crate) use dual::operands_fit_one_pair;
 pub use encode::{encode, encoded_size};
 pub use error::IsaError;
 pub use info::{Format, OpFlags, OpInfo, OperandType};

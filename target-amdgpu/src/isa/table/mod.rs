@@ -173,6 +173,19 @@ impl Op {
         self.info().flags.contains(OpFlags::BRANCH) && matches!(self.info().format, Format::Sopp)
     }
 
+    /// A scalar instruction that computes, as opposed to one that jumps, waits or touches a hardware register.
+    #[inline]
+    pub(crate) const fn is_scalar_arithmetic(self) -> bool {
+        let info = self.info();
+        match info.format {
+            Format::Sop1 | Format::Sop2 | Format::Sopc => {
+                !info.flags.intersects(OpFlags::BRANCH.union(OpFlags::MESSAGE))
+            }
+            Format::Sopk => info.flags.intersects(OpFlags::SIGNED_IMMEDIATE.union(OpFlags::WRITES_SCC)),
+            _ => false,
+        }
+    }
+
     /// The name of the variant.
     pub fn name(self) -> &'static str {
         self.names().next().unwrap_or_default()

@@ -1,0 +1,236 @@
+//! Gives each block its address, and spells out the branches and symbol addresses that depend on it.
+//!
+//! A branch reaches 128 KiB either way. One that must go further computes its target in VCC. Branches start
+//! short and only ever grow, so the search for addresses ends.
+
+use crate::isa::{self, DependencyCounters, MachineInst, Op, Operand};
+use crate::listing::{Listing, SymbolReference};
+use crate::target::{Hazards, Target};
+use smallvec::SmallVec;
+
+const DWORD: u32 = 4;
+/// RDNA 1 mispredicts a branch by exactly this many dwords.
+const FAULTY_OFFSET: i64 = 0x3f;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AddressHalf {
+    Low,
+    High,
+}
+
+/// A stretch of a function's final code.
+pub(super) enum Piece<'a> {
+    BlockStart(usize),
+    Plain(&'a [MachineInst]),
+    /// A branch whose `imm` is its offset, and the block that it goes to.
+    Branch(MachineInst, usize),
+    /// An addition whose literal is half of `symbol + addend - the literal's own address`.
+    Relocated(MachineInst, SymbolReference, AddressHalf),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Short,
+    /// Short, and followed by `s_nop` to change its offset.
+    Padded,
+    Long,
+}
+
+struct Branch {
+    op: Op,
+    block: usize,
+    destination: usize,
+    /// Bytes between the start of its block and itself, other branches aside.
+    lead: u32,
+    form: Form,
+    address: u32,
+}
+
+type Sequence = SmallVec<[MachineInst; 8]>;
+
+pub(super) struct Placement<'a> {
+    listing: &'a Listing,
+    hazards: Hazards,
+    branches: Vec<Branch>,
+    /// Each block's bytes, its branches aside.
+    block_sizes: Vec<u32>,
+    /// Each block's address, then the function's size.
+    addresses: Vec<u32>,
+}
+
+impl<'a> Placement<'a> {
+    pub fn new(listing: &'a Listing, target: &Target, force_long_branches: bool) -> Self {
+        let mut placement = Self {
+            listing,
+            hazards: target.hazards(),
+            branches: Vec::new(),
+            block_sizes: Vec::new(),
+            addresses: Vec::new(),
+        };
+        placement.measure(if force_long_branches { Form::Long } else { Form::Short });
+        placement.assign_addresses();
+        while placement.grow_branches() {
+            placement.assign_addresses();
+        }
+        placement
+    }
+
+    pub fn size(&self) -> usize {
+        self.addresses.last().map_or(0, |&size| size as usize)
+    }
+
+    fn measure(&mut self, form: Form) {
+        let insts = &self.listing.insts;
+        for block in 0..self.listing.block_starts.len() {
+            let mut size = 0;
+            for index in self.listing.block_range(block) {
+                match insts[index].op {
+                    Op::load_address => size += size_of(&self.offset_from_pc(Operand::VCC, 0)),
+                    op if op.is_relative_branch() => {
+                        self.branches.push(Branch {
+                            op,
+                            block,
+                            destination: insts[index].imm as usize,
+                            lead: size,
+                            form,
+                            address: 0,
+                        });
+                    }
+                    _ => size += isa::encoded_size(insts, index),
+                }
+            }
+            self.block_sizes.push(size);
+        }
+    }
+
+    fn assign_addresses(&mut self) {
+        let long_size = size_of(&self.long_jump(0));
+        let mut branches = self.branches.iter_mut().peekable();
+        let mut address = 0;
+        self.addresses.clear();
+        for (block, size) in self.block_sizes.iter().enumerate() {
+            self.addresses.push(address);
+            while let Some(branch) = branches.next_if(|branch| branch.block == block) {
+                branch.address = address + branch.lead;
+                address += match branch.form {
+                    Form::Short => DWORD,
+                    Form::Padded => 2 * DWORD,
+                    Form::Long => long_size + DWORD * u32::from(opposite(branch.op).is_some()),
+                };
+            }
+            address += size;
+        }
+        self.addresses.push(address);
+    }
+
+    fn grow_branches(&mut self) -> bool {
+        let mut has_grown = false;
+        for branch in self.branches.iter_mut().filter(|branch| branch.form != Form::Long) {
+            let offset = short_offset(branch, &self.addresses);
+            let is_faulty = offset == FAULTY_OFFSET && self.hazards.contains(Hazards::BRANCH_OFFSET_3F);
+            if is_faulty || i16::try_from(offset).is_err() {
+                branch.form = if is_faulty { Form::Padded } else { Form::Long };
+                has_grown = true;
+            }
+        }
+        has_grown
+    }
+
+    /// Puts into `pair` the address `offset` bytes past the first instruction's end. The additions come last.
+    fn offset_from_pc(&self, pair: Operand, offset: i64) -> Sequence {
+        let add = |op, register, literal| MachineInst {
+            literal,
+            ..MachineInst::new(op, &[register], &[register, Operand::LITERAL])
+        };
+        let mut insts = Sequence::new();
+        insts.push(MachineInst::new(Op::s_getpc_b64, &[pair], &[]));
+        insts.extend(self.wait_if(Hazards::MASK_READ_THEN_WRITE, DependencyCounters::SCALAR_RESULTS));
+        insts.extend([
+            add(Op::s_add_u32, pair, offset as u32),
+            add(Op::s_addc_u32, pair.offset(1), (offset >> 32) as u32),
+        ]);
+        insts
+    }
+
+    /// Jumps `distance` bytes from its own start. It comes too late for the hazard pass, so it pads itself.
+    fn long_jump(&self, distance: i64) -> Sequence {
+        let mut insts =
+            Sequence::from_iter(self.wait_if(Hazards::VMEM_READ_THEN_SCALAR_WRITE, DependencyCounters::MEMORY_SOURCES));
+        insts.extend(self.offset_from_pc(Operand::VCC, distance - i64::from(size_of(&insts) + DWORD)));
+        insts.extend(self.wait_if(Hazards::MASK_READ_THEN_WRITE, DependencyCounters::SCALAR_RESULTS));
+        insts.push(MachineInst::new(Op::s_setpc_b64, &[], &[Operand::VCC]));
+        insts
+    }
+
+    fn wait_if(&self, hazard: Hazards, counters: DependencyCounters) -> Option<MachineInst> {
+        self.hazards.contains(hazard).then(|| counters.wait())
+    }
+
+    pub fn for_each_piece(&self, mut visit: impl FnMut(Piece)) {
+        let mut branches = self.branches.iter();
+        let is_special = |inst: &MachineInst| inst.op == Op::load_address || inst.op.is_relative_branch();
+        for block in 0..self.block_sizes.len() {
+            visit(Piece::BlockStart(block));
+            for run in self.listing.insts[self.listing.block_range(block)].split_inclusive(is_special) {
+                match run.split_last() {
+                    Some((last, plain)) if is_special(last) => {
+                        visit(Piece::Plain(plain));
+                        match last.op {
+                            Op::load_address => self.spell_address(last, &mut visit),
+                            _ => branches.next().into_iter().for_each(|branch| self.spell_branch(branch, &mut visit)),
+                        }
+                    }
+                    _ => visit(Piece::Plain(run)),
+                }
+            }
+        }
+    }
+
+    fn spell_address(&self, inst: &MachineInst, visit: &mut impl FnMut(Piece)) {
+        let reference = self.listing.references[inst.imm as usize];
+        let insts = self.offset_from_pc(inst.dst[0], 0);
+        let first_addition = insts.len() - 2;
+        visit(Piece::Plain(&insts[..first_addition]));
+        for (index, half) in (first_addition..).zip([AddressHalf::Low, AddressHalf::High]) {
+            // The literal is this far past the address that `s_getpc_b64` gives.
+            let addend = reference.addend.wrapping_add(size_of(&insts[..index]).into());
+            visit(Piece::Relocated(insts[index], SymbolReference { addend, ..reference }, half));
+        }
+    }
+
+    fn spell_branch(&self, branch: &Branch, visit: &mut impl FnMut(Piece)) {
+        if branch.form != Form::Long {
+            let offset = short_offset(branch, &self.addresses) as i32;
+            visit(Piece::Branch(MachineInst::new(branch.op, &[], &[]).with_imm(offset), branch.destination));
+            if branch.form == Form::Padded {
+                visit(Piece::Plain(&[MachineInst::new(Op::s_nop, &[], &[])]));
+            }
+            return;
+        }
+        let skip = opposite(branch.op);
+        let start = branch.address + DWORD * u32::from(skip.is_some());
+        let jump = self.long_jump(i64::from(self.addresses[branch.destination]) - i64::from(start));
+        if let Some(skip) = skip {
+            visit(Piece::Plain(&[MachineInst::new(skip, &[], &[]).with_imm((size_of(&jump) / DWORD) as i32)]));
+        }
+        visit(Piece::Plain(&jump));
+    }
+}
+
+fn short_offset(branch: &Branch, addresses: &[u32]) -> i64 {
+    (i64::from(addresses[branch.destination]) - i64::from(branch.address + DWORD)) / i64::from(DWORD)
+}
+
+fn size_of(insts: &[MachineInst]) -> u32 {
+    (0..insts.len()).map(|index| isa::encoded_size(insts, index)).sum()
+}
+
+/// The branch that is taken when `op` is not.
+fn opposite(op: Op) -> Option<Op> {
+    const PAIRS: [[Op; 2]; 3] = [
+        [Op::s_cbranch_scc0, Op::s_cbranch_scc1],
+        [Op::s_cbranch_vccz, Op::s_cbranch_vccnz],
+        [Op::s_cbranch_execz, Op::s_cbranch_execnz],
+    ];
+    PAIRS.iter().find(|pair| pair.contains(&op)).map(|pair| pair[usize::from(pair[0] == op)])
+}

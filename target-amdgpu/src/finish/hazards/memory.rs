@@ -1,0 +1,112 @@
+//! Hazards between memory instructions.
+
+use super::{Hazard, is_lane_memory, is_vector_alu, leaves_function};
+use crate::finish::registers::{Scalars, scalars_read, scalars_written};
+use crate::isa::{Format, MachineInst, Op, OpFlags, Operand};
+use crate::target::WaveSize;
+
+/// An LDS access and a vector memory access, in either order, may swap if only a branch separates them.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct LdsBranchVmem {
+    /// The kinds that the last access may have been, and those that a branch has followed since.
+    last: u8,
+    branched: u8,
+}
+
+impl LdsBranchVmem {
+    const LDS: u8 = 1;
+    const VMEM: u8 = 2;
+
+    fn kind(inst: &MachineInst) -> u8 {
+        if inst.op.info().format == Format::Ds { Self::LDS } else { Self::VMEM }
+    }
+}
+
+impl Hazard for LdsBranchVmem {
+    fn involves(op: Op) -> bool {
+        op.info().format == Format::Ds || leaves_function(op)
+    }
+
+    fn padding(&self, inst: &MachineInst, _: WaveSize) -> Option<MachineInst> {
+        let is_hit = is_lane_memory(inst) && self.branched & !Self::kind(inst) != 0
+            || leaves_function(inst.op) && self.last != 0;
+        is_hit.then(|| MachineInst::new(Op::s_waitcnt_vscnt, &[], &[Operand::NULL]))
+    }
+
+    fn step(&mut self, inst: &MachineInst, _: WaveSize) {
+        if is_lane_memory(inst) {
+            *self = Self { last: Self::kind(inst), branched: 0 };
+        } else if inst.op.is_relative_branch() {
+            self.branched = self.last;
+        } else if inst.waits_for_all_stores() {
+            *self = Self::default();
+        }
+    }
+
+    fn either(self, other: Self) -> Self {
+        Self { last: self.last | other.last, branched: self.branched | other.branched }
+    }
+}
+
+/// After a page fault a run of scalar loads starts again, so none may overwrite another's address.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct SmemReplay {
+    read: Scalars,
+    written: Scalars,
+}
+
+impl Hazard for SmemReplay {
+    fn padding(&self, inst: &MachineInst, wave: WaveSize) -> Option<MachineInst> {
+        let mut run = *self;
+        run.step(inst, wave);
+        (self.written != 0 && run.read & run.written != 0).then(|| MachineInst::new(Op::s_nop, &[], &[]))
+    }
+
+    fn step(&mut self, inst: &MachineInst, wave: WaveSize) {
+        *self = match inst.op.info().format {
+            Format::Smem => self.either(Self { read: scalars_read(inst, wave), written: scalars_written(inst, wave) }),
+            _ => Self::default(),
+        };
+    }
+
+    fn either(self, other: Self) -> Self {
+        Self { read: self.read | other.read, written: self.written | other.written }
+    }
+}
+
+/// A float atomic reads the denormal mode late, so the mode must not change just after it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct FloatAtomicThenDenormMode {
+    slots_left: i32,
+}
+
+impl FloatAtomicThenDenormMode {
+    const SLOTS: i32 = 3;
+}
+
+impl Hazard for FloatAtomicThenDenormMode {
+    fn involves(op: Op) -> bool {
+        op.info().flags.contains(OpFlags::FLOAT_ATOMIC)
+    }
+
+    // A callee starts with a wait, which ends the hazard; a caller does not.
+    fn padding(&self, inst: &MachineInst, _: WaveSize) -> Option<MachineInst> {
+        let is_hit = self.slots_left > 0 && matches!(inst.op, Op::s_denorm_mode | Op::s_setpc_b64);
+        is_hit.then(|| MachineInst::new(Op::s_nop, &[], &[]).with_imm(self.slots_left - 1))
+    }
+
+    fn step(&mut self, inst: &MachineInst, _: WaveSize) {
+        self.slots_left = match inst.op {
+            op if Self::involves(op) => Self::SLOTS,
+            Op::s_waitcnt | Op::s_waitcnt_vscnt => 0,
+            Op::s_nop => self.slots_left - 1 - (inst.imm & 15),
+            _ if is_vector_alu(inst) => 0,
+            _ => self.slots_left - 1,
+        }
+        .max(0);
+    }
+
+    fn either(self, other: Self) -> Self {
+        Self { slots_left: self.slots_left.max(other.slots_left) }
+    }
+}

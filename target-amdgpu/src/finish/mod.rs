@@ -1,0 +1,39 @@
+//! From allocated instructions to machine code: the passes that need physical registers and final order.
+
+mod assemble;
+mod assembly_text;
+mod branches;
+mod clauses;
+mod delays;
+mod dual_issue;
+mod edits;
+mod flow;
+mod hazards;
+mod registers;
+mod waits;
+
+pub use assemble::{Assembled, Fixup, assemble};
+pub use assembly_text::write_assembly;
+pub use branches::AddressHalf;
+
+use crate::isa;
+use crate::listing::Listing;
+use crate::target::{Features, Target};
+
+/// Makes `listing` safe to run and, with `optimise`, fast. No `wait_for` is left in it.
+///
+/// Run [`isa::check`] on the result: the passes and the encoder trust their input.
+pub fn finish(listing: &mut Listing, target: &Target, optimise: bool) {
+    listing.insts.iter_mut().for_each(|inst| isa::shorten(inst, target));
+    if optimise && target.has_dual_issue() {
+        dual_issue::pair(listing, target);
+    }
+    waits::insert(listing, target, optimise);
+    hazards::pad(listing, target);
+    if optimise {
+        clauses::insert(listing);
+    }
+    if optimise && target.has(Features::DELAY_HINTS) {
+        delays::insert(listing, target);
+    }
+}
