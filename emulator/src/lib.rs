@@ -6,6 +6,7 @@ mod clock;
 mod execute;
 mod fault;
 mod float;
+mod interpreter;
 mod launch;
 mod loader;
 mod memory;
@@ -15,6 +16,7 @@ mod rules;
 mod runtime;
 
 pub use fault::{Fault, FaultKind};
+pub use interpreter::{Interpreter, Outcome};
 pub use launch::{Argument, Launch};
 pub use loader::CodeObject;
 pub use runtime::Statistics;
