@@ -32,7 +32,7 @@ bitflags::bitflags! {
         /// In wave32, the hardware fills a kernel's scalar inputs correctly only if there are at least 16.
         const SIXTEEN_INPUTS_BUG = 1 << 17;
         /// The hardware changes waves over a vector result only when `s_delay_alu` tells it to.
-        const DELAY_HINTS = 1 << 16;
+        const DELAY_HINTS = 1 << 4;
     }
 }
 
