@@ -1,6 +1,8 @@
 //! LLVM's assembler turns our text into our bytes.
 
+use crate::listings::{finished, text};
 use crate::samples::{samples, targets};
+use comber_target_amdgpu::finish::{self, AddressHalf};
 use comber_target_amdgpu::isa;
 use comber_target_amdgpu::target::Target;
 use std::io::Write;
@@ -51,4 +53,51 @@ fn every_row_assembles_to_our_bytes() {
         }
     }
     assert!(report.is_empty(), "{report}");
+}
+
+#[test]
+fn whole_functions_assemble_to_our_bytes_and_relocations() {
+    let nops = |count| "s_nop 0\n".repeat(count);
+    let source = format!(
+        "top:\nload_address -20\nload_address got\ns_load_dword s0, s[4:5], 0\ns_cbranch_vccz far\ns_cbranch_execz near
+        faulty_distance:\n{}near:\nv_mul_f32 v0, s0, v2\nv_mov_b32 v1, 1000\nv_add_f32 v3, v0, v1\n{}
+        far:\ns_cbranch_scc0 top\ns_branch far",
+        nops(0x3f),
+        nops(33_000),
+    );
+    let directory = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let (object, code) = (directory.join("function.o"), directory.join("function.text"));
+    for target in targets() {
+        let listing = finished(&source, &target, true);
+        for force_long_branches in [false, true] {
+            let output = llvm_mc(
+                &target,
+                &["-filetype=obj", "-o", object.to_str().unwrap()],
+                &text(&listing, &target, force_long_branches),
+            );
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            let copy =
+                Command::new("llvm-objcopy-22").args(["-O", "binary", "-j", ".text"]).args([&object, &code]).status();
+            assert!(copy.unwrap().success());
+            let ours = finish::assemble(&listing, &target, force_long_branches);
+            assert!(std::fs::read(&code).unwrap() == ours.bytes, "{target:?} {force_long_branches}");
+
+            let table = Command::new("llvm-objdump-22").arg("-r").arg(&object).output().unwrap().stdout;
+            let table = String::from_utf8(table).unwrap();
+            let rows = table
+                .lines()
+                .filter(|row| row.contains("R_AMDGPU"))
+                .map(|row| row.split_whitespace().collect::<Vec<_>>().join(" "));
+            assert_eq!(rows.collect::<Vec<_>>(), ours.fixups.iter().map(relocation_row).collect::<Vec<_>>());
+        }
+    }
+}
+
+fn relocation_row(fixup: &finish::Fixup) -> String {
+    let kind = if fixup.reference.through_got { "GOTPCREL32" } else { "REL32" };
+    let half = if fixup.half == AddressHalf::Low { "LO" } else { "HI" };
+    let (symbol, addend) = (fixup.reference.symbol, fixup.reference.addend);
+    let addend =
+        if addend == 0 { String::new() } else { format!("{}{:#x}", if addend < 0 { '-' } else { '+' }, addend.abs()) };
+    format!("{:016x} R_AMDGPU_{kind}_{half} symbol{symbol}{addend}", fixup.offset)
 }

@@ -1,5 +1,7 @@
 //! Checks against LLVM 22's tools.
 
 mod assembler;
+#[path = "../machine/listings.rs"]
+mod listings;
 #[path = "../machine/samples.rs"]
 mod samples;

@@ -1,0 +1,47 @@
+//! Assembly as people write it, and what is refused.
+
+use crate::target;
+use comber_target_amdgpu::isa;
+
+#[test]
+fn other_spellings_read_as_the_printed_one() {
+    let target = target("gfx1100");
+    for (written, printed) in [
+        ("V_ADD_F32 v0, neg(abs(v1)), 0x3f800000 ; sum", "v_add_f32_e64 v0, -|v1|, 1.0"),
+        ("v_cmp_eq_u32 v[1], v2", "v_cmp_eq_u32_e32 vcc_lo, v1, v2"),
+        ("v_add_f64 v[0:1], 6.0, v[0:1]", "v_add_f64 v[0:1], 0x40180000, v[0:1]"),
+        ("s_load_dword s0, s[2:3]", "s_load_b32 s0, s[2:3], 0x0"),
+        ("s_waitcnt lgkmcnt(0) & vmcnt(17)", "s_waitcnt vmcnt(17) lgkmcnt(0)"),
+        ("s_waitcnt_depctr depctr_va_vdst(0)", "s_waitcnt_depctr 0xf9f"),
+        ("s_getreg_b32 s0, hwreg(HW_REG_MODE, 0, 4)", "s_getreg_b32 s0, 0x1801"),
+        ("v_mov_b32 v0, v1 row_shr:1", "v_mov_b32_dpp v0, v1 row_shr:1 row_mask:0xf bank_mask:0xf"),
+    ] {
+        let mut text = String::new();
+        isa::print(&isa::parse(written, &target).unwrap(), &target, &mut text);
+        assert_eq!(text, printed);
+    }
+}
+
+#[test]
+fn errors_name_the_fault() {
+    for (line, reason) in [
+        ("v_mad_f32 v0, v1, v2, v3", "an instruction of gfx1100, found `v_mad_f32`"),
+        ("wait_for 1", "found `wait_for`"),
+        ("v_mov_b32 v256, 0", "from 0 to 255"),
+        ("v_mov_b32 v0", "expected 2 operands, found 1"),
+        ("v_mov_b32 v0, 0x100000000", "does not fit in 32 bits"),
+        ("v_mov_b32 v[0:1], 0", "2 registers where 1 belong"),
+        ("s_mov_b64 s[1:2], 0", "not aligned"),
+        ("s_add_u32 s0, 100, 200", "only one literal"),
+        ("v_fma_f32 v0, s0, s1, s2", "too many scalar values"),
+        ("v_lshlrev_b64 v[0:1], s0, s[2:3]", "too many scalar values"),
+        ("global_load_b32 v0, v1, s[0:1] offset:4096", "out of range"),
+        ("v_mov_b32 v0, v1 row_bcast:15", "found `row_bcast:15`"),
+        ("s_branch label", "found `label`"),
+        ("v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v2, v3", "conflict"),
+        ("v_dual_mov_b32 v0, v1", "lacks its first half"),
+    ] {
+        let error = isa::parse_lines(line, &target("gfx1100")).unwrap_err().to_string();
+        assert!(error.contains(reason), "{line}: {error}");
+    }
+}
