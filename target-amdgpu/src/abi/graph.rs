@@ -7,7 +7,7 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
 use comber_core::analysis::Groups;
-use comber_core::{Function, GlobalId, GlobalKind, Initializer, Linkage, Module, Opcode};
+use comber_core::{Function, Global, GlobalId, GlobalKind, Initializer, Linkage, Module, Opcode};
 
 type Edges<'a> = Vec<'a, (u32, GlobalId)>;
 
@@ -16,7 +16,7 @@ pub struct Graph<'a> {
     calls: Groups<'a, GlobalId>,
     is_live: &'a [bool],
     /// Sets of functions that call each other, callees first. Only what live code can call is here.
-    components: Vec<'a, &'a [GlobalId]>,
+    components: &'a [&'a [GlobalId]],
 }
 
 impl<'a> Graph<'a> {
@@ -67,12 +67,12 @@ impl<'a> Graph<'a> {
     }
 
     pub fn components(&self) -> &[&'a [GlobalId]] {
-        &self.components
+        self.components
     }
 
     /// Joins each function's value with those of all that it may call, however indirectly.
     pub fn gather_from_callees<T: Copy>(&self, values: &mut [T], join: impl Fn(T, T) -> T) {
-        for component in &self.components {
+        for component in self.components {
             let reached = component.iter().flat_map(|&member| self.callees(member));
             let total = reached.fold(values[component[0].index()], |total, callee| join(total, values[callee.index()]));
             component.iter().for_each(|member| values[member.index()] = total);
@@ -101,7 +101,7 @@ struct Scan<'a> {
 impl Scan<'_> {
     fn module(&mut self, module: &Module) {
         for function in &module.functions {
-            if module.globals[function.id].linkage != Linkage::AvailableExternally {
+            if is_defined(&module.globals[function.id]) {
                 self.body(function);
             }
         }
@@ -143,18 +143,22 @@ impl Scan<'_> {
     }
 }
 
+/// A definition that is only `available_externally` does not count.
+pub fn is_defined(global: &Global) -> bool {
+    match &global.kind {
+        _ if global.linkage == Linkage::AvailableExternally => false,
+        GlobalKind::Function(function) => function.has_body,
+        GlobalKind::Variable(variable) => !matches!(variable.initializer, Initializer::External),
+        GlobalKind::Alias { .. } => true,
+        GlobalKind::Removed => false,
+    }
+}
+
 fn find_live<'a>(module: &Module, references: &Groups<'_, GlobalId>, arena: &'a Bump) -> &'a [bool] {
     let is_live = arena.alloc_slice_fill_copy(module.globals.symbols.len() + 1, false);
     let is_root = |&id: &GlobalId| {
         let global = &module.globals[id];
-        let is_defined = match &global.kind {
-            GlobalKind::Function(function) => function.has_body,
-            GlobalKind::Variable(variable) => variable.initializer != Initializer::External,
-            GlobalKind::Alias { .. } => true,
-            GlobalKind::Removed => false,
-        };
-        let is_exported = !global.linkage.is_local() && global.linkage != Linkage::AvailableExternally;
-        is_defined && (is_exported || global.is_retained)
+        is_defined(global) && (!global.linkage.is_local() || global.is_retained)
     };
     let mut pending = Vec::from_iter_in(module.globals.ids().filter(is_root), arena);
     while let Some(id) = pending.pop() {
@@ -170,7 +174,7 @@ fn find_components<'a>(
     node_count: usize,
     roots: impl Iterator<Item = GlobalId>,
     arena: &'a Bump,
-) -> Vec<'a, &'a [GlobalId]> {
+) -> &'a [&'a [GlobalId]] {
     const UNSEEN: usize = 0;
     const GROUPED: usize = usize::MAX;
     // For an open node, the lowest place in `open`, counted from one, that it is known to reach.
@@ -201,5 +205,5 @@ fn find_components<'a>(
             }
         }
     }
-    components
+    components.into_bump_slice()
 }

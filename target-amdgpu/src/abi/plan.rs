@@ -4,10 +4,10 @@
 //! runs in the registers that its kernel was given.
 
 use bumpalo::Bump;
-use comber_core::{CallingConvention, Error, Function, FunctionFlags, GlobalId, Globals, Linkage, Module, Result};
+use comber_core::{CallingConvention, Error, Function, FunctionFlags, GlobalId, Globals, Module, Result};
 
 use super::declared::Declared;
-use super::graph::Graph;
+use super::graph::{self, Graph};
 use super::lds::{self, LdsLayout};
 use super::limits::{self, RegisterCaps, WorkGroup};
 use super::{FeatureChoices, FunctionContext, Inputs, KernargLayout, Settings, TargetId, inputs, kernarg};
@@ -35,7 +35,7 @@ pub struct ModulePlan<'a> {
 impl<'a> ModulePlan<'a> {
     pub fn new(module: &'a Module, settings: &Settings, arena: &'a Bump) -> Result<Self> {
         let (globals, graph) = (&module.globals, Graph::new(module, arena));
-        let is_emitted = |id: GlobalId| graph.is_live(id) && globals[id].linkage != Linkage::AvailableExternally;
+        let is_emitted = |id: GlobalId| graph.is_live(id) && graph::is_defined(&globals[id]);
         let functions: Vec<_> = module.functions.iter().filter(|function| is_emitted(function.id)).collect();
         let kernels: Vec<_> = functions.iter().map(|body| body.id).filter(|&id| globals.is_kernel(id)).collect();
         let mut declared = vec![Declared { inputs: !Inputs::KERNARG_PTR, ..Declared::default() }; graph.node_count()];
@@ -114,11 +114,14 @@ impl<'a> ModulePlan<'a> {
         self.lds.kernel(kernel).is_some_and(|lds| lds.has_dynamic)
     }
 
-    /// Whether a call to this node runs code that the module does not hold for certain.
+    /// Whether the output holds the global itself, not only its name.
+    pub(crate) fn is_defined(&self, id: GlobalId) -> bool {
+        graph::is_defined(&self.globals[id])
+    }
+
+    /// Whether a call to this node runs code that the module may not hold.
     pub(crate) fn is_unknown_callee(&self, id: GlobalId) -> bool {
-        id == self.graph.indirect()
-            || self.globals[id].linkage == Linkage::AvailableExternally
-            || !self.globals.function(id).is_some_and(|function| function.has_body)
+        id == self.graph.indirect() || !self.is_defined(id)
     }
 
     /// A callable function that names no mode takes that of the module's first kernel.

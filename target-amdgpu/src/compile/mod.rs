@@ -1,0 +1,121 @@
+//! The back end for a whole module: plan it, compile each function alone, add up what kernels need, write it out.
+//!
+//! Functions share nothing that changes, and their results are kept in the order of the input, so the output is the
+//! same on any number of threads.
+
+mod function;
+mod timings;
+mod totals;
+
+use std::sync::{Mutex, PoisonError};
+
+use bumpalo::Bump;
+use comber_core::{Module, Result};
+use rayon::prelude::*;
+
+use crate::abi::{ModulePlan, Settings};
+use crate::object::{self, CompiledFunction, Format, Program};
+pub use timings::Timings;
+
+/// Scratch memory that is kept from one module to the next.
+#[derive(Default)]
+pub struct BackEnd {
+    module_arena: Bump,
+    /// One for each thread, so none is ever waited for.
+    function_arenas: Vec<Mutex<Bump>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub settings: Settings,
+    pub format: Format,
+    /// Spread the functions over the current rayon pool.
+    pub is_parallel: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub bytes: Vec<u8>,
+    pub kernels: Vec<KernelStatistics>,
+}
+
+/// What one kernel came to. Registers and scratch cover its callees; the other counts are its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KernelStatistics {
+    pub name: String,
+    pub instructions: u32,
+    pub code_bytes: u32,
+    pub wave_size: u32,
+    pub vgprs: u32,
+    pub sgprs: u32,
+    pub spilled_vgprs: u32,
+    pub spilled_sgprs: u32,
+    pub lds_bytes: u32,
+    /// Per lane.
+    pub scratch_bytes: u32,
+    /// How many of its waves fit on one SIMD.
+    pub occupancy: u32,
+}
+
+impl BackEnd {
+    pub fn compile(&mut self, module: &Module, request: &Request, timings: &mut Timings) -> Result<Output> {
+        let threads = if request.is_parallel { rayon::current_num_threads() } else { 1 };
+        self.function_arenas.resize_with(threads.max(self.function_arenas.len()), Mutex::default);
+        self.module_arena.reset();
+
+        let plan = timings.time("plan", || ModulePlan::new(module, &request.settings, &self.module_arena))?;
+        let functions = compile_functions(&plan, request, &self.function_arenas, timings)?;
+        let mut program = Program { plan: &plan, functions };
+        // The last function's memory is free again, and already paged in.
+        let arena = self.function_arenas[0].get_mut().unwrap_or_else(PoisonError::into_inner);
+        arena.reset();
+        let bytes = timings.time("write object", || {
+            totals::add_callees(&mut program)?;
+            object::write(&program, request.format, arena)
+        })?;
+        Ok(Output { bytes, kernels: program.kernels().map(statistics).collect() })
+    }
+}
+
+fn compile_functions<'a>(
+    plan: &ModulePlan<'a>,
+    request: &Request,
+    arenas: &[Mutex<Bump>],
+    timings: &mut Timings,
+) -> Result<Vec<CompiledFunction<'a>>> {
+    let compile = |index: usize, thread: usize, timings: &mut Timings| {
+        // A panic leaves nothing in an arena that a reset does not clear.
+        let mut arena = arenas[thread].lock().unwrap_or_else(PoisonError::into_inner);
+        arena.reset();
+        function::compile(plan, index, request.format, &arena, timings)
+    };
+    let indices = 0..plan.functions.len();
+    if !request.is_parallel {
+        return indices.map(|index| compile(index, 0, timings)).collect();
+    }
+    let on_this_thread = |index| {
+        let mut timings = timings.empty_copy();
+        (compile(index, rayon::current_thread_index().unwrap_or(0), &mut timings), timings)
+    };
+    let results: Vec<_> = indices.into_par_iter().with_max_len(1).map(on_this_thread).collect();
+    results.iter().for_each(|(_, theirs)| timings.extend(theirs.entries()));
+    results.into_iter().map(|(result, _)| result).collect()
+}
+
+fn statistics(kernel: &CompiledFunction<'_>) -> KernelStatistics {
+    let (context, usage) = (&kernel.context, &kernel.usage);
+    KernelStatistics {
+        name: kernel.global().name.to_string(),
+        instructions: kernel.instructions,
+        code_bytes: kernel.code.len() as u32,
+        wave_size: context.target.wave.lanes(),
+        vgprs: usage.vgprs,
+        sgprs: usage.sgprs_with_vcc(),
+        spilled_vgprs: kernel.spilled_vgprs,
+        spilled_sgprs: kernel.spilled_sgprs,
+        lds_bytes: context.lds_size,
+        scratch_bytes: usage.stack_bytes,
+        occupancy: context.target.waves_for_vgprs(usage.vgprs).min(context.max_waves),
+    }
+}

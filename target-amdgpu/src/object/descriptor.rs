@@ -1,0 +1,95 @@
+//! The 64 bytes from which the command processor launches a kernel.
+//!
+//! Each field is listed once, with its assembler directive and its place, so the two forms cannot disagree.
+
+use std::fmt::Write;
+
+use comber_core::{DenormalMode, FunctionFlags};
+
+use super::{CompiledFunction, SymbolName};
+use crate::abi::{Inputs, user_sgpr_count};
+use crate::target::{Features, Generation, WaveSize};
+
+pub const SIZE: usize = 64;
+/// Where the distance from the descriptor to the kernel's code goes.
+pub const ENTRY_OFFSET: u64 = 16;
+pub const SUFFIX: &str = ".kd";
+
+// The descriptor's words.
+const GROUP_SEGMENT_SIZE: usize = 0;
+const PRIVATE_SEGMENT_SIZE: usize = 1;
+const KERNARG_SIZE: usize = 2;
+const RSRC3: usize = 11;
+const RSRC1: usize = 12;
+const RSRC2: usize = 13;
+const PROPERTIES: usize = 14;
+
+const PREFETCH_STEP: usize = 128;
+const MAX_PREFETCH_STEPS: usize = 63;
+
+/// The directive after `.amdhsa_`, the word, the lowest bit, and the value; `None` if the chip has no such field.
+type Field = (&'static str, usize, u32, Option<u32>);
+
+fn fields(kernel: &CompiledFunction<'_>) -> impl Iterator<Item = (&'static str, usize, u32, u32)> {
+    let (context, usage, target) = (&kernel.context, &kernel.usage, kernel.context.target);
+    let flag = |is_set: bool| Some(u32::from(is_set));
+    let input = |input: Inputs| flag(context.inputs.contains(input));
+    let denormals = |mode: DenormalMode| Some(if mode == DenormalMode::Flush { 0 } else { 3 });
+    let is_architected = target.has(Features::ARCHITECTED_SCRATCH);
+    let scratch_input = |wanted: Inputs| input(wanted).filter(|_| !is_architected);
+    let scratch =
+        if is_architected { "enable_private_segment" } else { "system_sgpr_private_segment_wavefront_offset" };
+    let extra_ids = (context.inputs & (Inputs::WORK_ITEM_ID_Y | Inputs::WORK_ITEM_ID_Z)).bits().count_ones();
+    let clamps = !context.globals.declaration_of(kernel.body).attributes.flags.contains(FunctionFlags::NO_DX10_CLAMP);
+    let prefetch = kernel.code.len().div_ceil(PREFETCH_STEP).min(MAX_PREFETCH_STEPS) as u32;
+    let fields: [Field; 25] = [
+        ("group_segment_fixed_size", GROUP_SEGMENT_SIZE, 0, Some(context.lds_size)),
+        ("private_segment_fixed_size", PRIVATE_SEGMENT_SIZE, 0, Some(usage.stack_bytes)),
+        ("kernarg_size", KERNARG_SIZE, 0, Some(context.kernarg.size)),
+        ("user_sgpr_count", RSRC2, 1, Some(user_sgpr_count(&context.input_registers))),
+        ("user_sgpr_private_segment_buffer", PROPERTIES, 0, scratch_input(Inputs::PRIVATE_SEGMENT_BUFFER)),
+        ("user_sgpr_dispatch_ptr", PROPERTIES, 1, input(Inputs::DISPATCH_PTR)),
+        ("user_sgpr_queue_ptr", PROPERTIES, 2, input(Inputs::QUEUE_PTR)),
+        ("user_sgpr_kernarg_segment_ptr", PROPERTIES, 3, input(Inputs::KERNARG_PTR)),
+        ("user_sgpr_dispatch_id", PROPERTIES, 4, input(Inputs::DISPATCH_ID)),
+        ("user_sgpr_flat_scratch_init", PROPERTIES, 5, scratch_input(Inputs::FLAT_SCRATCH_INIT)),
+        ("wavefront_size32", PROPERTIES, 10, flag(target.wave == WaveSize::Wave32)),
+        ("uses_dynamic_stack", PROPERTIES, 11, flag(usage.has_dynamic_stack)),
+        (scratch, RSRC2, 0, flag(usage.stack_bytes > 0 || usage.has_dynamic_stack)),
+        ("system_sgpr_workgroup_id_x", RSRC2, 7, input(Inputs::WORKGROUP_ID_X)),
+        ("system_sgpr_workgroup_id_y", RSRC2, 8, input(Inputs::WORKGROUP_ID_Y)),
+        ("system_sgpr_workgroup_id_z", RSRC2, 9, input(Inputs::WORKGROUP_ID_Z)),
+        ("system_vgpr_workitem_id", RSRC2, 11, Some(extra_ids)),
+        ("float_denorm_mode_32", RSRC1, 16, denormals(context.denormals_f32)),
+        ("float_denorm_mode_16_64", RSRC1, 18, denormals(context.denormals_f16_f64)),
+        ("dx10_clamp", RSRC1, 21, flag(clamps)),
+        ("ieee_mode", RSRC1, 23, flag(context.ieee_mode)),
+        ("workgroup_processor_mode", RSRC1, 29, flag(!target.cu_mode)),
+        ("memory_ordered", RSRC1, 30, flag(true)),
+        ("forward_progress", RSRC1, 31, flag(true)),
+        ("inst_pref_size", RSRC3, 4, (target.generation() >= Generation::Gfx11).then_some(prefetch)),
+    ];
+    fields.into_iter().filter_map(|(directive, word, bit, value)| Some((directive, word, bit, value?)))
+}
+
+/// The entry offset is left zero. A wave always has all scalar registers, so only vector ones are counted.
+pub fn encode(kernel: &CompiledFunction<'_>) -> [u8; SIZE] {
+    let mut words = [0u32; SIZE / 4];
+    let vgpr_step = 8 / kernel.context.target.wave.mask_dwords();
+    words[RSRC1] = kernel.usage.vgprs.max(1).div_ceil(vgpr_step) - 1;
+    for (_, word, bit, value) in fields(kernel) {
+        words[word] |= value << bit;
+    }
+    bytemuck::cast(words.map(u32::to_le_bytes))
+}
+
+pub fn print(kernel: &CompiledFunction<'_>, out: &mut String) -> std::fmt::Result {
+    let usage = &kernel.usage;
+    let counts =
+        [("next_free_vgpr", usage.vgprs), ("next_free_sgpr", usage.sgprs), ("reserve_vcc", usage.uses_vcc.into())];
+    writeln!(out, "\t.amdhsa_kernel {}", SymbolName(&kernel.global().name))?;
+    for (directive, value) in fields(kernel).map(|(directive, _, _, value)| (directive, value)).chain(counts) {
+        writeln!(out, "\t\t.amdhsa_{directive} {value}")?;
+    }
+    writeln!(out, "\t.end_amdhsa_kernel")
+}

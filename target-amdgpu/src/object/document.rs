@@ -1,0 +1,79 @@
+//! The tree that the metadata is, and its two spellings: MessagePack in a note, YAML in assembly.
+
+use std::fmt::{self, Write};
+
+use rmp::encode::{self, ByteBuf};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Node<'a> {
+    Number(u32),
+    Flag(bool),
+    /// One of the format's own words, which YAML cannot take for anything else.
+    Word(&'a str),
+    /// Any text from the input.
+    Text(&'a str),
+    List(&'a [Node<'a>]),
+    /// In the order of the keys.
+    Map(&'a [(&'static str, Node<'a>)]),
+}
+
+impl Node<'_> {
+    pub fn encode(&self, out: &mut ByteBuf) {
+        // Writing to memory cannot fail.
+        match *self {
+            Self::Number(number) => drop(encode::write_uint(out, number.into())),
+            Self::Flag(flag) => drop(encode::write_bool(out, flag)),
+            Self::Word(text) | Self::Text(text) => drop(encode::write_str(out, text)),
+            Self::List(items) => {
+                let _ = encode::write_array_len(out, items.len() as u32);
+                items.iter().for_each(|item| item.encode(out));
+            }
+            Self::Map(entries) => {
+                let _ = encode::write_map_len(out, entries.len() as u32);
+                for (key, value) in entries {
+                    Self::Word(key).encode(out);
+                    value.encode(out);
+                }
+            }
+        }
+    }
+
+    /// Continues the current line, and indents any further ones by `indent`.
+    pub fn print(&self, indent: usize, out: &mut String) -> fmt::Result {
+        let start_line =
+            |index: usize, out: &mut String| if index == 0 { Ok(()) } else { write!(out, "{:indent$}", "") };
+        match *self {
+            Self::Number(number) => writeln!(out, "{number}"),
+            Self::Flag(flag) => writeln!(out, "{flag}"),
+            Self::Word(word) => writeln!(out, "{word}"),
+            Self::Text(text) => print_text(text, out),
+            Self::List([]) => writeln!(out, "[]"),
+            Self::List(items) => items.iter().enumerate().try_for_each(|(index, item)| {
+                start_line(index, out)?;
+                out.push_str("- ");
+                item.print(indent + 2, out)
+            }),
+            Self::Map(entries) => entries.iter().enumerate().try_for_each(|(index, (key, value))| {
+                start_line(index, out)?;
+                match value {
+                    Self::List([_, ..]) | Self::Map(_) => write!(out, "{key}:\n{:indent$}  ", "")?,
+                    _ => write!(out, "{key}: ")?,
+                }
+                value.print(indent + 2, out)
+            }),
+        }
+    }
+}
+
+/// Without the tag, LLVM reads even a quoted `"1"` or `"n"` as a number or a flag.
+fn print_text(text: &str, out: &mut String) -> fmt::Result {
+    out.push_str("!str \"");
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => write!(out, "\\{character}")?,
+            ' '..='~' => out.push(character),
+            _ => write!(out, "\\U{:08x}", u32::from(character))?,
+        }
+    }
+    writeln!(out, "\"")
+}

@@ -1,0 +1,204 @@
+//! What the runtime reads about each kernel: its arguments, its sizes and its attributes.
+//!
+//! Keys are listed in sorted order, as an assembler would store them.
+
+use bumpalo::Bump;
+use bumpalo::collections::{String, Vec};
+use comber_core::{AddressSpace, FunctionFlags, Globals, KernelArgumentInfo, Param, ParamFlags, Type};
+
+use super::document::Node::{self, Flag, List, Map, Number, Text, Word};
+use super::{CompiledFunction, Program, descriptor};
+use crate::abi::kernarg::{self, HIDDEN_ARGUMENTS, Presence};
+use crate::abi::{Inputs, ModulePlan};
+
+/// The same for code object versions 5 and 6.
+const VERSION: [u32; 2] = [1, 2];
+pub const TARGET_PREFIX: &str = "amdgcn-amd-amdhsa--";
+
+pub fn describe<'a>(program: &'a Program<'_>, arena: &'a Bump) -> Node<'a> {
+    let (plan, formats) = (program.plan, &program.plan.globals.printf_formats);
+    let target = bumpalo::format!(in arena, "{}{}", TARGET_PREFIX, plan.target_id).into_bump_str();
+    let entries = [
+        ("amdhsa.kernels", Some(list(program.kernels().map(|kernel| describe_kernel(plan, kernel, arena)), arena))),
+        ("amdhsa.printf", (!formats.is_empty()).then(|| list(formats.iter().map(|format| Text(format)), arena))),
+        ("amdhsa.target", Some(Text(target))),
+        ("amdhsa.version", Some(numbers(&VERSION, arena))),
+    ];
+    map(&entries, arena)
+}
+
+fn map<'a>(entries: &[(&'static str, Option<Node<'a>>)], arena: &'a Bump) -> Node<'a> {
+    let mut present = Vec::with_capacity_in(entries.iter().filter(|(_, value)| value.is_some()).count(), arena);
+    present.extend(entries.iter().filter_map(|&(key, value)| Some((key, value?))));
+    Map(present.into_bump_slice())
+}
+
+fn list<'a>(items: impl Iterator<Item = Node<'a>>, arena: &'a Bump) -> Node<'a> {
+    List(Vec::from_iter_in(items, arena).into_bump_slice())
+}
+
+fn numbers<'a>(values: &[u32], arena: &'a Bump) -> Node<'a> {
+    list(values.iter().copied().map(Number), arena)
+}
+
+fn describe_kernel<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_>, arena: &'a Bump) -> Node<'a> {
+    let (context, usage, name) = (&kernel.context, &kernel.usage, &kernel.global().name);
+    let (attributes, language) =
+        (&context.globals.declaration_of(kernel.body).attributes, context.globals.opencl_version);
+    let max_groups = plan.declared(kernel.body.id).max_work_groups;
+    let max_groups = |axis: usize| {
+        max_groups.map(|counts| counts[axis]).filter(|&count| count != 0 && count != u32::MAX).map(Number)
+    };
+    let kinds = [("device-init", "init"), ("device-fini", "fini")];
+    let kind = kinds.into_iter().find(|(attribute, _)| attributes.target_attribute(attribute).is_some());
+    let mut symbol = String::from_str_in(name, arena);
+    symbol.push_str(descriptor::SUFFIX);
+    let entries = [
+        (".args", Some(describe_arguments(plan, kernel, arena))),
+        (".group_segment_fixed_size", Some(Number(context.lds_size))),
+        (".kernarg_segment_align", Some(Number(context.kernarg.align))),
+        (".kernarg_segment_size", Some(Number(context.kernarg.size))),
+        (".kind", kind.map(|(_, kind)| Word(kind))),
+        (".language", language.map(|_| Word("OpenCL C"))),
+        (".language_version", language.map(|version| numbers(&version, arena))),
+        (".max_flat_workgroup_size", Some(Number(plan.work_group(kernel.body).declared_size))),
+        (".max_num_workgroups_x", max_groups(0)),
+        (".max_num_workgroups_y", max_groups(1)),
+        (".max_num_workgroups_z", max_groups(2)),
+        (".name", Some(Text(name))),
+        (".private_segment_fixed_size", Some(Number(usage.stack_bytes))),
+        (".reqd_workgroup_size", attributes.required_work_group_size.map(|sizes| numbers(&sizes, arena))),
+        (".sgpr_count", Some(Number(usage.sgprs_with_vcc()))),
+        (".sgpr_spill_count", Some(Number(kernel.spilled_sgprs))),
+        (".symbol", Some(Text(symbol.into_bump_str()))),
+        (
+            ".uniform_work_group_size",
+            attributes.flags.contains(FunctionFlags::UNIFORM_WORK_GROUP_SIZE).then_some(Number(1)),
+        ),
+        (".uses_dynamic_stack", Some(Flag(usage.has_dynamic_stack))),
+        (
+            ".vec_type_hint",
+            attributes.vector_type_hint.map(|(ty, is_signed)| Text(opencl_type_name(ty, is_signed, arena))),
+        ),
+        (".vgpr_count", Some(Number(usage.vgprs))),
+        (".vgpr_spill_count", Some(Number(kernel.spilled_vgprs))),
+        (".wavefront_size", Some(Number(context.target.wave.lanes()))),
+        (".workgroup_processor_mode", Some(Number((!context.target.cu_mode).into()))),
+        (".workgroup_size_hint", attributes.work_group_size_hint.map(|sizes| numbers(&sizes, arena))),
+    ];
+    map(&entries, arena)
+}
+
+fn describe_arguments<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_>, arena: &'a Bump) -> Node<'a> {
+    let (globals, layout) = (kernel.context.globals, &kernel.context.kernarg);
+    let (params, infos) =
+        (&globals.signature_of(kernel.body).params, &globals.declaration_of(kernel.body).attributes.kernel_arguments);
+    let has_hidden = kernel.context.inputs.contains(Inputs::IMPLICIT_ARG_PTR) && layout.size > layout.implicit_offset;
+    let hidden = if has_hidden { HIDDEN_ARGUMENTS } else { &[] };
+    let mut arguments = Vec::with_capacity_in(params.len() + hidden.len(), arena);
+    for (index, param) in params.iter().enumerate() {
+        arguments.push(describe_argument(globals, param, infos.get(index), layout.offsets[index], arena));
+    }
+    for &(kind, offset, size, presence) in hidden {
+        let is_present = match presence {
+            Presence::Always => true,
+            Presence::With(input) => kernel.context.inputs.contains(input),
+            Presence::WithPrintf => !globals.printf_formats.is_empty(),
+            Presence::WithDynamicLds => {
+                plan.has_dynamic_lds(kernel.body.id) || params.iter().any(|param| is_lds_pointer(param.ty))
+            }
+        };
+        // The runtime writes what is listed, so nothing may be listed beyond a shortened segment.
+        if is_present && layout.implicit_offset + offset + size <= layout.size {
+            let entries = [
+                (".offset", Number(layout.implicit_offset + offset)),
+                (".size", Number(size)),
+                (".value_kind", Word(kind)),
+            ];
+            arguments.push(Map(arena.alloc(entries)));
+        }
+    }
+    List(arguments.into_bump_slice())
+}
+
+fn is_lds_pointer(ty: Type) -> bool {
+    ty == Type::pointer(AddressSpace::LOCAL)
+}
+
+fn is_scalar_pointer(ty: Type) -> bool {
+    ty.is_pointer() && !ty.is_vector()
+}
+
+fn describe_argument<'a>(
+    globals: &Globals,
+    param: &Param,
+    info: Option<&'a KernelArgumentInfo>,
+    offset: u32,
+    arena: &'a Bump,
+) -> Node<'a> {
+    let text = |field: fn(&KernelArgumentInfo) -> &Option<Box<str>>| {
+        info.and_then(|info| field(info).as_deref()).filter(|text| !text.is_empty())
+    };
+    let ty = kernarg::stored_type(param);
+    let qualifiers = text(|info| &info.type_qualifiers).unwrap_or_default();
+    let qualifier = |word: &str| qualifiers.split(' ').any(|given| given == word).then_some(Flag(true));
+    let kind = value_kind(ty, qualifier("pipe").is_some(), text(|info| &info.base_type_name).unwrap_or_default());
+    let access = ["read_only", "write_only", "read_write"]
+        .into_iter()
+        .find(|&word| Some(word) == text(|info| &info.access_qualifier));
+    let is_buffer = matches!(kind, "global_buffer" | "dynamic_shared_pointer");
+    let entries = [
+        (".access", access.map(Word)),
+        (".actual_access", actual_access(param).map(Word)),
+        (".address_space", address_space_name(ty.address_space()).filter(|_| is_buffer).map(Word)),
+        (".is_const", qualifier("const")),
+        (".is_pipe", qualifier("pipe")),
+        (".is_restrict", qualifier("restrict")),
+        (".is_volatile", qualifier("volatile")),
+        (".name", text(|info| &info.name).map(Text)),
+        (".offset", Some(Number(offset))),
+        (".pointee_align", is_lds_pointer(ty).then_some(Number(param.align.max(1)))),
+        (".size", Some(Number(globals.types.size(ty) as u32))),
+        (".type_name", text(|info| &info.type_name).map(Text)),
+        (".value_kind", Some(Word(kind))),
+    ];
+    map(&entries, arena)
+}
+
+fn value_kind(ty: Type, is_pipe: bool, base_type_name: &str) -> &'static str {
+    let is_image = ["image1d_", "image2d_", "image3d_"].iter().any(|prefix| base_type_name.starts_with(prefix));
+    match base_type_name {
+        _ if is_pipe => "pipe",
+        _ if is_image && base_type_name.ends_with("_t") => "image",
+        "sampler_t" => "sampler",
+        "queue_t" => "queue",
+        _ if is_lds_pointer(ty) => "dynamic_shared_pointer",
+        _ if is_scalar_pointer(ty) => "global_buffer",
+        _ => "by_value",
+    }
+}
+
+/// Without `noalias`, the same buffer may be reached through another argument.
+fn actual_access(param: &Param) -> Option<&'static str> {
+    let has = |flag: ParamFlags| is_scalar_pointer(param.ty) && param.flags.contains(flag | ParamFlags::NO_ALIAS);
+    if has(ParamFlags::NO_WRITES) { Some("read_only") } else { has(ParamFlags::NO_READS).then_some("write_only") }
+}
+
+fn address_space_name(space: AddressSpace) -> Option<&'static str> {
+    ["generic", "global", "region", "local", "constant", "private"].get(usize::from(space.0)).copied()
+}
+
+fn opencl_type_name(ty: Type, is_signed: bool, arena: &Bump) -> &str {
+    let sign = if ty.is_int() && !is_signed { "u" } else { "" };
+    let element = match ty.element() {
+        Type::I8 => "char".into(),
+        Type::I16 => "short".into(),
+        Type::I32 => "int".into(),
+        Type::I64 => "long".into(),
+        element @ (Type::F16 | Type::F32 | Type::F64) => element.to_string(),
+        element if element.is_int() => element.to_string(),
+        _ => "unknown".into(),
+    };
+    let lanes = if ty.is_vector() { ty.lanes().to_string() } else { Default::default() };
+    arena.alloc_str(&format!("{sign}{element}{lanes}"))
+}
