@@ -147,6 +147,7 @@ intrinsics! {
     Fract "amdgcn.fract" [Result] PURE,
     FrexpMant "amdgcn.frexp.mant" [Result] PURE,
     Fmed3 "amdgcn.fmed3" [Result] PURE,
+    Class "amdgcn.class" [Arg(0)] PURE,
     DivFmas "amdgcn.div.fmas" [Result] PURE,
     DivFixup "amdgcn.div.fixup" [Result] PURE,
     TrigPreop "amdgcn.trig.preop" [Result] PURE,

@@ -14,6 +14,7 @@ pub mod fold;
 mod function;
 mod handle;
 mod intrinsic;
+mod intrinsic_signature;
 mod module;
 mod opcode;
 mod predicate;

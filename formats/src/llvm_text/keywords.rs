@@ -1,0 +1,157 @@
+//! The spellings that the reader and the writer share.
+
+use comber_core::{AccessFlags, AtomicOp, Flags, FunctionFlags, Linkage, Opcode, ParamFlags, Visibility};
+
+pub const LINKAGES: &[(Linkage, &str)] = &[
+    (Linkage::External, "external"),
+    (Linkage::ExternWeak, "extern_weak"),
+    (Linkage::AvailableExternally, "available_externally"),
+    (Linkage::LinkOnce, "linkonce"),
+    (Linkage::LinkOnceOdr, "linkonce_odr"),
+    (Linkage::Weak, "weak"),
+    (Linkage::WeakOdr, "weak_odr"),
+    (Linkage::Common, "common"),
+    (Linkage::Appending, "appending"),
+    (Linkage::Internal, "internal"),
+    (Linkage::Private, "private"),
+];
+
+pub const VISIBILITIES: &[(Visibility, &str)] =
+    &[(Visibility::Default, "default"), (Visibility::Hidden, "hidden"), (Visibility::Protected, "protected")];
+
+/// The calling conventions that are read but not compiled.
+pub const OTHER_CONVENTIONS: &[&str] = &[
+    "amdgpu_vs",
+    "amdgpu_gs",
+    "amdgpu_ps",
+    "amdgpu_cs",
+    "amdgpu_hs",
+    "amdgpu_ls",
+    "amdgpu_es",
+    "amdgpu_gfx",
+    "amdgpu_cs_chain",
+    "amdgpu_cs_chain_preserve",
+    "amdgpu_gfx_whole_wave",
+    "ptx_kernel",
+    "ptx_device",
+];
+
+pub const FUNCTION_FLAGS: &[(FunctionFlags, &str)] = &[
+    (FunctionFlags::ALWAYS_INLINE, "alwaysinline"),
+    (FunctionFlags::CONVERGENT, "convergent"),
+    (FunctionFlags::MUST_PROGRESS, "mustprogress"),
+    (FunctionFlags::NO_BUILTIN, "nobuiltin"),
+    (FunctionFlags::NO_INLINE, "noinline"),
+    (FunctionFlags::NO_RECURSE, "norecurse"),
+    (FunctionFlags::NO_RETURN, "noreturn"),
+    (FunctionFlags::OPT_NONE, "optnone"),
+    (FunctionFlags::OPT_SIZE, "optsize"),
+    (FunctionFlags::STRICT_FP, "strictfp"),
+    (FunctionFlags::WILL_RETURN, "willreturn"),
+];
+
+/// Quoted attributes that are flags: the key, and the value that sets the flag.
+pub const QUOTED_FUNCTION_FLAGS: &[(FunctionFlags, &str, &str)] = &[
+    (FunctionFlags::UNIFORM_WORK_GROUP_SIZE, "uniform-work-group-size", "true"),
+    (FunctionFlags::NO_IEEE_MODE, "amdgpu-ieee", "false"),
+    (FunctionFlags::NO_DX10_CLAMP, "amdgpu-dx10-clamp", "false"),
+];
+
+pub const PARAM_FLAGS: &[(ParamFlags, &str)] = &[
+    (ParamFlags::NO_UNDEF, "noundef"),
+    (ParamFlags::IN_REG, "inreg"),
+    (ParamFlags::NO_ALIAS, "noalias"),
+    (ParamFlags::NON_NULL, "nonnull"),
+    (ParamFlags::SIGN_EXTEND, "signext"),
+    (ParamFlags::ZERO_EXTEND, "zeroext"),
+];
+
+/// Parameter attributes that name the type pointed to.
+pub const POINTEE_FLAGS: &[(ParamFlags, &str)] =
+    &[(ParamFlags::BY_VAL, "byval"), (ParamFlags::BY_REF, "byref"), (ParamFlags::STRUCT_RETURN, "sret")];
+
+/// Attachments whose presence alone is the message.
+pub const ACCESS_MARKERS: &[(AccessFlags, &str)] = &[
+    (AccessFlags::NONTEMPORAL, "nontemporal"),
+    (AccessFlags::INVARIANT, "invariant.load"),
+    (AccessFlags::NO_CLOBBER, "amdgpu.noclobber"),
+    (AccessFlags::NO_FINE_GRAINED, "amdgpu.no.fine.grained.memory"),
+    (AccessFlags::NO_REMOTE, "amdgpu.no.remote.memory"),
+    (AccessFlags::IGNORE_DENORMAL_MODE, "amdgpu.ignore.denormal.mode"),
+];
+
+/// The operations of buffer atomics, as their intrinsics spell them.
+pub const BUFFER_ATOMICS: &[(AtomicOp, &str)] = &[
+    (AtomicOp::Exchange, "swap"),
+    (AtomicOp::Add, "add"),
+    (AtomicOp::Sub, "sub"),
+    (AtomicOp::And, "and"),
+    (AtomicOp::Or, "or"),
+    (AtomicOp::Xor, "xor"),
+    (AtomicOp::Max, "smax"),
+    (AtomicOp::Min, "smin"),
+    (AtomicOp::UMax, "umax"),
+    (AtomicOp::UMin, "umin"),
+    (AtomicOp::FAdd, "fadd"),
+    (AtomicOp::FMax, "fmax"),
+    (AtomicOp::FMin, "fmin"),
+    (AtomicOp::IncrementWrap, "inc"),
+    (AtomicOp::DecrementWrap, "dec"),
+    (AtomicOp::SubIfAbove, "cond.sub.u32"),
+    (AtomicOp::SubSaturating, "sub.clamp.u32"),
+];
+
+/// A keyword that stands for several flags comes before those for its parts.
+pub const FAST_MATH_FLAGS: &[(Flags, &str)] = &[
+    (Flags::FAST_MATH, "fast"),
+    (Flags::REASSOCIATE, "reassoc"),
+    (Flags::NO_NANS, "nnan"),
+    (Flags::NO_INFS, "ninf"),
+    (Flags::NO_SIGNED_ZEROS, "nsz"),
+    (Flags::RECIPROCAL, "arcp"),
+    (Flags::CONTRACT, "contract"),
+    (Flags::APPROXIMATE, "afn"),
+];
+
+/// The flags that may follow an instruction's name.
+#[inline]
+pub fn flags_of(opcode: Opcode) -> &'static [(Flags, &'static str)] {
+    use Opcode::*;
+    const GEP_FLAGS: &[(Flags, &str)] =
+        &[(Flags::IN_BOUNDS.union(Flags::NSW), "inbounds"), (Flags::NSW, "nusw"), (Flags::NUW, "nuw")];
+    match opcode {
+        Add | Sub | Mul | Shl | Trunc => &[(Flags::NUW, "nuw"), (Flags::NSW, "nsw")],
+        UDiv | SDiv | LShr | AShr => &[(Flags::EXACT, "exact")],
+        Or => &[(Flags::DISJOINT, "disjoint")],
+        ZExt | UiToFp => &[(Flags::NON_NEGATIVE, "nneg")],
+        ICmp => &[(Flags::SAME_SIGN, "samesign")],
+        Gep => GEP_FLAGS,
+        FAdd | FSub | FMul | FDiv | FRem | FNeg | FCmp | FpTrunc | FpExt | Select | Phi | Call => FAST_MATH_FLAGS,
+        _ => &[],
+    }
+}
+
+/// The item that a table spells as `word`.
+#[inline]
+pub fn meaning<T: Copy>(table: &[(T, &str)], word: &[u8]) -> Option<T> {
+    let is_word = |text: &[u8]| text.len() == word.len() && text.iter().zip(word).all(|(left, right)| left == right);
+    table.iter().find(|(_, text)| is_word(text.as_bytes())).map(|&(item, _)| item)
+}
+
+pub fn spelling<T: PartialEq>(table: &[(T, &'static str)], item: T) -> &'static str {
+    table.iter().find(|(candidate, _)| *candidate == item).map_or("", |&(_, text)| text)
+}
+
+/// Whether a byte may stand in a keyword, or in a name without quotes.
+#[inline]
+pub fn is_name_byte(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < table.len() {
+            table[byte] = (byte as u8).is_ascii_alphanumeric() || matches!(byte as u8, b'-' | b'$' | b'.' | b'_');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}

@@ -1,0 +1,229 @@
+//! Function headers, and the second sweep over the bodies that they announce.
+
+use comber_core::{CallingConvention, Function, FunctionDecl, GlobalId, GlobalKind, KernelArgumentInfo, Param};
+use comber_core::{Position, Range, Result, Signature, SignatureId, Type};
+use hashbrown::{HashMap, HashTable};
+
+use super::attributes::AttributeSet;
+use super::cursor::to_text;
+use super::metadata::FunctionMetadata;
+use super::{Name, Reader};
+use crate::llvm_text::keywords::OTHER_CONVENTIONS;
+
+/// A little under what LLVM's own output averages, so that the tables seldom grow.
+const BYTES_PER_ROW: usize = 36;
+
+pub struct Headers<'a> {
+    pending: Vec<Header<'a>>,
+    /// Where the attributes of each declared intrinsic are.
+    pub intrinsics: HashMap<Name<'a>, Position>,
+    signatures: HashTable<SignatureId>,
+    /// Where the type of the parameter or argument being read is.
+    pub last_param: Position,
+}
+
+impl Default for Headers<'_> {
+    fn default() -> Self {
+        Self {
+            pending: Vec::new(),
+            intrinsics: HashMap::new(),
+            signatures: HashTable::new(),
+            last_param: Position::NONE,
+        }
+    }
+}
+
+/// The part of a header that has to wait for the end of the file.
+struct Header<'a> {
+    id: GlobalId,
+    params: Vec<(Option<Name<'a>>, Position, Option<Range>)>,
+    attributes: AttributeSet,
+    metadata: FunctionMetadata<'a>,
+    /// Where the body starts, and its length in bytes.
+    body: Option<(Position, usize)>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn function_header(&mut self, has_body: bool) -> Result<()> {
+        if !has_body && self.skip_intrinsic_declaration()? {
+            return Ok(());
+        }
+        let mut metadata = self.function_metadata(Vec::new())?;
+        let qualifiers = self.qualifiers()?;
+        let convention = self.calling_convention()?;
+        let (result, _) = self.result()?;
+        let place = self.text.position();
+        if self.text.peek() != b'@' {
+            return Err(self.text.expected("the function's name"));
+        }
+        let name = self.name()?;
+        let id = self.global_named(name, place)?;
+        let mut signature = Signature { convention, result, params: Vec::new(), is_variadic: false };
+        let params = self.params(&mut signature)?;
+        if convention == CallingConvention::Kernel && (result.ty != Type::VOID || signature.is_variadic) {
+            return Err(self.name_error(place, "is a kernel, so it must return void and cannot be variadic"));
+        }
+        let attributes = self.function_attributes(has_body)?;
+        let mut body = None;
+        if has_body {
+            metadata = self.function_metadata(metadata)?;
+            body = Some(self.skip_body()?);
+        }
+        self.headers.pending.push(Header { id, params, attributes, metadata, body });
+        let declaration =
+            FunctionDecl { signature: self.intern_signature(signature), attributes: Default::default(), has_body };
+        self.define_global(id, place, qualifiers, GlobalKind::Function(declaration))
+    }
+
+    /// An intrinsic is known by its name and checked at each call, so its declaration adds next to nothing.
+    fn skip_intrinsic_declaration(&mut self) -> Result<bool> {
+        let start = self.text;
+        if self.text.seek_outside_text(b'@', b'\n')
+            && self.text.peek() == b'@'
+            && let name @ Name::Text([b'l', b'l', b'v', b'm', b'.', ..]) = self.name()?
+        {
+            self.text.skip_group()?;
+            self.headers.intrinsics.insert(name, self.text.position());
+            return self.function_attributes(false).map(|_| true);
+        }
+        self.text = start;
+        Ok(false)
+    }
+
+    fn function_metadata(&mut self, mut metadata: FunctionMetadata<'a>) -> Result<FunctionMetadata<'a>> {
+        while self.text.peek() == b'!' {
+            metadata.push(self.attachment()?);
+        }
+        Ok(metadata)
+    }
+
+    fn skip_body(&mut self) -> Result<(Position, usize)> {
+        let start = self.text.position();
+        match self.text.peek_word() {
+            b"prefix" | b"prologue" | b"personality" => Err(self.name_error(start, "is not supported")),
+            _ if self.text.peek() != b'{' => Err(self.text.expected("`{`")),
+            _ => self.text.skip_group().map(|()| (start, self.text.position().index() - start.index())),
+        }
+    }
+
+    #[inline]
+    pub(super) fn calling_convention(&mut self) -> Result<CallingConvention> {
+        const AMDGPU_KERNEL: u32 = 91;
+        let (start, word) = (self.text, self.text.peek_word());
+        let convention = match word {
+            b"amdgpu_kernel" | b"spir_kernel" => CallingConvention::Kernel,
+            b"ccc" | b"fastcc" | b"coldcc" | b"spir_func" => CallingConvention::C,
+            b"cc" | [b'c', b'c', b'0'..=b'9', ..] => {
+                self.text.advance("cc".len());
+                return match self.text.number()? {
+                    0 | 8 | 9 => Ok(CallingConvention::C),
+                    AMDGPU_KERNEL => Ok(CallingConvention::Kernel),
+                    number => Err(start.error(format!("calling convention {number} is not supported"))),
+                };
+            }
+            [.., b'c', b'c'] => {
+                return Err(self.name_error(start.position(), "is not a calling convention of AMD GPUs"));
+            }
+            [b'a' | b'p', ..] => match OTHER_CONVENTIONS.iter().find(|name| name.as_bytes() == word) {
+                Some(name) => CallingConvention::Other(name),
+                None => return Ok(CallingConvention::C),
+            },
+            _ => return Ok(CallingConvention::C),
+        };
+        self.text.advance(word.len());
+        Ok(convention)
+    }
+
+    /// The attributes and type of a result.
+    #[inline]
+    pub(super) fn result(&mut self) -> Result<(Param, Option<Range>)> {
+        let mut result = Param::new(Type::VOID);
+        let range = self.param_attributes(&mut result)?;
+        result.ty = self.type_or_void()?;
+        Ok((result, range))
+    }
+
+    /// The type and attributes of a parameter or an argument.
+    #[inline]
+    pub(super) fn param(&mut self) -> Result<(Param, Option<Range>)> {
+        self.headers.last_param = self.text.position();
+        let mut param = Param::new(self.ty()?);
+        self.param_attributes(&mut param).map(|range| (param, range))
+    }
+
+    fn params(&mut self, signature: &mut Signature) -> Result<Vec<(Option<Name<'a>>, Position, Option<Range>)>> {
+        let mut params = Vec::new();
+        self.text.expect(b'(')?;
+        while self.text.has_item(params.is_empty(), b')')? {
+            if self.text.eat_word("...") {
+                signature.is_variadic = true;
+                return self.text.expect(b')').map(|()| params);
+            }
+            let (param, range) = self.param()?;
+            let place = self.text.position();
+            let name = if self.text.peek() == b'%' { Some(self.name()?) } else { None };
+            signature.params.push(param);
+            params.push((name, place, range));
+        }
+        Ok(params)
+    }
+
+    pub(super) fn intern_signature(&mut self, signature: Signature) -> SignatureId {
+        use std::hash::BuildHasher;
+        let (hasher, globals) = (self.symbols.hasher(), &mut self.globals);
+        let hash = hasher.hash_one(&signature);
+        if let Some(&known) = self.headers.signatures.find(hash, |&id| globals[id] == signature) {
+            return known;
+        }
+        let id = globals.add_signature(signature);
+        self.headers.signatures.insert_unique(hash, id, |&id| hasher.hash_one(&globals[id]));
+        id
+    }
+
+    /// The second sweep.
+    pub(super) fn function_bodies(&mut self) -> Result<Vec<Function>> {
+        let mut headers = std::mem::take(&mut self.headers.pending);
+        headers.iter_mut().try_for_each(|header| self.finish_declaration(header))?;
+        let mut functions = Vec::with_capacity(headers.len());
+        for header in &headers {
+            if let Some((start, length)) = header.body {
+                self.begin_function(header, length)?;
+                self.text.seek(start);
+                self.body()?;
+                functions.push(std::mem::replace(&mut self.function, Function::new(GlobalId::NONE, [])));
+            }
+        }
+        Ok(functions)
+    }
+
+    fn finish_declaration(&mut self, header: &mut Header<'a>) -> Result<()> {
+        let mut attributes = self.resolve_attributes(std::mem::take(&mut header.attributes))?;
+        if self.globals.is_kernel(header.id) && header.body.is_some() {
+            let own_name = |name| if let Some(Name::Text(name)) = name { Some(to_text(name)) } else { None };
+            let names = header.params.iter().map(|&(name, ..)| own_name(name));
+            attributes.kernel_arguments = names.map(|name| KernelArgumentInfo { name, ..Default::default() }).collect();
+        }
+        for &(kind, node) in &header.metadata {
+            self.apply_function_metadata(&mut attributes, kind, node)?;
+        }
+        if let GlobalKind::Function(declaration) = &mut self.globals[header.id].kind {
+            declaration.attributes = attributes;
+        }
+        Ok(())
+    }
+
+    fn begin_function(&mut self, header: &Header<'a>, length: usize) -> Result<()> {
+        let params = self.globals.function(header.id).map_or(&[][..], |it| &self.globals[it.signature].params);
+        self.function = Function::new(header.id, params.iter().map(|param| param.ty));
+        self.function.reserve(length / BYTES_PER_ROW);
+        self.locals.reset(params.len() + length / BYTES_PER_ROW, params.len() + length);
+        for (param, &(name, place, range)) in self.function.params().zip(&header.params) {
+            self.statement = place;
+            self.function.set_position(param, place);
+            self.define_value(name, param)?;
+            self.keep_name(name, param);
+            self.set_range(param, range);
+        }
+        Ok(())
+    }
+}

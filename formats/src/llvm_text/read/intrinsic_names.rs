@@ -1,0 +1,117 @@
+//! What each `llvm.*` name stands for. The types that end a name are ignored; the call's own types decide.
+
+use comber_core::{AtomicOp, ImageDim, Intrinsic, Opcode};
+
+use crate::llvm_text::keywords::{BUFFER_ATOMICS, meaning};
+
+#[derive(Clone, Copy)]
+pub enum Lowering {
+    Opcode(Opcode),
+    /// With its variant.
+    Intrinsic(Intrinsic, u16),
+    /// Has no effect on the code.
+    Dropped,
+    /// Gives its first argument.
+    Identity,
+    /// Gives `true`.
+    True,
+    ObjectSize,
+    /// An atomic that newer LLVM spells as `atomicrmw`.
+    Atomic(AtomicOp),
+    FromHalfBits,
+    ToHalfBits,
+    ExtractVector,
+    InsertVector,
+}
+
+/// `name` is what follows `llvm.`.
+pub fn lowering_of(mut name: &str) -> Option<Lowering> {
+    if name.starts_with("dbg.") {
+        return Some(Lowering::Dropped);
+    }
+    loop {
+        if let Some(lowering) = special(name).or_else(|| tabulated(name)) {
+            return Some(lowering);
+        }
+        name = name.rsplit_once('.').filter(|(_, suffix)| is_type_suffix(suffix))?.0;
+    }
+}
+
+fn is_type_suffix(suffix: &str) -> bool {
+    matches!(suffix, "half" | "bfloat" | "float" | "double" | "ptr" | "bf16" | "isVoid")
+        || matches!(suffix.as_bytes(), [b'i' | b'f' | b'v' | b'p' | b'a', b'0'..=b'9', ..] | [b's', b'l', b'_', ..])
+}
+
+fn special(name: &str) -> Option<Lowering> {
+    Some(match name {
+        "lifetime.start"
+        | "lifetime.end"
+        | "assume"
+        | "experimental.noalias.scope.decl"
+        | "donothing"
+        | "sideeffect"
+        | "invariant.start"
+        | "invariant.end"
+        | "prefetch"
+        | "var.annotation"
+        | "pseudoprobe"
+        | "fake.use"
+        | "amdgcn.unreachable" => Lowering::Dropped,
+        "expect"
+        | "expect.with.probability"
+        | "launder.invariant.group"
+        | "strip.invariant.group"
+        | "ssa.copy"
+        | "annotation"
+        | "ptr.annotation" => Lowering::Identity,
+        "allow.runtime.check" | "allow.ubsan.check" => Lowering::True,
+        "objectsize" => Lowering::ObjectSize,
+        "rint" | "nearbyint" => Lowering::Opcode(Opcode::RoundEven),
+        "memcpy.inline" => Lowering::Opcode(Opcode::MemCopy),
+        "memset.inline" => Lowering::Opcode(Opcode::MemSet),
+        "amdgcn.ldexp" => Lowering::Opcode(Opcode::Ldexp),
+        "amdgcn.alignbit" => Lowering::Opcode(Opcode::FunnelShr),
+        "amdgcn.addrspacecast.nonnull" => Lowering::Opcode(Opcode::AddrSpaceCast),
+        "convert.from.fp16" => Lowering::FromHalfBits,
+        "convert.to.fp16" => Lowering::ToHalfBits,
+        "vector.extract" | "experimental.vector.extract" => Lowering::ExtractVector,
+        "vector.insert" | "experimental.vector.insert" => Lowering::InsertVector,
+        "amdgcn.atomic.inc" => Lowering::Atomic(AtomicOp::IncrementWrap),
+        "amdgcn.atomic.dec" => Lowering::Atomic(AtomicOp::DecrementWrap),
+        "amdgcn.global.atomic.csub" => Lowering::Atomic(AtomicOp::SubSaturating),
+        "amdgcn.ds.fadd" | "amdgcn.global.atomic.fadd" | "amdgcn.flat.atomic.fadd" => Lowering::Atomic(AtomicOp::FAdd),
+        "amdgcn.ds.fmin" | "amdgcn.global.atomic.fmin" | "amdgcn.flat.atomic.fmin" => Lowering::Atomic(AtomicOp::FMin),
+        "amdgcn.ds.fmax" | "amdgcn.global.atomic.fmax" | "amdgcn.flat.atomic.fmax" => Lowering::Atomic(AtomicOp::FMax),
+        _ => return None,
+    })
+}
+
+fn tabulated(name: &str) -> Option<Lowering> {
+    if name.starts_with("comber.") {
+        return None;
+    }
+    let name = name.strip_prefix("experimental.").filter(|name| name.starts_with("vector.reduce.")).unwrap_or(name);
+    let is_named = |opcode: &&Opcode| {
+        opcode.name().len() == "llvm.".len() + name.len() && opcode.name().strip_prefix("llvm.") == Some(name)
+    };
+    if let Some(&opcode) = Opcode::ALL.iter().find(is_named) {
+        return Some(Lowering::Opcode(opcode));
+    }
+    let (stem, variant) = split_variant(name).map_or((name, None), |(stem, variant)| (stem, Some(variant)));
+    let intrinsic = *Intrinsic::ALL.iter().find(|intrinsic| intrinsic.name() == stem)?;
+    let has_variants = intrinsic.is_image_operation() || intrinsic.is_buffer_atomic();
+    (has_variants == variant.is_some()).then(|| Lowering::Intrinsic(intrinsic, variant.unwrap_or(0)))
+}
+
+/// Splits an image's shape, or a buffer atomic's operation, from the end of a name.
+fn split_variant(name: &str) -> Option<(&str, u16)> {
+    if name.starts_with("amdgcn.image.") {
+        let (stem, shape) = name.rsplit_once('.')?;
+        return Some((stem, meaning(ImageDim::ALL, shape.as_bytes())? as u16));
+    }
+    if !name.starts_with("amdgcn.raw.") && !name.starts_with("amdgcn.struct.") {
+        return None;
+    }
+    let (stem, operation) = name.split_at(name.find(".atomic.")? + ".atomic".len());
+    Some((stem, meaning(BUFFER_ATOMICS, &operation.as_bytes()[1..])? as u16))
+}

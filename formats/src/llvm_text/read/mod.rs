@@ -1,0 +1,254 @@
+//! Reads LLVM IR text in two sweeps.
+//!
+//! The first parses the declarations, and only notes where function bodies, attribute groups, named types and
+//! metadata nodes are. The second parses the bodies with every symbol known, and visits a noted place only when
+//! it needs what is there. Types are checked as instructions are read, and dominance when a body ends.
+
+mod attributes;
+mod body;
+mod calls;
+mod constants;
+mod cursor;
+mod flow_check;
+mod functions;
+mod initializers;
+mod instructions;
+mod intrinsic_calls;
+mod intrinsic_names;
+mod literals;
+mod locals;
+mod memory;
+mod metadata;
+mod symbols;
+mod types;
+
+use std::borrow::Cow;
+
+use bumpalo::Bump;
+use comber_core::{Block, Error, Function, GlobalId, Globals, Module, Position, Result};
+use hashbrown::HashMap;
+
+use super::BYTE_ORDER_MARK;
+use super::keywords::is_name_byte;
+use crate::ReadOptions;
+use cursor::{Cursor, END};
+
+/// How deep types and constants may nest.
+const MAX_NESTING: u32 = 100;
+
+/// Reads a module. An error carries the byte offset of the fault.
+pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Module> {
+    if bytes.len() >= Position::NONE.index() {
+        return Err(Error::new(Position::NONE, "the input is larger than the limit of 4 GiB"));
+    }
+    let arena = Bump::new();
+    let mut reader = Reader::new(bytes, *options, &arena);
+    reader.declarations()?;
+    reader.finish_symbols()?;
+    reader.module_metadata()?;
+    let functions = reader.function_bodies()?;
+    Ok(Module { globals: reader.globals, functions })
+}
+
+/// What follows a `%` or an `@`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Name<'a> {
+    Number(u32),
+    Text(&'a [u8]),
+}
+
+struct Reader<'a> {
+    input: &'a [u8],
+    text: Cursor<'a>,
+    options: ReadOptions,
+    /// Holds the names that had escapes.
+    arena: &'a Bump,
+    depth: u32,
+    globals: Globals,
+    types: types::NamedTypes<'a>,
+    symbols: HashMap<Name<'a>, symbols::Symbol>,
+    headers: functions::Headers<'a>,
+    attribute_groups: HashMap<u32, attributes::Group>,
+    metadata: metadata::Index,
+    /// The body being read; during the first sweep, a scratch function for constant expressions.
+    function: Function,
+    block: Block,
+    /// Where the statement being read starts.
+    statement: Position,
+    locals: locals::Locals<'a>,
+    flow: flow_check::Claims,
+}
+
+impl<'a> Reader<'a> {
+    fn new(bytes: &'a [u8], options: ReadOptions, arena: &'a Bump) -> Self {
+        let mut text = Cursor::new(bytes);
+        text.advance(if bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
+        Self {
+            input: bytes,
+            text,
+            options,
+            arena,
+            depth: 0,
+            globals: Globals::default(),
+            types: Default::default(),
+            symbols: HashMap::with_capacity(28),
+            headers: Default::default(),
+            attribute_groups: HashMap::with_capacity(14),
+            metadata: Default::default(),
+            function: Function::new(GlobalId::NONE, []),
+            block: Block::ENTRY,
+            statement: Position::NONE,
+            locals: Default::default(),
+            flow: Default::default(),
+        }
+    }
+
+    /// The first sweep.
+    fn declarations(&mut self) -> Result<()> {
+        loop {
+            self.statement = self.text.position();
+            match self.text.peek() {
+                END if self.text.rest().is_empty() => return Ok(()),
+                b'!' => self.note_metadata()?,
+                b'%' => self.note_type_definition()?,
+                b'@' => self.global_definition()?,
+                b'$' => self.skip_comdat()?,
+                b'^' => self.skip_summary_entry()?,
+                _ => self.keyword_declaration()?,
+            }
+        }
+    }
+
+    fn keyword_declaration(&mut self) -> Result<()> {
+        let start = self.text;
+        match self.text.word() {
+            b"define" => self.function_header(true),
+            b"declare" => self.function_header(false),
+            b"attributes" => self.note_attribute_group(),
+            b"target" => self.target_property(),
+            b"source_filename" => self.text.expect(b'=').and_then(|()| self.text.string().map(drop)),
+            b"deplibs" => self.text.expect(b'=').and_then(|()| self.text.skip_group()),
+            b"uselistorder" | b"uselistorder_bb" => self.skip_use_list_order(),
+            b"module" => {
+                self.text.expect_word("asm")?;
+                let is_empty = self.text.string()?.trim_ascii().is_empty();
+                if is_empty { Ok(()) } else { Err(start.error("`module asm` is not supported")) }
+            }
+            _ => Err(start.expected("a definition or a declaration of LLVM IR")),
+        }
+    }
+
+    fn target_property(&mut self) -> Result<()> {
+        let is_triple = self.text.eat_word("triple");
+        if !is_triple {
+            self.text.expect_word("datalayout")?;
+        }
+        self.text.expect(b'=')?;
+        let start = self.text;
+        let value = self.text.string()?;
+        if is_triple && !matches!(&*value, b"" | b"unknown-unknown-unknown") {
+            let triple = cursor::to_text(&value);
+            if !triple.starts_with("amdgcn") {
+                let advice = "have the front end target amdgcn-amd-amdhsa";
+                return Err(start.error(format!("this module is for `{triple}`, not for an AMD GPU; {advice}")));
+            }
+            self.globals.triple = Some(triple);
+        }
+        Ok(())
+    }
+
+    /// A code object is linked alone, so comdats decide nothing.
+    fn skip_comdat(&mut self) -> Result<()> {
+        self.name()?;
+        self.text.expect(b'=')?;
+        self.text.expect_word("comdat")?;
+        self.text.word();
+        Ok(())
+    }
+
+    fn skip_summary_entry(&mut self) -> Result<()> {
+        self.name()?;
+        self.text.expect(b'=')?;
+        self.text.word();
+        self.text.expect(b':')?;
+        if self.text.peek() == b'(' { self.text.skip_group() } else { self.text.number::<u64>().map(drop) }
+    }
+
+    fn skip_use_list_order(&mut self) -> Result<()> {
+        self.text.seek_outside_text(b'{', b'{');
+        self.text.skip_group()
+    }
+
+    /// A sigil and the name after it.
+    #[inline(always)]
+    fn name(&mut self) -> Result<Name<'a>> {
+        self.text.step();
+        self.bare_name()
+    }
+
+    #[inline(always)]
+    fn bare_name(&mut self) -> Result<Name<'a>> {
+        if let (Some(number), length @ 1..=9) = self.text.peek_digits(0)
+            && !is_name_byte(self.text.peek_at(length))
+        {
+            self.text.advance(length);
+            return Ok(Name::Number(number as u32));
+        }
+        match self.text.peek_word() {
+            [] => self.quoted_name(),
+            word => {
+                self.text.advance(word.len());
+                Ok(Name::Text(word))
+            }
+        }
+    }
+
+    #[cold]
+    fn quoted_name(&mut self) -> Result<Name<'a>> {
+        if self.text.peek() != b'"' {
+            return Err(self.text.expected("a name (in quotes, if it has more than letters, digits and `-$._`)"));
+        }
+        Ok(Name::Text(match self.text.string()? {
+            Cow::Borrowed(bytes) => bytes,
+            Cow::Owned(bytes) => self.arena.alloc_slice_copy(&bytes),
+        }))
+    }
+
+    /// Parses something that may hold more of its kind.
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth == MAX_NESTING {
+            return Err(self.too_deep());
+        }
+        self.depth += 1;
+        let result = parse(self);
+        self.depth -= 1;
+        result
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Error {
+        self.text.error(format!("types and constants may nest only {MAX_NESTING} deep"))
+    }
+
+    /// Parses something at a noted place, and comes back.
+    fn visit<T>(&mut self, place: Position, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let here = std::mem::replace(&mut self.text, Cursor::new(self.input));
+        self.text.seek(place);
+        let result = parse(self);
+        self.text = here;
+        result
+    }
+
+    /// An error about the whole statement being read.
+    #[cold]
+    fn error(&self, message: impl Into<Box<str>>) -> Error {
+        Error::new(self.statement, message)
+    }
+
+    /// The token at a place, for a message.
+    fn token_at(&self, place: Position) -> String {
+        let mut text = self.text;
+        text.seek(place);
+        text.describe_token()
+    }
+}

@@ -1,0 +1,282 @@
+//! Types. A typed pointer is read as an opaque one, and a named type is parsed when it is first needed.
+
+use comber_core::{AddressSpace, Aggregate, Error, Position, Result, Type};
+use hashbrown::HashMap;
+
+use super::{MAX_NESTING, Name, Reader};
+use crate::llvm_text::keywords::is_name_byte;
+use crate::llvm_text::write::describe_type;
+
+#[derive(Clone, Copy)]
+enum Definition {
+    At(Position),
+    BeingRead,
+    Known(Type),
+}
+
+#[derive(Default)]
+pub struct NamedTypes<'a> {
+    definitions: HashMap<Name<'a>, Definition>,
+    has_looked_ahead: bool,
+    /// How deep each aggregate nests; names let a type nest deeper than its text does.
+    depths: HashMap<Type, u32>,
+}
+
+/// Whether a word starts a type, so that it ends a list of attributes.
+pub fn is_type_keyword(word: &[u8]) -> bool {
+    matches!(word, [b'i', b'0'..=b'9', ..] | b"void" | b"ptr" | b"half" | b"bfloat" | b"float" | b"double")
+        || is_unsupported_type(word)
+}
+
+fn is_unsupported_type(word: &[u8]) -> bool {
+    matches!(word, b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" | b"token" | b"target" | b"metadata")
+}
+
+impl Reader<'_> {
+    pub(super) fn note_type_definition(&mut self) -> Result<()> {
+        let name = self.name()?;
+        self.text.expect(b'=')?;
+        self.text.expect_word("type")?;
+        self.types.definitions.entry(name).or_insert(Definition::At(self.text.position()));
+        let is_packed = self.text.peek() == b'<' && self.text.peek_at(1) == b'{' && self.text.eat(b'<');
+        if self.text.peek() == b'{' {
+            self.text.skip_group()?;
+        } else if !self.text.eat_word("opaque") {
+            self.ty()?;
+        }
+        if is_packed { self.text.expect(b'>') } else { Ok(()) }
+    }
+
+    /// Any type but void.
+    #[inline]
+    pub(super) fn ty(&mut self) -> Result<Type> {
+        let start = self.text.position();
+        match self.type_or_void()? {
+            Type::VOID => Err(Error::new(start, "`void` is only the result of a function")),
+            ty => Ok(ty),
+        }
+    }
+
+    /// Of a function type that is not pointed to, only the result is read.
+    #[inline]
+    pub(super) fn type_or_void(&mut self) -> Result<Type> {
+        let base = match (self.text.peek(), self.text.peek_at(1)) {
+            (b'i', b'0'..=b'9') => self.integer_type()?,
+            (b'f', _) if self.text.eat_word("float") => Type::F32,
+            (b'p', _) if self.text.eat_word("ptr") => Type::pointer(self.address_space()?),
+            _ => self.less_common_type()?,
+        };
+        if matches!(self.text.peek(), b'*' | b'(' | b'a') { self.pointer_suffixes(base) } else { Ok(base) }
+    }
+
+    #[inline(always)]
+    fn integer_type(&mut self) -> Result<Type> {
+        match self.text.peek_digits(1) {
+            (_, length) if is_name_byte(self.text.peek_at(1 + length)) => Err(self.text.expected("a type")),
+            (Some(bits), length) if (1..=Type::MAX_INT_BITS.into()).contains(&bits) => {
+                self.text.advance(1 + length);
+                Ok(Type::int(bits as u32))
+            }
+            _ => Err(self.text.error(format!("an integer must have 1 to {} bits", Type::MAX_INT_BITS))),
+        }
+    }
+
+    /// An optional `addrspace(N)`.
+    #[inline]
+    pub(super) fn address_space(&mut self) -> Result<AddressSpace> {
+        if let [b'a', b'd', b'd', b'r', b's', b'p', b'a', b'c', b'e', b'(', digit @ b'0'..=b'9', b')', ..] =
+            *self.text.rest()
+        {
+            self.text.advance("addrspace(0)".len());
+            return Ok(AddressSpace((digit - b'0').into()));
+        }
+        if self.text.eat_word("addrspace") { self.unusual_address_space() } else { Ok(AddressSpace::FLAT) }
+    }
+
+    #[cold]
+    fn unusual_address_space(&mut self) -> Result<AddressSpace> {
+        self.text.expect(b'(')?;
+        let start = self.text;
+        let space = match self.text.peek() {
+            b'"' => match &*self.text.string()? {
+                b"A" => AddressSpace::PRIVATE,
+                b"G" => AddressSpace::GLOBAL,
+                b"P" => AddressSpace::FLAT,
+                _ => return Err(start.error("unknown address space")),
+            },
+            _ => AddressSpace(self.text.number()?),
+        };
+        self.text.expect(b')').map(|()| space)
+    }
+
+    fn less_common_type(&mut self) -> Result<Type> {
+        let start = self.text;
+        match self.text.peek() {
+            b'<' => self.nested(Self::vector_or_packed_struct),
+            b'[' => self.nested(Self::array_type),
+            b'{' => self.nested(|reader| reader.struct_type(false)),
+            b'%' => self.named_type(),
+            _ => match self.text.word() {
+                b"void" => Ok(Type::VOID),
+                b"half" => Ok(Type::F16),
+                b"bfloat" => Ok(Type::BF16),
+                b"double" => Ok(Type::F64),
+                word if is_unsupported_type(word) => {
+                    Err(start.error(format!("the type {} is not supported", start.describe_token())))
+                }
+                _ => Err(start.expected("a type")),
+            },
+        }
+    }
+
+    /// Any `*`, `addrspace(N)*` and `(PARAMETERS)*` after a type.
+    fn pointer_suffixes(&mut self, mut ty: Type) -> Result<Type> {
+        loop {
+            let start = self.text.position();
+            if self.text.peek() == b'(' {
+                self.text.skip_group()?;
+            }
+            let space = self.address_space()?;
+            if !self.text.eat(b'*') {
+                self.text.seek(start);
+                return Ok(ty);
+            }
+            ty = Type::pointer(space);
+        }
+    }
+
+    /// What the typed pointer here points to; `None` if the type is no typed pointer.
+    pub(super) fn pointee_of_typed_pointer(&mut self) -> Result<Option<Type>> {
+        let start = self.text;
+        self.ty()?;
+        let spelling = &start.rest()[..self.text.position().index() - start.position().index()];
+        let Some(mut pointee) = spelling.trim_ascii_end().strip_suffix(b"*") else { return Ok(None) };
+        if pointee.trim_ascii_end().ends_with(b")") {
+            pointee = &pointee[..memchr::memmem::rfind(pointee, b"addrspace").unwrap_or(pointee.len())];
+        }
+        let whole = self.text;
+        self.text = start.cut_after(pointee.len());
+        let ty = self.ty();
+        self.text = whole;
+        ty.map(Some)
+    }
+
+    fn vector_or_packed_struct(&mut self) -> Result<Type> {
+        self.text.advance(1);
+        let start = self.text;
+        let ty = if self.text.peek() == b'{' {
+            self.struct_type(true)?
+        } else {
+            if self.text.eat_word("vscale") {
+                return Err(start.error("scalable vectors are not supported"));
+            }
+            let lanes: u64 = self.text.number()?;
+            self.text.expect(b'x')?;
+            let element = self.ty()?;
+            if !(1..=Type::MAX_LANES.into()).contains(&lanes) {
+                return Err(start.error(format!("a vector must have 1 to {} elements", Type::MAX_LANES)));
+            }
+            if element.is_vector() || element.is_aggregate() {
+                return Err(start.error("a vector's elements must be integers, floats or pointers"));
+            }
+            element.vector(lanes as u32)
+        };
+        self.text.expect(b'>').map(|()| ty)
+    }
+
+    fn array_type(&mut self) -> Result<Type> {
+        self.text.advance(1);
+        let length = self.text.number()?;
+        self.text.expect(b'x')?;
+        let element = self.ty()?;
+        self.text.expect(b']')?;
+        self.intern(Aggregate::Array { element, length })
+    }
+
+    fn struct_type(&mut self, packed: bool) -> Result<Type> {
+        self.text.advance(1);
+        let mut fields = Vec::new();
+        while self.text.has_item(fields.is_empty(), b'}')? {
+            fields.push(self.ty()?);
+        }
+        self.intern(Aggregate::Struct { fields: fields.into(), packed })
+    }
+
+    pub(super) fn intern(&mut self, aggregate: Aggregate) -> Result<Type> {
+        let members = match &aggregate {
+            Aggregate::Array { element, .. } => std::slice::from_ref(element),
+            Aggregate::Struct { fields, .. } => fields,
+        };
+        let inner = members.iter().filter(|member| member.is_aggregate());
+        let depth = inner.map(|member| 1 + self.types.depths.get(member).copied().unwrap_or(1)).max();
+        if depth > Some(MAX_NESTING) {
+            return Err(self.too_deep());
+        }
+        let ty = self.globals.types.intern(aggregate);
+        self.types.depths.extend(depth.map(|depth| (ty, depth)));
+        Ok(ty)
+    }
+
+    fn named_type(&mut self) -> Result<Type> {
+        let start = self.text;
+        let name = self.name()?;
+        // What is only pointed to may be recursive or opaque, and is never needed.
+        let pointer = self.pointer_suffixes(Type::VOID)?;
+        if pointer != Type::VOID {
+            return Ok(pointer);
+        }
+        if !self.types.definitions.contains_key(&name) && !self.types.has_looked_ahead {
+            self.visit(self.statement, Self::note_later_type_definitions)?;
+        }
+        match self.types.definitions.get(&name).copied() {
+            Some(Definition::Known(ty)) => Ok(ty),
+            Some(Definition::At(place)) => {
+                self.types.definitions.insert(name, Definition::BeingRead);
+                let ty = self.nested(|reader| reader.visit(place, Self::type_definition))?;
+                self.types.definitions.insert(name, Definition::Known(ty));
+                Ok(ty)
+            }
+            Some(Definition::BeingRead) => Err(start.error(format!("{} contains itself", start.describe_token()))),
+            None => Err(start.expected("a type")),
+        }
+    }
+
+    fn type_definition(&mut self) -> Result<Type> {
+        if self.text.eat_word("opaque") {
+            return self.intern(Aggregate::Struct { fields: [].into(), packed: false });
+        }
+        self.ty()
+    }
+
+    #[cold]
+    fn note_later_type_definitions(&mut self) -> Result<()> {
+        self.types.has_looked_ahead = true;
+        while self.text.seek_outside_text(b'%', b'%') {
+            if let Ok(name) = self.name()
+                && self.text.eat(b'=')
+                && self.text.eat_word("type")
+            {
+                self.types.definitions.entry(name).or_insert(Definition::At(self.text.position()));
+            }
+        }
+        Ok(())
+    }
+
+    /// A type's spelling, for a message.
+    pub(super) fn show(&self, ty: Type) -> String {
+        describe_type(&self.globals.types, ty)
+    }
+
+    /// Reads a type that can only be `wanted`.
+    #[inline]
+    pub(super) fn expect_type(&mut self, wanted: Type) -> Result<()> {
+        let start = self.text.position();
+        let ty = self.type_or_void()?;
+        if ty == wanted { Ok(()) } else { Err(self.mismatch(start, wanted, ty)) }
+    }
+
+    #[cold]
+    pub(super) fn mismatch(&self, place: Position, wanted: Type, found: Type) -> Error {
+        Error::new(place, format!("expected the type {}, found {}", self.show(wanted), self.show(found)))
+    }
+}
