@@ -5,7 +5,15 @@
 //! A module pass is `pub fn run(&mut Module, &ModuleContext) -> bool`. Each has a row in `pipeline/registry.rs`.
 
 mod context;
+mod globals;
+mod inline;
+mod loops;
 mod pipeline;
+mod sccp;
+mod simplifycfg;
+mod sink;
+mod sroa;
+mod surgery;
 
 pub use context::{Context, ModuleContext, Remark};
 pub use pipeline::{Level, Pipeline, Report};

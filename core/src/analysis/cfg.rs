@@ -75,6 +75,12 @@ impl<'a> Cfg<'a> {
         self.predecessors.of(block.index())
     }
 
+    /// Whether an edge comes from the block itself or a later one, as to a loop's header.
+    #[inline]
+    pub fn is_jumped_back_to(&self, block: Block) -> bool {
+        self.predecessors(block).last().is_some_and(|&last| self.rank(last) >= self.rank(block))
+    }
+
     /// The length of a side table indexed by block, when the analysis was made.
     pub fn block_count(&self) -> usize {
         self.ranks.len()

@@ -2,6 +2,7 @@
 
 use comber_core::{Function, Module, Opcode};
 
+use crate::inline::Policy;
 use crate::{Context, ModuleContext};
 
 /// What a pass works on. Each says whether it changed anything.
@@ -9,8 +10,9 @@ use crate::{Context, ModuleContext};
 pub enum Body {
     /// Skipped for a function that has none of the opcodes, if any are listed.
     PerFunction(fn(&mut Function, &Context<'_>) -> bool, &'static [Opcode]),
-    #[allow(dead_code)]
     WholeModule(fn(&mut Module, &ModuleContext<'_>) -> bool),
+    /// Takes the live functions with callees before their callers.
+    BottomUp(Policy),
     Verifier,
 }
 
@@ -32,7 +34,6 @@ macro_rules! passes {
             }
 
             pub const fn body(self) -> Body {
-                #[allow(unused_imports)]
                 use {Body::*, Opcode::*};
                 match self {
                     $(Self::$variant => $body,)*
@@ -43,6 +44,20 @@ macro_rules! passes {
 }
 
 passes! {
+    AlwaysInline ["always-inline"] BottomUp(Policy::WhenAsked),
+    FunctionAttrs ["function-attrs"] BottomUp(Policy::Never),
+    GlobalDce ["globaldce"] WholeModule(crate::globals::drop_unused),
+    GlobalOpt ["globalopt"] WholeModule(crate::globals::mark_constants),
+    Inline ["inline"] BottomUp(Policy::WhenCheap),
+    Licm ["licm"] PerFunction(crate::loops::licm::run, &[Br, CondBr, Switch]),
+    LoopDeletion ["loop-deletion"] PerFunction(crate::loops::delete::run, &[CondBr, Switch]),
+    LoopRotate ["loop-rotate"] PerFunction(crate::loops::rotate::run, &[CondBr]),
+    LoopUnroll ["loop-unroll"] PerFunction(crate::loops::unroll::run, &[CondBr, Switch]),
+    PromoteAlloca ["amdgpu-promote-alloca"] PerFunction(crate::sroa::promote_indexed, &[Alloca]),
+    Sccp ["sccp"] PerFunction(crate::sccp::run, &[]),
+    SimplifyCfg ["simplifycfg"] PerFunction(crate::simplifycfg::run, &[]),
+    Sink ["sink"] PerFunction(crate::sink::run, &[CondBr, Switch]),
+    Sroa ["sroa", "mem2reg"] PerFunction(crate::sroa::run, &[Alloca]),
     Dce ["dce", "adce"] PerFunction(drop_dead_code, &[]),
     Verify ["verify"] Verifier,
 }

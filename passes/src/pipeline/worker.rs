@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::Instant;
 
 use bumpalo::Bump;
-use comber_core::{Function, Globals, Result};
+use comber_core::{Error, Function, GlobalId, Globals, Result, scan, verify};
 
 use super::registry::{Body, Pass};
 use super::{Pipeline, Report};
@@ -16,6 +16,8 @@ pub struct Worker<'a> {
     function: &'a mut Function,
     arena: &'a mut Bump,
     report: Report,
+    /// A bit for each pass that has found nothing to do since the function last changed.
+    settled: u64,
 }
 
 impl<'a> Worker<'a> {
@@ -25,25 +27,41 @@ impl<'a> Worker<'a> {
         function: &'a mut Function,
         arena: &'a mut Bump,
     ) -> Self {
-        Self { settings, globals, function, arena, report: Report::default() }
+        Self { settings, globals, function, arena, report: Report::default(), settled: 0 }
     }
 
     pub fn finish(self) -> Report {
         self.report
     }
 
+    pub fn id(&self) -> GlobalId {
+        self.function.id
+    }
+
     pub fn run(&mut self, passes: &[Pass]) -> Result<()> {
         for &pass in passes {
-            if let Body::PerFunction(run, needs) = pass.body()
-                && (needs.is_empty() || self.function.opcodes().iter().any(|opcode| needs.contains(opcode)))
-            {
-                self.apply(pass, &run)?;
+            match pass.body() {
+                Body::PerFunction(_, needs) if !needs.is_empty() && !scan::contains(self.function, needs) => {}
+                Body::PerFunction(run, _) => self.apply(pass, &run)?,
+                _ => verify(self.function, self.globals, self.arena)?,
             }
         }
         Ok(())
     }
 
-    fn apply(&mut self, pass: Pass, run: &dyn Fn(&mut Function, &Context<'_>) -> bool) -> Result<bool> {
+    /// Blames a pass for anything that the verifier finds.
+    pub fn check_after(&self, pass: Pass) -> Result<()> {
+        verify(self.function, self.globals, self.arena).map_err(|error| {
+            let message = format!("after {}, in `{}`: {error}", pass.name(), self.globals[self.id()].name);
+            Error { position: error.position, ..Error::internal(message) }
+        })
+    }
+
+    pub fn apply(&mut self, pass: Pass, run: &dyn Fn(&mut Function, &Context<'_>) -> bool) -> Result<()> {
+        let bit = 1 << pass as u32;
+        if self.settled & bit != 0 {
+            return Ok(());
+        }
         let start = self.settings.time_passes.then(Instant::now);
         let remarks = RefCell::default();
         self.arena.reset();
@@ -58,6 +76,7 @@ impl<'a> Worker<'a> {
         if let Some(start) = start {
             self.report.add_time(pass.name(), start.elapsed());
         }
-        Ok(changed)
+        self.settled = if changed { 0 } else { self.settled | bit };
+        if changed && self.settings.verify_each { self.check_after(pass) } else { Ok(()) }
     }
 }

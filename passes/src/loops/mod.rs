@@ -1,0 +1,12 @@
+//! The loop passes. Each starts from a [`Nest`], and leaves a function with irreducible cycles alone.
+
+mod counter;
+pub mod delete;
+pub mod licm;
+mod nest;
+pub mod rotate;
+mod trip_count;
+pub mod unroll;
+mod unrolled_size;
+
+use nest::{Nest, Shape};

@@ -1,0 +1,102 @@
+//! Propagates constants through instructions, branches and loads of constant globals, in one forward walk.
+//!
+//! It is the cheap first step that tells which parts of a device library are dead. A value that goes round a
+//! loop is taken as unknown.
+
+use bumpalo::Bump;
+use comber_core::analysis::Cfg;
+use comber_core::fold::{self, Denormals};
+use comber_core::{Block, Function, Globals, Initializer, Opcode, Value};
+
+use crate::Context;
+use crate::surgery::{
+    constant_offset, fold_trivial_phis, keep_only_successor, remove_unreachable_blocks, successor_for,
+};
+
+pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
+    let denormals = Denormals::of(&context.globals.declaration_of(function).attributes);
+    let mut fold_body = |function: &mut Function, block: Block| {
+        let (mut cursor, mut changed) = (function.first_in_body(block), false);
+        while let Some(inst) = cursor {
+            cursor = function.next(inst);
+            let folded = match function.opcode(inst) {
+                Opcode::Load => constant_load(function, context.globals, inst),
+                Opcode::Select => {
+                    function.constant(function.operand(inst, 0)).map(|bit| function.operand(inst, 2 - bit as usize))
+                }
+                _ => fold::instruction(function, inst, denormals),
+            };
+            if let Some(value) = folded {
+                function.replace(inst, value);
+                changed = true;
+            }
+        }
+        changed
+    };
+    fold_branches(function, context.arena, &mut fold_body).1
+}
+
+/// Folds trivial phis and constant branches, calling `fold_body` between the two, and removes what that leaves
+/// unreachable. Gives the graph as it is afterwards, and whether anything changed.
+pub fn fold_branches<'a>(
+    function: &mut Function,
+    arena: &'a Bump,
+    fold_body: &mut dyn FnMut(&mut Function, Block) -> bool,
+) -> (Cfg<'a>, bool) {
+    let mut cfg = Cfg::new(function, arena);
+    let mut changed = remove_unreachable_blocks(function, &cfg);
+    let is_entered = arena.alloc_slice_fill_copy(function.block_count(), false);
+    is_entered[Block::ENTRY.index()] = true;
+    let mut lost_edges = false;
+    for &block in cfg.order() {
+        if !is_entered[block.index()] && !cfg.is_jumped_back_to(block) {
+            for index in 0..function.successors(block).len() {
+                function.remove_incoming_block(function.successors(block)[index], block);
+            }
+            continue;
+        }
+        changed |= fold_trivial_phis(function, block);
+        changed |= fold_body(function, block);
+        if let Some(target) = decided_successor(function, block) {
+            keep_only_successor(function, block, target);
+            lost_edges = true;
+        }
+        function.successors(block).iter().for_each(|successor| is_entered[successor.index()] = true);
+    }
+    if lost_edges {
+        cfg = Cfg::new(function, arena);
+        remove_unreachable_blocks(function, &cfg);
+    }
+    (cfg, changed || lost_edges)
+}
+
+/// Where a branch on a constant goes. A branch on `undef` or `poison` may go anywhere.
+pub fn decided_successor(function: &Function, block: Block) -> Option<Block> {
+    let branch =
+        function.terminator(block).filter(|&it| matches!(function.opcode(it), Opcode::CondBr | Opcode::Switch))?;
+    let key = function.operand(branch, 0);
+    if function.is_undefined(key) {
+        function.successors(block).last().copied()
+    } else {
+        successor_for(function, branch, key)
+    }
+}
+
+fn constant_load(function: &mut Function, globals: &Globals, load: Value) -> Option<Value> {
+    let (base, offset) = constant_offset(function, function.operand(load, 0));
+    let (id, ty) = (function.global(base)?, function.ty(load));
+    let variable = globals.variable(id).filter(|it| it.is_constant && !it.is_externally_initialized)?;
+    let is_number = (ty.is_int() || ty.is_float()) && !ty.is_vector() && ty.bits() <= 64;
+    if !is_number || globals[id].linkage.is_interposable() || !function.access(load).is_plain() {
+        return None;
+    }
+    let (start, mut bits) = (usize::try_from(offset).ok()?, [0; 8]);
+    match &variable.initializer {
+        Initializer::Zero => {}
+        Initializer::Data { bytes, relocations } if relocations.is_empty() => {
+            bits[..ty.bytes() as usize].copy_from_slice(bytes.get(start..)?.get(..ty.bytes() as usize)?);
+        }
+        _ => return None,
+    }
+    Some(function.make_constant(ty, u64::from_le_bytes(bits)))
+}
