@@ -1,5 +1,7 @@
 //! What a caller may choose about a compilation.
 
+use crate::Error;
+
 /// Start from [`Options::default`] and set what differs.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -33,6 +35,8 @@ pub struct Options {
     pub verify: bool,
     /// The module is yet to be linked with a device library, so calls to that library may be added.
     pub prelink: bool,
+    /// The cost that the pass `print<cost-model>` prints.
+    pub cost_kind: CostKind,
     /// Records how long each stage takes.
     pub time_stages: bool,
     /// Records what the optimiser did and declined to do.
@@ -40,6 +44,21 @@ pub struct Options {
     /// Forces spills and long branches, so that small tests reach them.
     #[doc(hidden)]
     pub force_slow_paths: bool,
+}
+
+impl Options {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let fault = if self.wave_size.is_some_and(|lanes| lanes != 32 && lanes != 64) {
+            "the wave size must be 32 or 64"
+        } else if self.code_object_version.is_some_and(|version| version != 5 && version != 6) {
+            "the code object version must be 5 or 6"
+        } else if [self.max_vgprs, self.max_sgprs, self.min_waves].contains(&Some(0)) {
+            "a number of registers or waves must be at least 1"
+        } else {
+            return Ok(());
+        };
+        Err(Error::options(fault))
+    }
 }
 
 /// How hard to optimise.
@@ -88,4 +107,35 @@ pub enum Denormals {
     Keep,
     /// They count as zeros of the same sign.
     Flush,
+}
+
+impl Denormals {
+    pub(crate) fn to_ir(self) -> comber_core::DenormalMode {
+        match self {
+            Self::Keep => comber_core::DenormalMode::Keep,
+            Self::Flush => comber_core::DenormalMode::Flush,
+        }
+    }
+}
+
+/// What a cost measures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CostKind {
+    #[default]
+    Throughput,
+    Latency,
+    CodeSize,
+    SizeAndLatency,
+}
+
+impl CostKind {
+    pub(crate) fn to_ir(self) -> comber_core::CostKind {
+        match self {
+            Self::Throughput => comber_core::CostKind::Throughput,
+            Self::Latency => comber_core::CostKind::Latency,
+            Self::CodeSize => comber_core::CostKind::CodeSize,
+            Self::SizeAndLatency => comber_core::CostKind::SizeAndLatency,
+        }
+    }
 }

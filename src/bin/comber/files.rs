@@ -78,3 +78,12 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let written = fs::File::create_new(&draft)?.write_all(bytes);
     written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
 }
+
+/// A slip in a command must not cost the user their source.
+pub fn check_distinct(input: &Path, output: &Path) -> Result<(), Failure> {
+    let may_be_same = input.file_name() == output.file_name() && !is_standard_stream(input) && output.is_file();
+    if may_be_same && input.canonicalize().ok() == output.canonicalize().ok() {
+        return Err(Failure::wrong_call(format!("the output would overwrite the input {}", input.display())));
+    }
+    Ok(())
+}

@@ -3,8 +3,12 @@
 mod compile;
 mod failure;
 mod files;
+mod llvm_tools;
+mod reports;
 mod run;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -17,20 +21,49 @@ use failure::{Failure, Status};
 enum Command {
     /// Optimise LLVM IR and compile it to a code object.
     Compile(compile::Arguments),
+    /// Run passes on LLVM IR, with the flags of LLVM's opt.
+    Opt(LlvmWords),
+    /// Compile optimised LLVM IR, with the flags of LLVM's llc.
+    Llc(LlvmWords),
     /// Run a kernel in the emulator.
     Run(run::Args),
+}
+
+/// Passed on unread, as these tools have their own syntax and help.
+#[derive(clap::Args)]
+#[command(disable_help_flag = true)]
+struct LlvmWords {
+    /// Give -help for a list.
+    #[arg(value_name = "FLAGS", trailing_var_arg = true, allow_hyphen_values = true)]
+    words: Vec<OsString>,
+}
+
+impl Command {
+    /// Through a link named `opt` or `llc`, with or without a version such as `-22`, comber is that tool.
+    fn from_process() -> Self {
+        let mut words = std::env::args_os();
+        let program = words.next().unwrap_or_default();
+        let name = Path::new(&program).file_stem().unwrap_or_default().to_string_lossy();
+        match name.split('-').next() {
+            Some("opt") => Self::Opt(LlvmWords { words: words.collect() }),
+            Some("llc") => Self::Llc(LlvmWords { words: words.collect() }),
+            _ => Self::parse(),
+        }
+    }
 }
 
 fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Compile(arguments) => compile::run(arguments),
+        Command::Opt(LlvmWords { words }) => llvm_tools::opt::run(words),
+        Command::Llc(LlvmWords { words }) => llvm_tools::llc::run(words),
         Command::Run(arguments) => run::main(arguments),
     }
 }
 
 fn main() -> ExitCode {
     failure::quieten_panics();
-    let outcome = std::panic::catch_unwind(|| run(Command::parse()));
+    let outcome = std::panic::catch_unwind(|| run(Command::from_process()));
     match outcome.unwrap_or_else(|_| Err(Failure::new(Status::Internal, "internal error in comber"))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {

@@ -1,0 +1,164 @@
+//! The flags of `comber compile`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use comber::{Denormals, Emit, Level, Options};
+
+#[derive(clap::Args)]
+#[command(args_override_self = true)]
+pub struct Arguments {
+    /// LLVM IR, or - for standard input. With --out-dir, any number of files and folders.
+    #[arg(required = true, value_name = "IN")]
+    pub inputs: Vec<PathBuf>,
+    /// The output file, or - for standard output.
+    #[arg(short, long, value_name = "OUT", required_unless_present = "out_dir", conflicts_with = "out_dir")]
+    pub output: Option<PathBuf>,
+    /// The form of the output.
+    #[arg(long, value_enum, default_value = "hsaco")]
+    pub emit: Form,
+    /// How hard to optimise.
+    #[arg(short = 'O', value_name = "0|1|2|3", default_value = "2", value_parser = level)]
+    level: Level,
+    /// Link what is used from a library of IR.
+    #[arg(long, value_name = "LIB", hide = true)]
+    pub link: Vec<PathBuf>,
+    /// Threads [default: all cores].
+    #[arg(short = 'j', long = "jobs", value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    threads: Option<u16>,
+
+    /// The chip or target ID [default: the input's target-cpu].
+    #[arg(long, value_name = "NAME", help_heading = "Target")]
+    mcpu: Option<String>,
+    /// Target features, such as +cumode.
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = "Target")]
+    mattr: Vec<String>,
+    /// Lanes in a wave [default: the input's features, else 32].
+    #[arg(long, value_name = "32|64", help_heading = "Target")]
+    wave: Option<u32>,
+    /// [default: the input's module flag, else 6]
+    #[arg(long, value_name = "5|6", help_heading = "Target")]
+    code_object_version: Option<u32>,
+    /// What float arithmetic does with denormals [default: each function's attribute].
+    #[arg(long, value_enum, value_name = "MODE", help_heading = "Target")]
+    denormals_f32: Option<DenormalMode>,
+    /// The same for half and double.
+    #[arg(long, value_enum, value_name = "MODE", help_heading = "Target")]
+    denormals_f16_f64: Option<DenormalMode>,
+    /// The most vector registers to use.
+    #[arg(long, value_name = "N", help_heading = "Target")]
+    max_vgprs: Option<u32>,
+    /// The most scalar registers to use.
+    #[arg(long, value_name = "N", help_heading = "Target")]
+    max_sgprs: Option<u32>,
+    /// Use few enough registers for N waves to fit on a SIMD.
+    #[arg(long, value_name = "N", help_heading = "Target")]
+    min_waves: Option<u32>,
+
+    /// Compile a batch; a/b.ll under a folder becomes DIR/a/b.hsaco.
+    #[arg(long, value_name = "DIR", help_heading = "Batches")]
+    pub out_dir: Option<PathBuf>,
+    /// Compile only part K, from 0, of N parts of the batch.
+    #[arg(long, value_name = "K/N", conflicts_with = "output", value_parser = shard, help_heading = "Batches")]
+    pub shard: Option<Shard>,
+
+    /// Run every checker.
+    #[arg(long, help_heading = "Reports")]
+    verify: bool,
+    /// Write each kernel's figures as JSON.
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    pub stats: Option<PathBuf>,
+    /// Print the time that each pass and stage took.
+    #[arg(long, help_heading = "Reports")]
+    time_passes: bool,
+    /// Print what the optimiser did and declined to do, and why.
+    #[arg(long, help_heading = "Reports")]
+    remarks: bool,
+    #[arg(long, hide = true)]
+    force_slow_paths: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Form {
+    /// A linked code object.
+    Hsaco,
+    /// A relocatable object.
+    Obj,
+    /// Assembly.
+    Asm,
+    /// LLVM IR.
+    Ir,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DenormalMode {
+    Keep,
+    Flush,
+}
+
+#[derive(Clone, Copy)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+pub fn level(text: &str) -> Result<Level, String> {
+    match text {
+        "0" => Ok(Level::O0),
+        "1" => Ok(Level::O1),
+        "2" => Ok(Level::O2),
+        "3" => Ok(Level::O3),
+        _ => Err(format!("-O{text} is not supported; the levels are 0 to 3")),
+    }
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let parse = |(index, count): (&str, &str)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? });
+    text.split_once('/')
+        .and_then(parse)
+        .filter(|shard| shard.index < shard.count)
+        .ok_or("K must be from 0 to N-1, as in 0/4")
+}
+
+impl Form {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Hsaco => "hsaco",
+            Self::Obj => "o",
+            Self::Asm => "s",
+            Self::Ir => "ll",
+        }
+    }
+}
+
+impl Arguments {
+    pub fn options(&self) -> Options {
+        let denormals = |mode| match mode {
+            DenormalMode::Keep => Denormals::Keep,
+            DenormalMode::Flush => Denormals::Flush,
+        };
+        let mut options = Options::default();
+        options.emit = match self.emit {
+            Form::Hsaco => Emit::CodeObject,
+            Form::Obj => Emit::Relocatable,
+            Form::Asm => Emit::Assembly,
+            Form::Ir => Emit::Ir,
+        };
+        options.level = self.level;
+        options.threads = self.threads.map_or(0, usize::from);
+        options.chip = self.mcpu.clone();
+        options.features = self.mattr.join(",");
+        options.wave_size = self.wave;
+        options.code_object_version = self.code_object_version;
+        options.denormals_f32 = self.denormals_f32.map(denormals);
+        options.denormals_f16_f64 = self.denormals_f16_f64.map(denormals);
+        options.max_vgprs = self.max_vgprs;
+        options.max_sgprs = self.max_sgprs;
+        options.min_waves = self.min_waves;
+        options.verify = self.verify;
+        options.time_stages = self.time_passes;
+        options.remarks = self.remarks;
+        options.force_slow_paths = self.force_slow_paths;
+        options
+    }
+}

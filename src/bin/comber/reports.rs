@@ -1,0 +1,59 @@
+//! Prints what compilations reported: remarks and times for people, figures as JSON for programs.
+
+use std::time::Duration;
+
+use comber::{KernelStatistics, Report};
+use serde_json::{Value, json};
+
+use crate::failure::diagnose;
+
+/// Each report comes with the name of its input. The times are summed over them all.
+pub fn print_remarks_and_timings(reports: &[(String, &Report)]) {
+    let mut text = String::new();
+    let mut totals: Vec<(&str, Duration)> = Vec::new();
+    for (input, report) in reports {
+        for remark in &report.remarks {
+            let gap = if remark.location.is_some() { "" } else { " " };
+            text += &format!("remark: {input}:{gap}{remark}\n");
+        }
+        for &(stage, time) in &report.timings {
+            match totals.iter_mut().find(|(name, _)| *name == stage) {
+                Some((_, total)) => *total += time,
+                None => totals.push((stage, time)),
+            }
+        }
+    }
+    if !totals.is_empty() {
+        let total = totals.iter().map(|&(_, time)| time).sum();
+        for (stage, time) in totals.into_iter().chain([("total", total)]) {
+            let share = 100.0 * time.div_duration_f64(total);
+            text += &format!("{:12.3} ms {share:6.1}%  {stage}\n", time.as_secs_f64() * 1e3);
+        }
+    }
+    if !text.is_empty() {
+        diagnose(&text);
+    }
+}
+
+pub fn statistics_json(reports: &[(String, &Report)]) -> String {
+    let kernels =
+        reports.iter().flat_map(|(input, report)| report.kernels.iter().map(move |kernel| figures(input, kernel)));
+    format!("{:#}\n", json!({ "kernels": kernels.collect::<Vec<_>>() }))
+}
+
+fn figures(input: &str, kernel: &KernelStatistics) -> Value {
+    json!({
+        "input": input,
+        "name": kernel.name,
+        "instructions": kernel.instructions,
+        "code_bytes": kernel.code_bytes,
+        "wave_size": kernel.wave_size,
+        "vgprs": kernel.vgprs,
+        "sgprs": kernel.sgprs,
+        "spilled_vgprs": kernel.spilled_vgprs,
+        "spilled_sgprs": kernel.spilled_sgprs,
+        "lds_bytes": kernel.lds_bytes,
+        "scratch_bytes": kernel.scratch_bytes,
+        "occupancy": kernel.occupancy,
+    })
+}
