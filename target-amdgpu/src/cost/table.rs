@@ -179,7 +179,7 @@ pub fn intrinsic(intrinsic: Intrinsic, class: Class) -> Option<Price> {
         (DispatchPtr | DispatchId | QueuePtr | ImplicitArgPtr | KernargSegmentPtr, _) => Price::FREE,
         (WavefrontSize | GroupStaticSize | IsConstant | InverseBallot, _) => Price::FREE,
         (WaveBarrier | SchedBarrier | SchedGroupBarrier | IglpOpt, _) => Price::FREE,
-        (Rcp | Rsq | RsqClamp | HardwareSqrt, Class::F64) => price!(v_rcp_f64),
+        (Rcp | Rsq | RsqClamp | HardwareSqrt, self::Class::F64) => price!(v_rcp_f64),
         (Rcp | Rsq | RsqClamp | HardwareSqrt | HardwareLog2 | HardwareExp2, _) => price!(v_rcp_f32),
         (HardwareSin | HardwareCos, _) => price!(v_sin_f32),
         (Sin | Cos, _) => price!(v_mul_f32, v_sin_f32),
