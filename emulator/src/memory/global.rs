@@ -8,11 +8,13 @@ use std::ops::Range;
 use super::{outside, read_widened};
 use crate::{Fault, FaultKind};
 
-const SLOT_BITS: u32 = 35;
+const SLOT_BITS: u32 = 37;
+/// A region lies near the middle of its slot, so that a stray access is blamed on the right one.
+const SLOT_MIDDLE: u64 = 1 << (SLOT_BITS - 1);
 /// Where a buffer starts in its slot: aligned as `hipMalloc` promises, just below a 4 GiB boundary.
-const BUFFER_OFFSET: u64 = (1 << 32) - 256;
+const BUFFER_OFFSET: u64 = SLOT_MIDDLE - 256;
 /// The image takes the first slot that holds no null pointer, and is aligned to a page.
-pub(crate) const IMAGE_BASE: u64 = (1 << SLOT_BITS) + (1 << 32) - 4096;
+pub(crate) const IMAGE_BASE: u64 = (1 << SLOT_BITS) + SLOT_MIDDLE - 4096;
 
 struct Region<'a> {
     name: Cow<'static, str>,

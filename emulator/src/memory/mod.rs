@@ -80,8 +80,8 @@ impl AddressSpace<'_, '_> {
 
 /// Copies `data` out of `bytes`, and tells whether it was there.
 ///
-/// A compiler may widen a load up to its alignment, as that cannot reach another page. So an aligned load
-/// that starts inside may end outside.
+/// A compiler may widen a load up to its alignment, as that cannot reach another page. So a load that starts
+/// inside may run on to the next multiple of its alignment.
 #[inline]
 fn read_widened(bytes: &[u8], offset: u64, data: &mut [u8]) -> bool {
     let rest = bytes.get(offset as usize..).unwrap_or_default();
@@ -91,7 +91,8 @@ fn read_widened(bytes: &[u8], offset: u64, data: &mut [u8]) -> bool {
     }
     data[..rest.len()].copy_from_slice(rest);
     data[rest.len()..].fill(UNWRITTEN[0]);
-    !rest.is_empty() && offset.is_multiple_of(data.len().next_power_of_two() as u64)
+    let alignment = 1 << (offset as usize | data.len().next_power_of_two()).trailing_zeros();
+    !rest.is_empty() && data.len() <= rest.len().next_multiple_of(alignment)
 }
 
 #[cold]
