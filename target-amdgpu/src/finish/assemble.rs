@@ -31,6 +31,7 @@ pub fn assemble(listing: &Listing, target: &Target, force_long_branches: bool) -
     let (mut bytes, mut fixups) = (Vec::with_capacity(placement.size() + SLACK), Vec::new());
     placement.for_each_piece(|piece| match piece {
         Piece::BlockStart(_) => {}
+        Piece::Encoded(_, encoded) => bytes.extend_from_slice(encoded),
         Piece::Plain(insts) => isa::encode(insts, target, &mut bytes),
         Piece::Branch(branch, _) => isa::encode(&[branch], target, &mut bytes),
         Piece::Relocated(addition, reference, half) => {

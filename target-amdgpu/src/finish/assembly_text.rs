@@ -19,7 +19,9 @@ pub fn write_assembly(
         // Writing to a string cannot fail.
         let _ = match piece {
             Piece::BlockStart(block) => writeln!(text, "{label_prefix}{block}:"),
-            Piece::Plain(insts) => insts.iter().try_for_each(|inst| write_line(inst, target, text)),
+            Piece::Encoded(insts, _) | Piece::Plain(insts) => {
+                insts.iter().try_for_each(|inst| write_line(inst, target, text))
+            }
             Piece::Branch(branch, block) => {
                 writeln!(text, "\t{} {label_prefix}{block}", branch.op.mnemonic(target.generation()))
             }

@@ -9,6 +9,7 @@ use crate::target::{Hazards, Target};
 use smallvec::SmallVec;
 
 const DWORD: u32 = 4;
+const MOST_BYTES: usize = 12;
 /// RDNA 1 mispredicts a branch by exactly this many dwords.
 const FAULTY_OFFSET: i64 = 0x3f;
 
@@ -21,6 +22,9 @@ pub enum AddressHalf {
 /// A stretch of a function's final code.
 pub(super) enum Piece<'a> {
     BlockStart(usize),
+    /// Instructions from the listing, with their bytes.
+    Encoded(&'a [MachineInst], &'a [u8]),
+    /// Instructions that were made up here.
     Plain(&'a [MachineInst]),
     /// A branch whose `imm` is its offset, and the block that it goes to.
     Branch(MachineInst, usize),
@@ -52,6 +56,9 @@ pub(super) struct Placement<'a> {
     listing: &'a Listing,
     hazards: Hazards,
     branches: Vec<Branch>,
+    /// The bytes of all that does not depend on addresses, and where each run of such instructions ends.
+    body: Vec<u8>,
+    run_ends: Vec<u32>,
     /// Each block's bytes, its branches aside.
     block_sizes: Vec<u32>,
     /// Each block's address, then the function's size.
@@ -64,10 +71,12 @@ impl<'a> Placement<'a> {
             listing,
             hazards: target.hazards(),
             branches: Vec::new(),
+            body: Vec::with_capacity(MOST_BYTES * (listing.insts.len() + 2)),
+            run_ends: Vec::new(),
             block_sizes: Vec::new(),
             addresses: Vec::new(),
         };
-        placement.measure(if force_long_branches { Form::Long } else { Form::Short });
+        placement.encode_body(target, if force_long_branches { Form::Long } else { Form::Short });
         placement.assign_addresses();
         while placement.grow_branches() {
             placement.assign_addresses();
@@ -79,24 +88,27 @@ impl<'a> Placement<'a> {
         self.addresses.last().map_or(0, |&size| size as usize)
     }
 
-    fn measure(&mut self, form: Form) {
-        let insts = &self.listing.insts;
+    fn encode_body(&mut self, target: &Target, form: Form) {
         for block in 0..self.listing.block_starts.len() {
             let mut size = 0;
-            for index in self.listing.block_range(block) {
-                match insts[index].op {
-                    Op::load_address => size += size_of(&self.offset_from_pc(Operand::VCC, 0)),
-                    op if op.is_relative_branch() => {
+            for (plain, special) in runs(self.listing, block) {
+                let start = self.body.len();
+                isa::encode(plain, target, &mut self.body);
+                self.run_ends.push(self.body.len() as u32);
+                size += (self.body.len() - start) as u32;
+                match special {
+                    Some(inst) if inst.op == Op::load_address => size += size_of(&self.offset_from_pc(inst.dst[0], 0)),
+                    Some(&MachineInst { op, imm, .. }) => {
                         self.branches.push(Branch {
                             op,
                             block,
-                            destination: insts[index].imm as usize,
+                            destination: imm as usize,
                             lead: size,
                             form,
                             address: 0,
                         });
                     }
-                    _ => size += isa::encoded_size(insts, index),
+                    None => {}
                 }
             }
             self.block_sizes.push(size);
@@ -167,20 +179,16 @@ impl<'a> Placement<'a> {
     }
 
     pub fn for_each_piece(&self, mut visit: impl FnMut(Piece)) {
-        let mut branches = self.branches.iter();
-        let is_special = |inst: &MachineInst| inst.op == Op::load_address || inst.op.is_relative_branch();
+        let (mut branches, mut run_ends, mut start) = (self.branches.iter(), self.run_ends.iter(), 0);
         for block in 0..self.block_sizes.len() {
             visit(Piece::BlockStart(block));
-            for run in self.listing.insts[self.listing.block_range(block)].split_inclusive(is_special) {
-                match run.split_last() {
-                    Some((last, plain)) if is_special(last) => {
-                        visit(Piece::Plain(plain));
-                        match last.op {
-                            Op::load_address => self.spell_address(last, &mut visit),
-                            _ => branches.next().into_iter().for_each(|branch| self.spell_branch(branch, &mut visit)),
-                        }
-                    }
-                    _ => visit(Piece::Plain(run)),
+            for ((plain, special), &end) in runs(self.listing, block).zip(&mut run_ends) {
+                visit(Piece::Encoded(plain, &self.body[start..end as usize]));
+                start = end as usize;
+                match special {
+                    Some(inst) if inst.op == Op::load_address => self.spell_address(inst, &mut visit),
+                    Some(_) => branches.next().into_iter().for_each(|branch| self.spell_branch(branch, &mut visit)),
+                    None => {}
                 }
             }
         }
@@ -215,6 +223,15 @@ impl<'a> Placement<'a> {
         }
         visit(Piece::Plain(&jump));
     }
+}
+
+/// A block as runs of ordinary instructions, each with the branch or `load_address` that ends it.
+fn runs(listing: &Listing, block: usize) -> impl Iterator<Item = (&[MachineInst], Option<&MachineInst>)> {
+    let is_special = |inst: &MachineInst| inst.op == Op::load_address || inst.op.is_relative_branch();
+    listing.insts[listing.block_range(block)].split_inclusive(is_special).map(move |run| match run.split_last() {
+        Some((last, plain)) if is_special(last) => (plain, Some(last)),
+        _ => (run, None),
+    })
 }
 
 fn short_offset(branch: &Branch, addresses: &[u32]) -> i64 {

@@ -4,7 +4,7 @@
 //! It must run last, as a hint counts the instructions that follow it.
 
 use super::edits::{self, Edit};
-use super::registers::{REGISTER_NUMBERS, for_each_read, for_each_write};
+use super::registers::{SLOTS, for_each_slot_read, for_each_slot_written};
 use crate::isa::{Encoding, Format, MachineInst, Op, OpFlags};
 use crate::listing::Listing;
 use crate::target::{Target, WaveSize};
@@ -39,7 +39,7 @@ struct Delays {
     /// When every vector result so far is ready.
     all_ready: u32,
     issued: [u32; 3],
-    producers: [Producer; REGISTER_NUMBERS],
+    producers: [Producer; SLOTS],
     /// Instructions since the last hint, while its second half is free.
     since_open_hint: Option<u32>,
     edits: Vec<Edit>,
@@ -51,7 +51,7 @@ pub(super) fn insert(listing: &mut Listing, target: &Target) {
         clock: 0,
         all_ready: 0,
         issued: [0; 3],
-        producers: [Producer::default(); REGISTER_NUMBERS],
+        producers: [Producer::default(); SLOTS],
         since_open_hint: None,
         edits: Vec::new(),
     };
@@ -96,7 +96,7 @@ impl Delays {
         self.all_ready = self.all_ready.max(ready);
         let producer = Producer { unit, number: self.issued[unit as usize], ready };
         for half in halves {
-            for_each_write(half, self.wave, |span| self.producers[span.numbers()].fill(producer));
+            for_each_slot_written(half, self.wave, |slot| self.producers[slot] = producer);
         }
     }
 
@@ -104,11 +104,11 @@ impl Delays {
         // Each unit finishes in order, so its latest result that is needed stands for the earlier ones.
         let (mut latest, mut ready) = ([0; 3], self.clock);
         for half in halves {
-            for_each_read(half, self.wave, |span| {
-                for producer in self.producers[span.numbers()].iter().filter(|producer| producer.ready > self.clock) {
-                    latest[producer.unit as usize] = producer.number.max(latest[producer.unit as usize]);
-                    ready = ready.max(producer.ready);
-                }
+            for_each_slot_read(half, self.wave, |slot| {
+                let producer = self.producers[slot];
+                let number = if producer.ready > self.clock { producer.number } else { 0 };
+                latest[producer.unit as usize] = number.max(latest[producer.unit as usize]);
+                ready = ready.max(producer.ready);
             });
         }
         if ready == self.clock {

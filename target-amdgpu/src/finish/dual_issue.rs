@@ -7,29 +7,30 @@
 //! reads, so later passes may treat the halves as two instructions in order.
 
 use super::edits::{self, Edit};
-use super::registers::{REGISTER_NUMBERS, for_each_read, for_each_write, reads_any, writes_exec};
+use super::registers::{SLOTS, for_each_slot_read, for_each_slot_written, slot, writes_exec};
 use crate::isa::{self, Encoding, Format, MachineInst, OpFlags};
 use crate::listing::Listing;
-use crate::target::{Target, WaveSize};
-use smallvec::SmallVec;
+use crate::target::WaveSize;
 
 /// How far an instruction may move.
 const WINDOW: usize = 16;
 /// How many unpaired instructions are tried as partners.
-const CANDIDATES: usize = 6;
+const CANDIDATES: usize = 4;
+const TAKEN: usize = usize::MAX;
 const WAVE: WaveSize = WaveSize::Wave32;
 
-pub(super) fn pair(listing: &mut Listing, target: &Target) {
-    debug_assert!(target.has_dual_issue());
+pub(super) fn pair(listing: &mut Listing) {
     let mut pairing = Pairing {
-        last_read: [0; REGISTER_NUMBERS],
-        last_written: [0; REGISTER_NUMBERS],
+        last_read: [0; SLOTS],
+        last_written: [0; SLOTS],
         last_load: 0,
-        candidates: SmallVec::new(),
+        candidates: [[TAKEN; CANDIDATES]; 2],
+        floor: 0,
+        horizon: 0,
         edits: Vec::new(),
     };
     for block in 0..listing.block_starts.len() {
-        pairing.candidates.clear();
+        pairing.floor = listing.block_range(block).start;
         listing.block_range(block).for_each(|index| pairing.visit(&mut listing.insts, index));
     }
     pairing.edits.sort_unstable_by_key(|edit| edit.at);
@@ -38,10 +39,14 @@ pub(super) fn pair(listing: &mut Listing, target: &Target) {
 
 /// A time is an instruction's index plus one, so that zero means never.
 struct Pairing {
-    last_read: [u32; REGISTER_NUMBERS],
-    last_written: [u32; REGISTER_NUMBERS],
+    last_read: [u32; SLOTS],
+    last_written: [u32; SLOTS],
     last_load: u32,
-    candidates: SmallVec<[usize; CANDIDATES]>,
+    /// The latest unpaired instructions, oldest first, by the parity of their result: a pair needs one of each.
+    candidates: [[usize; CANDIDATES]; 2],
+    /// No candidate before this index counts, and none reaches beyond the horizon.
+    floor: usize,
+    horizon: usize,
     edits: Vec<Edit>,
 }
 
@@ -56,39 +61,41 @@ impl Pairing {
             if self.pair_with_candidate(insts, index) {
                 return;
             }
-            if self.candidates.len() == CANDIDATES {
-                self.candidates.remove(0);
-            }
-            self.candidates.push(index);
+            let candidates = &mut self.candidates[usize::from(inst.dst[0].0 & 1)];
+            candidates.copy_within(1.., 0);
+            candidates[CANDIDATES - 1] = index;
+            self.horizon = index + WINDOW;
         } else if is_fence(&inst) {
-            self.candidates.clear();
+            (self.floor, self.horizon) = (index, 0);
         } else if inst.op.info().flags.contains(OpFlags::LOAD) {
             self.last_load = time(index);
         }
         // Only what comes after a candidate can stand in its way.
-        if !self.candidates.is_empty() {
+        if index < self.horizon {
             self.record(&inst, index);
         }
     }
 
     fn record(&mut self, inst: &MachineInst, index: usize) {
-        let note = |times: &mut [u32]| times.iter_mut().for_each(|last| *last = time(index).max(*last));
-        for_each_read(inst, WAVE, |span| note(&mut self.last_read[span.numbers()]));
-        for_each_write(inst, WAVE, |span| note(&mut self.last_written[span.numbers()]));
+        for_each_slot_read(inst, WAVE, |slot| self.last_read[slot] = self.last_read[slot].max(time(index)));
+        for_each_slot_written(inst, WAVE, |slot| self.last_written[slot] = self.last_written[slot].max(time(index)));
     }
 
     fn pair_with_candidate(&mut self, insts: &mut [MachineInst], later: usize) -> bool {
-        self.candidates.retain(|&mut earlier| later - earlier <= WINDOW);
-        for slot in 0..self.candidates.len() {
-            let earlier = self.candidates[slot];
-            let (first, second) = (insts[earlier], insts[later]);
-            if (first.dst[0].0 ^ second.dst[0].0) & 1 == 0 || second.src.contains(&first.dst[0]) {
+        let second = insts[later];
+        // Rising above a load might put a wait before that load.
+        let ceiling = self.last_conflict(&second).max(self.last_load);
+        let parity = usize::from(second.dst[0].0 & 1);
+        for (position, earlier) in self.candidates[1 - parity].into_iter().enumerate() {
+            if earlier < self.floor.max(later.saturating_sub(WINDOW)) || earlier >= later {
                 continue;
             }
-            // Rising above a load might put a wait before that load.
-            let (stays, moves) = if self.last_load < time(earlier) && self.is_undisturbed_since(&second, earlier) {
+            let first = insts[earlier];
+            let (stays, moves) = if second.src.contains(&first.dst[0]) {
+                continue;
+            } else if ceiling <= time(earlier) {
                 (earlier, later)
-            } else if self.is_undisturbed_since(&first, earlier) {
+            } else if self.last_conflict(&first) <= time(earlier) {
                 (later, earlier)
             } else {
                 continue;
@@ -98,24 +105,25 @@ impl Pairing {
             self.record(&y, stays);
             insts[stays] = y;
             self.edits.extend([Edit { at: stays as u32, inserted: Some(x) }, Edit::remove(moves)]);
-            self.candidates.remove(slot);
+            self.candidates[1 - parity][position] = TAKEN;
             return true;
         }
         false
     }
 
-    /// Whether nothing after `index` has written an operand of `inst`, or read its result's register.
-    fn is_undisturbed_since(&self, inst: &MachineInst, index: usize) -> bool {
-        let result = usize::from(inst.dst[0].0);
-        self.last_read[result].max(self.last_written[result]) <= time(index)
-            && !reads_any(inst, WAVE, |span| self.last_written[span.numbers()].iter().any(|&last| last > time(index)))
+    /// When an operand of a candidate was last written, or its result's register read.
+    fn last_conflict(&self, candidate: &MachineInst) -> u32 {
+        let [result, first, second, third] =
+            [candidate.dst[0], candidate.src[0], candidate.src[1], candidate.src[2]].map(slot);
+        let written = &self.last_written;
+        self.last_read[result].max(written[result]).max(written[first]).max(written[second]).max(written[third])
     }
 }
 
 /// No vector instruction may cross one that changes EXEC or the float mode, waits, or leaves.
 fn is_fence(inst: &MachineInst) -> bool {
     let format = inst.op.info().format;
-    (format.is_scalar_alu() || format == Format::Pseudo) && !inst.op.is_scalar_arithmetic() || writes_exec(inst)
+    (!inst.op.is_arithmetic() & (format.is_scalar_alu() | (format == Format::Pseudo))) | writes_exec(inst)
 }
 
 /// The X and Y of a legal pair, exchanging sources where that avoids a shared register bank.

@@ -9,24 +9,25 @@ mod dual_issue;
 mod edits;
 mod flow;
 mod hazards;
+mod in_flight;
 mod registers;
+mod shorten;
 mod waits;
 
 pub use assemble::{Assembled, Fixup, assemble};
 pub use assembly_text::write_assembly;
 pub use branches::AddressHalf;
 
-use crate::isa;
 use crate::listing::Listing;
 use crate::target::{Features, Target};
 
 /// Makes `listing` safe to run and, with `optimise`, fast. No `wait_for` is left in it.
 ///
-/// Run [`isa::check`] on the result: the passes and the encoder trust their input.
+/// Run [`isa::check`](crate::isa::check) on the result: the passes and the encoder trust their input.
 pub fn finish(listing: &mut Listing, target: &Target, optimise: bool) {
-    listing.insts.iter_mut().for_each(|inst| isa::shorten(inst, target));
+    shorten::run(listing, target);
     if optimise && target.has_dual_issue() {
-        dual_issue::pair(listing, target);
+        dual_issue::pair(listing);
     }
     waits::insert(listing, target, optimise);
     hazards::pad(listing, target);

@@ -6,8 +6,15 @@ use crate::isa::{Encoding, MachineInst, Op, OpFlags, Operand};
 use crate::target::WaveSize;
 use std::ops::Range;
 
-/// An array of this length can be indexed by any register's number.
-pub(super) const REGISTER_NUMBERS: usize = 512;
+/// An array of this length can be indexed by any operand's `slot`.
+pub(super) const SLOTS: usize = 513;
+/// The slot of an absent operand, after those of all registers and constants.
+const NO_SLOT: u16 = SLOTS as u16 - 1;
+
+#[inline]
+pub(super) fn slot(operand: Operand) -> usize {
+    operand.0.min(NO_SLOT).into()
+}
 
 /// Consecutive registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,22 +25,18 @@ pub(super) struct Span {
 
 impl Span {
     /// Empty if `first` is a constant, NULL or absent.
-    #[inline]
+    #[inline(always)]
     pub fn new(first: Operand, dwords: u32) -> Self {
         let is_register = first.is_vgpr() || first.is_scalar_register() && first != Operand::NULL;
-        if is_register {
-            Self { first: first.0, end: (first.0 + dwords as u16).min(REGISTER_NUMBERS as u16) }
-        } else {
-            Self::default()
-        }
+        if is_register { Self { first: first.0, end: (first.0 + dwords as u16).min(NO_SLOT) } } else { Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of_source(inst: &MachineInst, index: usize, wave: WaveSize) -> Self {
         Self::new(inst.src[index], inst.src_dwords(index, wave))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of_result(inst: &MachineInst, wave: WaveSize) -> Self {
         Self::new(inst.dst[0], inst.dst_dwords(0, wave))
     }
@@ -82,6 +85,28 @@ impl Span {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct RegisterSet([u64; 8]);
+
+impl RegisterSet {
+    #[inline]
+    pub fn insert(&mut self, register: usize) {
+        self.0[register / 64] |= 1 << (register % 64);
+    }
+
+    /// In ascending order.
+    #[inline]
+    pub fn iter(mut self) -> impl Iterator<Item = u16> {
+        let mut word = 0;
+        std::iter::from_fn(move || {
+            word += self.0[word..].iter().position(|&bits| bits != 0)?;
+            let bit = self.0[word].trailing_zeros();
+            self.0[word] &= self.0[word] - 1;
+            Some((64 * word) as u16 + bit as u16)
+        })
+    }
+}
+
 /// A set of scalar registers, a bit each.
 pub(super) type Scalars = u128;
 
@@ -91,6 +116,48 @@ const UNNAMED_ACCESSES: OpFlags = OpFlags::READS_DST
     .union(OpFlags::READS_M0)
     .union(OpFlags::READS_EXEC)
     .union(OpFlags::WRITES_EXEC);
+
+/// For each instruction, a bit per wave size: it has a result, and reaches only the single registers that it names.
+static IS_NARROW: [u8; Op::COUNT] = {
+    let mut table = [0; Op::COUNT];
+    let mut cell = 0;
+    while cell < 2 * Op::COUNT {
+        let (info, wave) = (Op::ALL[cell / 2].info(), [WaveSize::Wave32, WaveSize::Wave64][cell % 2]);
+        let widest =
+            info.dst[1].dwords(wave) | info.src[0].dwords(wave) | info.src[1].dwords(wave) | info.src[2].dwords(wave);
+        let is_plain = !info.format.is_vector_memory() && !info.flags.intersects(UNNAMED_ACCESSES);
+        table[cell / 2] |= ((is_plain && widest <= 1 && info.dst[0].dwords(wave) == 1) as u8) << wave as u8;
+        cell += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn is_narrow(inst: &MachineInst, wave: WaveSize) -> bool {
+    IS_NARROW[inst.op as usize] >> wave as u8 & 1 != 0
+}
+
+/// Visits the slot of each register read, and perhaps slots that nothing writes.
+///
+/// Most instructions are narrow, and for those this takes no branch.
+#[inline(always)]
+pub(super) fn for_each_slot_read(inst: &MachineInst, wave: WaveSize, mut visit: impl FnMut(usize)) {
+    if is_narrow(inst, wave) {
+        inst.src[..3].iter().for_each(|&source| visit(slot(source)));
+    } else {
+        for_each_read(inst, wave, |span| span.numbers().for_each(&mut visit));
+    }
+}
+
+/// Visits the slot of each register written, NULL perhaps included.
+#[inline(always)]
+pub(super) fn for_each_slot_written(inst: &MachineInst, wave: WaveSize, mut visit: impl FnMut(usize)) {
+    if is_narrow(inst, wave) && inst.dst[1] == Operand::NONE {
+        visit(slot(inst.dst[0]));
+    } else {
+        for_each_write(inst, wave, |span| span.numbers().for_each(&mut visit));
+    }
+}
 
 /// Visits each register at least once. Some spans may be empty.
 #[inline]
@@ -175,5 +242,5 @@ pub(super) const VCC: Scalars = 0b11 << Operand::VCC.0;
 #[inline]
 pub(super) fn writes_exec(inst: &MachineInst) -> bool {
     let is_exec = |register: Operand| matches!(register, Operand::EXEC | Operand::EXEC_HI);
-    is_exec(inst.dst[0]) || is_exec(inst.dst[1]) || inst.op.info().flags.contains(OpFlags::WRITES_EXEC)
+    is_exec(inst.dst[0]) | is_exec(inst.dst[1]) | inst.op.info().flags.contains(OpFlags::WRITES_EXEC)
 }

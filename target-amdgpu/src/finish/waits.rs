@@ -8,10 +8,12 @@
 
 use super::edits::Edit;
 use super::flow::{self, ForwardPass};
-use super::registers::{REGISTER_NUMBERS, Span, for_each_read, for_each_write};
-use crate::isa::{Format, MachineInst, Op, OpFlags, Operand, OperandType, WaitCounts};
+use super::in_flight::InFlight;
+use super::registers::{RegisterSet, SLOTS, Span, for_each_slot_read, for_each_slot_written};
+use crate::isa::{MachineInst, Op, Operand, WaitCounts};
 use crate::listing::{Listing, Pending};
 use crate::target::Target;
+use smallvec::SmallVec;
 
 /// A wait this many instructions back is made stronger, in place of adding another.
 const MERGE_DISTANCE: usize = 12;
@@ -25,45 +27,6 @@ const COUNTERS: [usize; 2] = [VM, LGKM];
 type Counts = [u8; 2];
 const NO_WAIT: u8 = WaitCounts::NO_WAIT.vm;
 
-bitflags::bitflags! {
-    /// Kinds of access that may be in flight.
-    #[derive(Clone, Copy, Default, PartialEq, Eq)]
-    struct InFlight: u8 {
-        const PLAIN_LOADS = 1 << 0;
-        const SAMPLES = 1 << 1;
-        const FLAT_LOADS = 1 << 2;
-        const LDS = 1 << 3;
-        const FLAT_LDS = 1 << 4;
-        const SCALAR = 1 << 5;
-        const STORES = 1 << 6;
-    }
-}
-
-impl InFlight {
-    const COUNTED_BY: [Self; 2] = [
-        Self::PLAIN_LOADS.union(Self::SAMPLES).union(Self::FLAT_LOADS),
-        Self::LDS.union(Self::FLAT_LDS).union(Self::SCALAR),
-    ];
-    const OUT_OF_ORDER: [Self; 2] = [Self::FLAT_LOADS, Self::FLAT_LDS.union(Self::SCALAR)];
-
-    #[inline]
-    fn started_by(inst: &MachineInst) -> Self {
-        const ACCESSES: OpFlags = OpFlags::LOAD.union(OpFlags::STORE).union(OpFlags::ATOMIC);
-        let info = inst.op.info();
-        match info.format {
-            format if format.is_vector_alu() => Self::empty(),
-            Format::Smem => Self::SCALAR,
-            Format::Ds => Self::LDS,
-            Format::Flat => Self::FLAT_LDS | if inst.returns_data() { Self::FLAT_LOADS } else { Self::STORES },
-            Format::Mimg if info.src[3] != OperandType::None => Self::SAMPLES,
-            format if format.is_vector_memory() && inst.returns_data() => Self::PLAIN_LOADS,
-            _ if info.flags.intersects(ACCESSES) => Self::STORES,
-            _ if info.flags.contains(OpFlags::MESSAGE) => Self::SCALAR,
-            _ => Self::empty(),
-        }
-    }
-}
-
 pub(super) fn insert(listing: &mut Listing, target: &Target, optimise: bool) {
     let mut on_entry = Outstanding::default();
     if !listing.is_kernel {
@@ -76,8 +39,9 @@ pub(super) fn insert(listing: &mut Listing, target: &Target, optimise: bool) {
         kinds: InFlight::empty(),
         issued: [0; 2],
         settled: [0; 2],
-        loads: [[0; 2]; REGISTER_NUMBERS],
-        loaded: Vec::new(),
+        loads: [[0; 2]; SLOTS],
+        newest_load: [0; 2],
+        loaded: RegisterSet::default(),
         last_wait: None,
     };
     flow::run(listing, pass, on_entry);
@@ -88,7 +52,7 @@ pub(super) fn insert(listing: &mut Listing, target: &Target, optimise: bool) {
 struct Outstanding {
     kinds: InFlight,
     /// In order of register: the counts at which its loads are surely back.
-    registers: Vec<(u16, Counts)>,
+    registers: SmallVec<[(u16, Counts); 16]>,
 }
 
 /// The last wait, while no load has been issued since.
@@ -111,9 +75,11 @@ struct Waits<'a> {
     /// Accesses up to this number are complete.
     settled: [u32; 2],
     /// The number of the last load into each register.
-    loads: [[u32; 2]; REGISTER_NUMBERS],
-    /// Registers whose load may be in flight, perhaps more than once.
-    loaded: Vec<u16>,
+    loads: [[u32; 2]; SLOTS],
+    /// No entry of `loads` is greater.
+    newest_load: [u32; 2],
+    /// Registers whose load may be in flight.
+    loaded: RegisterSet,
     last_wait: Option<LastWait>,
 }
 
@@ -122,7 +88,7 @@ impl ForwardPass for Waits<'_> {
 
     fn enter(&mut self, state: &Outstanding) {
         (self.kinds, self.settled, self.last_wait) = (state.kinds, self.issued, None);
-        self.loaded.clear();
+        self.loaded = RegisterSet::default();
         for counter in COUNTERS {
             if state.kinds.intersects(InFlight::COUNTED_BY[counter]) {
                 self.issued[counter] += u32::from(NO_WAIT);
@@ -132,7 +98,8 @@ impl ForwardPass for Waits<'_> {
             let number = |counter: usize| self.issued[counter].saturating_sub(counts[counter].into());
             self.loads[usize::from(register)] =
                 COUNTERS.map(|counter| if counts[counter] == NO_WAIT { 0 } else { number(counter) });
-            self.loaded.push(register);
+            self.loaded.insert(register.into());
+            self.newest_load = self.issued;
         }
     }
 
@@ -142,8 +109,9 @@ impl ForwardPass for Waits<'_> {
         if index == 0 && !self.is_kernel {
             self.wait_for_caller(insts, edits);
         }
-        let started = InFlight::started_by(inst);
-        if self.issued != self.settled {
+        let is_arithmetic = inst.op.is_arithmetic();
+        let started = if is_arithmetic { InFlight::empty() } else { InFlight::started_by(inst) };
+        if self.newest_load[VM] > self.settled[VM] || self.newest_load[LGKM] > self.settled[LGKM] {
             let newest = self.newest_loads_touched(inst, started);
             if newest[VM] > self.settled[VM] || newest[LGKM] > self.settled[LGKM] {
                 self.wait(COUNTERS.map(|counter| self.count_for(counter, newest[counter])), insts, index, edits);
@@ -151,7 +119,7 @@ impl ForwardPass for Waits<'_> {
         }
         if !started.is_empty() {
             self.issue(inst, started);
-        } else if !inst.op.info().format.is_vector_alu() {
+        } else if !is_arithmetic {
             self.control(insts, index, edits);
         }
     }
@@ -159,18 +127,25 @@ impl ForwardPass for Waits<'_> {
     fn flow_into(&mut self, state: &mut Outstanding) -> bool {
         let mut has_changed = !state.kinds.contains(self.kinds);
         state.kinds |= self.kinds;
-        for &register in &self.loaded {
+        // Both lists are in order of register, so one walk merges them.
+        let mut position = 0;
+        for register in self.loaded.iter() {
             let counts = COUNTERS.map(|counter| self.issued_after(counter, self.loads[usize::from(register)][counter]));
             if counts == [NO_WAIT; 2] {
                 continue;
             }
-            let slot = state.registers.binary_search_by_key(&register, |entry| entry.0).unwrap_or_else(|slot| {
-                state.registers.insert(slot, (register, [NO_WAIT; 2]));
-                slot
-            });
-            let known = &mut state.registers[slot].1;
-            let stricter = COUNTERS.map(|counter| known[counter].min(counts[counter]));
-            has_changed |= std::mem::replace(known, stricter) != stricter;
+            position += state.registers[position..].iter().take_while(|entry| entry.0 < register).count();
+            match state.registers.get_mut(position) {
+                Some((known_register, known)) if *known_register == register => {
+                    let stricter = COUNTERS.map(|counter| known[counter].min(counts[counter]));
+                    has_changed |= std::mem::replace(known, stricter) != stricter;
+                }
+                _ => {
+                    state.registers.insert(position, (register, counts));
+                    has_changed = true;
+                }
+            }
+            position += 1;
         }
         has_changed
     }
@@ -180,17 +155,15 @@ impl Waits<'_> {
     /// For each counter, the last load into a register that `inst` must not touch too early.
     #[inline]
     fn newest_loads_touched(&self, inst: &MachineInst, started: InFlight) -> [u32; 2] {
-        let include = |newest: &mut [u32; 2], span: Span| {
-            for load in &self.loads[span.numbers()] {
-                *newest = [newest[VM].max(load[VM]), newest[LGKM].max(load[LGKM])];
-            }
+        let include = |newest: &mut [u32; 2], slot: usize| {
+            *newest = COUNTERS.map(|counter| newest[counter].max(self.loads[slot][counter]))
         };
         let (mut read, mut written) = ([0; 2], [0; 2]);
-        for_each_read(inst, self.target.wave, |span| include(&mut read, span));
-        for_each_write(inst, self.target.wave, |span| include(&mut written, span));
+        for_each_slot_read(inst, self.target.wave, |slot| include(&mut read, slot));
+        for_each_slot_written(inst, self.target.wave, |slot| include(&mut written, slot));
         if inst.op.is_relative_branch() {
             // Its long form overwrites VCC.
-            include(&mut written, Span::new(Operand::VCC, 2));
+            Span::new(Operand::VCC, 2).numbers().for_each(|slot| include(&mut written, slot));
         }
         // Vector memory loads of one kind write their registers in order.
         if started == self.kinds & InFlight::COUNTED_BY[VM] && !started.is_empty() {
@@ -228,10 +201,10 @@ impl Waits<'_> {
             self.issued[counter] += 1;
             self.loads[result.numbers()].iter_mut().for_each(|load| load[counter] = self.issued[counter]);
         }
-        self.loaded.extend(result.numbers().map(|register| register as u16));
-        // A stronger wait further up would hold this load back.
+        result.numbers().for_each(|register| self.loaded.insert(register));
+        // A stronger wait further up would hold a load back.
         if !result.is_empty() {
-            self.last_wait = None;
+            (self.last_wait, self.newest_load) = (None, self.issued);
         }
     }
 
@@ -340,7 +313,7 @@ impl Waits<'_> {
             }
         }
         if self.settled == self.issued {
-            self.loaded.clear();
+            self.loaded = RegisterSet::default();
         }
     }
 }

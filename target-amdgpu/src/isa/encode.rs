@@ -2,7 +2,7 @@
 //!
 //! The encoder trusts its input, which [`check`](super::check) vets.
 
-use super::layout::{DST_HALF, Field, Layout, SEGMENTS, extension, frame, memory, sop, vop, vop3, vopd};
+use super::layout::{DST_HALF, FRAMES, Field, Layout, SEGMENTS, extension, memory, sop, vop, vop3, vopd};
 use super::{Dpp16, Encoding, Format, InstFlags, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa};
 use crate::target::{Generation, Target};
 
@@ -35,13 +35,11 @@ pub fn encoded_size(insts: &[MachineInst], index: usize) -> u32 {
 
 #[inline]
 fn single_size(inst: &MachineInst) -> u32 {
+    // Written without branches, which the mix of formats would mispredict.
     let format = inst.op.info().format;
-    if format == Format::Pseudo {
-        return 0;
-    }
-    let is_short = format.is_scalar_alu() || format.is_short_vector() && !inst.is_long_vector();
-    let is_extended = inst.has_literal() || !matches!(inst.encoding, Encoding::Native | Encoding::Vop3);
-    8 - 4 * u32::from(is_short) + 4 * u32::from(is_extended)
+    let is_short = format.is_scalar_alu() | (format.is_short_vector() & !inst.is_long_vector());
+    let is_extended = inst.has_literal() | !matches!(inst.encoding, Encoding::Native | Encoding::Vop3);
+    (8 - 4 * u32::from(is_short) + 4 * u32::from(is_extended)) * u32::from(format != Format::Pseudo)
 }
 
 /// The first two dwords, the third, and the size in bytes.
@@ -49,12 +47,10 @@ type Words = (u64, u32, u32);
 
 fn encode_single(inst: &MachineInst, generation: Generation) -> Words {
     let layout = Layout::of(generation);
-    let mut format = inst.op.info().format;
-    let mut opcode = inst.op.opcode(generation).unwrap_or_default();
-    if format.is_short_vector() && inst.is_long_vector() {
-        opcode += layout.vop3_bases.iter().find(|base| base.0 == format).map_or(0, |base| base.1);
-        format = Format::Vop3;
-    }
+    let own_format = inst.op.info().format;
+    let is_promoted = own_format.is_short_vector() & inst.is_long_vector();
+    let format = if is_promoted { Format::Vop3 } else { own_format };
+    let opcode = inst.op.opcode(generation).unwrap_or_default() + u16::from(is_promoted) * layout.vop3_base(own_format);
     let fields = match format {
         Format::Sop1 | Format::Sop2 | Format::Sopc | Format::Sopk | Format::Sopp => scalar_fields(inst, layout),
         Format::Vop1 | Format::Vop2 | Format::Vopc => short_vector_fields(inst, layout),
@@ -66,20 +62,21 @@ fn encode_single(inst: &MachineInst, generation: Generation) -> Words {
         Format::Mimg => image_fields(inst, layout),
         Format::Pseudo => 0,
     };
-    let bits = u64::from(frame(format).prefix) | frame(format).opcode.put(opcode) | fields;
+    let frame = FRAMES[format as usize];
+    let bits = u64::from(frame.prefix) | u64::from(opcode) << frame.opcode.0 | fields;
     let last = match inst.encoding {
         Encoding::Sdwa => sdwa_word(inst, layout),
         encoding if encoding.is_dpp() => dpp_word(inst, layout),
         _ => inst.literal,
     };
-    let is_short = format.is_scalar_alu() || format.is_short_vector();
+    let is_short = format.is_scalar_alu() | format.is_short_vector();
     (if is_short { bits | u64::from(last) << 32 } else { bits }, last, single_size(inst))
 }
 
 /// The operand in a field, which stays zero if the row has no such operand.
 #[inline]
 fn operand(field: Field, operand: Operand, ty: OperandType, layout: &Layout) -> u64 {
-    if ty == OperandType::None { 0 } else { field.put(layout.renumber(operand)) }
+    field.put(layout.renumber(operand) * u16::from(ty != OperandType::None))
 }
 
 /// A vector register in an eight-bit field, which stays zero for an absent one.

@@ -81,18 +81,20 @@ impl OperandType {
     /// For `Address` and `ImageData` this is the least width; `MachineInst::src_dwords` gives the real one.
     #[inline]
     pub const fn dwords(self, wave: WaveSize) -> u32 {
-        match self {
-            Self::None => 0,
-            Self::B16 | Self::F16 | Self::Bf16 | Self::PackedB16 | Self::PackedF16 | Self::PackedBf16 => 1,
-            Self::B32 | Self::F32 | Self::Address | Self::ImageData => 1,
-            Self::B64 | Self::F64 => 2,
-            Self::B96 => 3,
-            Self::B128 => 4,
-            Self::B256 => 8,
-            Self::B512 => 16,
-            Self::LaneMask => wave.mask_dwords(),
-            Self::Accumulator => 8 / wave.mask_dwords(),
-        }
+        // Each arm is a constant, so that this compiles to a look-up.
+        let by_wave: [u8; 2] = match self {
+            Self::None => [0, 0],
+            Self::B16 | Self::F16 | Self::Bf16 | Self::PackedB16 | Self::PackedF16 | Self::PackedBf16 => [1, 1],
+            Self::B32 | Self::F32 | Self::Address | Self::ImageData => [1, 1],
+            Self::B64 | Self::F64 => [2, 2],
+            Self::B96 => [3, 3],
+            Self::B128 => [4, 4],
+            Self::B256 => [8, 8],
+            Self::B512 => [16, 16],
+            Self::LaneMask => [1, 2],
+            Self::Accumulator => [8, 4],
+        };
+        by_wave[wave as usize] as u32
     }
 
     /// Half a register.

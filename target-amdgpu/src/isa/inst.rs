@@ -137,7 +137,7 @@ impl MachineInst {
         self.dwords(self.src[index], self.op.info().src[index], false, wave)
     }
 
-    #[inline]
+    #[inline(always)]
     fn dwords(&self, operand: Operand, ty: OperandType, is_dst: bool, wave: WaveSize) -> u32 {
         match ty {
             _ if operand == Operand::NONE => 0,
@@ -187,12 +187,12 @@ impl MachineInst {
     #[inline]
     pub fn is_long_vector(&self) -> bool {
         matches!(self.op.info().format, Format::Vop3 | Format::Vop3p)
-            || matches!(self.encoding, Encoding::Vop3 | Encoding::Vop3Dpp16 | Encoding::Vop3Dpp8)
+            | matches!(self.encoding, Encoding::Vop3 | Encoding::Vop3Dpp16 | Encoding::Vop3Dpp8)
     }
 
     #[inline]
     pub fn has_literal(&self) -> bool {
-        self.src.contains(&Operand::LITERAL)
+        (self.src[0] == Operand::LITERAL) | (self.src[1] == Operand::LITERAL) | (self.src[2] == Operand::LITERAL)
     }
 
     /// Exchanges the first two sources with their modifiers, if some instruction computes the same that way round.

@@ -45,7 +45,18 @@ impl Frame {
     }
 }
 
-#[inline]
+/// By format.
+pub(super) static FRAMES: [Frame; Format::COUNT] = {
+    let mut frames = [frame(Format::Pseudo); Format::COUNT];
+    let mut row = 0;
+    while row < Op::COUNT {
+        let format = Op::ALL[row].info().format;
+        frames[format as usize] = frame(format);
+        row += 1;
+    }
+    frames
+};
+
 pub(super) const fn frame(format: Format) -> Frame {
     let (prefix, prefix_bits, opcode) = match format {
         Format::Sop1 => (0xbe80_0000, 9, Field(8, 8)),
@@ -193,7 +204,12 @@ impl Layout {
     #[inline]
     pub fn renumber(&self, operand: Operand) -> u16 {
         let number = if operand == Operand::NONE { Operand::NULL.0 } else { operand.0 };
-        number ^ u16::from(self.swaps_m0_and_null && number & !1 == Operand::M0.0)
+        number ^ u16::from(self.swaps_m0_and_null & (number & !1 == Operand::M0.0))
+    }
+
+    #[inline]
+    pub fn vop3_base(&self, format: Format) -> u16 {
+        self.vop3_bases.iter().map(|&(own, base)| base * u16::from(own == format)).sum()
     }
 
     pub fn scratch_takes_both_addresses(&self) -> bool {

@@ -126,18 +126,19 @@ impl MachineInst {
     #[inline]
     pub(super) fn lane_masks_are_implied(&self) -> bool {
         let info = self.op.info();
-        let is_vcc = |operand, ty| ty != OperandType::LaneMask || operand == Operand::VCC;
+        let is_vcc = |operand, ty| (ty != OperandType::LaneMask) | (operand == Operand::VCC);
         info.flags.contains(OpFlags::WRITES_EXEC)
-            || is_vcc(self.dst[0], info.dst[0]) && is_vcc(self.dst[1], info.dst[1]) && is_vcc(self.src[2], info.src[2])
+            | (is_vcc(self.dst[0], info.dst[0]) & is_vcc(self.dst[1], info.dst[1]) & is_vcc(self.src[2], info.src[2]))
     }
 
     /// Whether a 32-bit encoding can name each 16-bit operand.
     #[inline]
     pub(super) fn halves_fit_short_encoding(&self, target: &Target) -> bool {
-        if !Layout::of(target.generation()).register_halves {
+        let info = self.op.info();
+        let has_halves = info.dst[0].is_16_bit() | (self.op.sources_where(OperandType::is_16_bit) != 0);
+        if !has_halves || !Layout::of(target.generation()).register_halves {
             return self.modifiers.op_sel == 0;
         }
-        let info = self.op.info();
         let fits = |operand: Operand, ty: OperandType, half: u8| match ty.is_16_bit() && operand.is_vgpr() {
             true => operand.0 & vop::HIGH_HALF == 0,
             false => self.modifiers.op_sel & half == 0,

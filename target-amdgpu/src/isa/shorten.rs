@@ -3,7 +3,7 @@
 //! Selection and allocation see one general form of each operation. The short forms tie or restrict operands,
 //! so they can be chosen only once registers are known.
 
-use super::{Encoding, Format, MachineInst, Op, Operand, OperandType, SourceModifiers};
+use super::{Encoding, Format, InstFlags, MachineInst, Op, Operand, OperandType, SourceModifiers};
 use crate::target::Target;
 
 /// Rewrites `inst` into the shortest form that computes the same.
@@ -29,9 +29,7 @@ fn shorten_vector(inst: &mut MachineInst, target: &Target) {
         Encoding::Vop3Dpp8 => Encoding::Dpp8,
         _ => Encoding::Native,
     };
-    if let Some(short) = in_32_bits(MachineInst { encoding, ..*inst }, target) {
-        *inst = short;
-    }
+    narrow(inst, encoding, target);
 }
 
 /// Turns the addition of a negated source into a subtraction, and the reverse.
@@ -47,22 +45,25 @@ fn fold_negation(inst: &mut MachineInst) {
     }
 }
 
-/// `inst`, with its sources exchanged if need be, where its 32-bit encoding can hold it.
+/// Gives `inst` a 32-bit encoding, exchanging its sources if need be. Changes nothing if that cannot hold it.
 #[inline]
-fn in_32_bits(mut inst: MachineInst, target: &Target) -> Option<MachineInst> {
-    let info = inst.op.info();
-    let has_signs = inst.modifiers.neg | inst.modifiers.abs != 0 && inst.encoding != Encoding::Dpp16;
-    if has_signs || inst.omod != 0 || inst.flags.contains(super::InstFlags::CLAMP) || !inst.lane_masks_are_implied() {
-        return None;
+fn narrow(inst: &mut MachineInst, encoding: Encoding, target: &Target) -> bool {
+    let has_signs = (inst.modifiers.neg | inst.modifiers.abs != 0) & (encoding != Encoding::Dpp16);
+    let needs_long_form =
+        has_signs | (inst.omod != 0) | inst.flags.contains(InstFlags::CLAMP) | !inst.lane_masks_are_implied();
+    if needs_long_form
+        || !inst.halves_fit_short_encoding(target)
+        || encoding.is_dpp() && !inst.op.has_encoding(encoding, target)
+    {
+        return false;
     }
     let second = inst.op.second_encoded_source();
-    if info.src[second] != OperandType::None && !inst.src[second].is_vgpr() {
-        let can_swap = second == 1 && inst.src[0].is_vgpr() && !inst.encoding.is_dpp();
-        if !can_swap || !inst.swap_sources() {
-            return None;
-        }
+    let is_misplaced = (inst.op.info().src[second] != OperandType::None) & !inst.src[second].is_vgpr();
+    if is_misplaced && !(second == 1 && inst.src[0].is_vgpr() && !encoding.is_dpp() && inst.swap_sources()) {
+        return false;
     }
-    (inst.halves_fit_short_encoding(target) && inst.op.has_encoding(inst.encoding, target)).then_some(inst)
+    inst.encoding = encoding;
+    true
 }
 
 fn shorten_multiply_add(inst: &mut MachineInst, target: &Target) {
@@ -96,7 +97,7 @@ fn shorten_multiply_add(inst: &mut MachineInst, target: &Target) {
         }
         _ => return,
     };
-    if let Some(short) = in_32_bits(short, target).filter(|short| short.op.exists_on(target.generation())) {
+    if short.op.exists_on(target.generation()) && narrow(&mut short, Encoding::Native, target) {
         *inst = short;
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::diffs::optimised;
 use crate::listings::{finished, listing};
-use crate::target;
+use crate::{random_below, target};
 use comber_target_amdgpu::isa::{Encoding, MachineInst, Op, Operand, OperandType};
 
 #[test]
@@ -31,6 +31,14 @@ fn nothing_pairs_across_a_change_of_exec_or_mode() {
     {
         optimised("gfx1100", &format!("v_mov_b32 v0, 0\n{fence}\nv_mov_b32 v1, 0"));
     }
+}
+
+#[test]
+fn hints_from_inline_assembly_are_replaced() {
+    optimised(
+        "gfx1100",
+        "- s_clause 5\n- s_delay_alu 1\n+ s_clause 1\ns_load_dword s4, s[0:1]\ns_load_dword s5, s[0:1]",
+    );
 }
 
 #[test]
@@ -75,11 +83,7 @@ fn final_registers(insts: &[MachineInst]) -> Vec<u64> {
 
 #[test]
 fn pairing_keeps_the_data_flow_of_random_code() {
-    let (target, mut seed, mut pairs) = (target("gfx1100"), 1_u64, 0);
-    let mut below = |limit: u64| {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (seed >> 33) % limit
-    };
+    let (target, mut below, mut pairs) = (target("gfx1100"), random_below(), 0);
     for _ in 0..300 {
         let mut line = || {
             let (dst, one, other) = (below(10), below(10), below(10));

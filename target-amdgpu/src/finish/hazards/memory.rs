@@ -57,9 +57,12 @@ pub(super) struct SmemReplay {
 
 impl Hazard for SmemReplay {
     fn padding(&self, inst: &MachineInst, wave: WaveSize) -> Option<MachineInst> {
+        if self.written == 0 {
+            return None;
+        }
         let mut run = *self;
         run.step(inst, wave);
-        (self.written != 0 && run.read & run.written != 0).then(|| MachineInst::new(Op::s_nop, &[], &[]))
+        (run.read & run.written != 0).then(|| MachineInst::new(Op::s_nop, &[], &[]))
     }
 
     fn step(&mut self, inst: &MachineInst, wave: WaveSize) {

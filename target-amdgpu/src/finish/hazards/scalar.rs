@@ -142,7 +142,7 @@ impl Hazard for MaskReadThenWrite {
         let written = scalars_written(inst, wave) & self.read_as_mask;
         if is_vector_alu(inst) {
             self.written_by_vector |= written;
-            self.read_as_mask = self.read_as_mask & !written | Self::mask_read(inst, wave);
+            self.read_as_mask |= Self::mask_read(inst, wave);
         } else if inst.op.info().format != Format::Smem {
             self.written_by_scalar |= written;
             // A write relative to M0 reaches only one of the registers that it might.
