@@ -18,6 +18,7 @@ mod lane;
 mod memory;
 mod outcome;
 mod program;
+mod samples;
 mod setup;
 mod wave;
 

@@ -26,6 +26,7 @@ pub struct Outcome {
     result_bytes: Vec<Byte>,
     calls: Vec<OutsideCall>,
     is_determinate: bool,
+    steps: u64,
 }
 
 impl Machine<'_> {
@@ -73,6 +74,7 @@ impl Outcome {
             result_bytes,
             calls: machine.outside_calls,
             is_determinate: machine.is_determinate,
+            steps: machine.launch.instruction_limit - machine.steps_left,
         }
     }
 
@@ -89,6 +91,11 @@ impl Outcome {
     /// False if an unspecified value chose a path, an address or a divisor: other runs may then differ anywhere.
     pub fn is_determinate(&self) -> bool {
         self.is_determinate
+    }
+
+    /// The instructions that all work-items ran.
+    pub fn steps(&self) -> u64 {
+        self.steps
     }
 
     /// The share of the bits of the buffers and the result that every allowed run has alike.

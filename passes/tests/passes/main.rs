@@ -1,0 +1,4 @@
+//! Tests of the passes, one module for each. All go through `harness`, which runs the code before and after.
+
+mod dead_code;
+mod harness;
