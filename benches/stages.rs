@@ -1,0 +1,61 @@
+//! Times a warm compiler on the example kernels: whole compilations, and each pass and stage within them.
+//!
+//! A stage's time is the one that `--time-passes` prints, so it is measured on the input and in the state of the
+//! caches that it really meets, and a new stage appears here by itself.
+
+use std::time::Duration;
+
+use comber::{Compiler, Options};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+
+const KERNELS: &[(&str, &str)] = &[
+    ("collatz", include_str!("../examples/collatz.ll")),
+    ("matmul", include_str!("../examples/matmul.ll")),
+    ("saxpy", include_str!("../examples/saxpy.ll")),
+    ("sum", include_str!("../examples/sum.ll")),
+];
+
+fn compiler(time_stages: bool) -> Compiler {
+    let mut options = Options::default();
+    options.chip = Some("gfx1100".into());
+    options.threads = 1;
+    options.time_stages = time_stages;
+    Compiler::new(options).expect("the options are valid")
+}
+
+fn compile(compiler: &mut Compiler, (name, source): (&str, &str)) -> Vec<u8> {
+    compiler.compile(name, source.as_bytes()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The time of each stage in one compilation of every kernel.
+fn timings(compiler: &mut Compiler) -> impl Iterator<Item = (&'static str, Duration)> {
+    KERNELS.iter().flat_map(|&kernel| {
+        compile(compiler, kernel);
+        compiler.report().timings.clone()
+    })
+}
+
+fn whole(criterion: &mut Criterion) {
+    let (mut group, mut compiler) = (criterion.benchmark_group("whole"), compiler(false));
+    for &(name, source) in KERNELS {
+        group.throughput(Throughput::Bytes(source.len() as u64));
+        group.bench_function(name, |bencher| bencher.iter(|| compile(&mut compiler, (name, source))));
+    }
+}
+
+fn stages(criterion: &mut Criterion) {
+    let (mut group, mut compiler) = (criterion.benchmark_group("stage"), compiler(true));
+    let mut stages: Vec<_> = timings(&mut compiler).map(|(stage, _)| stage).collect();
+    stages.sort_unstable();
+    stages.dedup();
+    // Criterion counts only the stage's own time, and each measurement runs the whole compiler.
+    group.warm_up_time(Duration::from_millis(2)).measurement_time(Duration::from_millis(100)).sample_size(20);
+    for stage in stages {
+        let mut time_once =
+            |_| timings(&mut compiler).filter(|&(name, _)| name == stage).map(|(_, time)| time).sum::<Duration>();
+        group.bench_function(stage, |bencher| bencher.iter_custom(|count| (0..count).map(&mut time_once).sum()));
+    }
+}
+
+criterion_group!(benches, whole, stages);
+criterion_main!(benches);

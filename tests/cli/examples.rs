@@ -1,0 +1,43 @@
+//! The kernels in `examples/` compute what they say, on every chip, wave size and level.
+
+use crate::sandbox::{CHIPS, Sandbox};
+
+/// `expected` is the last line that the run prints.
+#[track_caller]
+pub fn check(project_file: &str, launch: &str, expected: &str) {
+    let sandbox = Sandbox::with(project_file);
+    for chip in CHIPS {
+        for flags in ["-O0", "-O2", "-O2 --wave 64", "-O1 --force-slow-paths --code-object-version 5"] {
+            sandbox.ok(&format!("compile k.ll --mcpu {chip} {flags} --verify -o k.hsaco"));
+            let printed = sandbox.ok(&format!("run k.hsaco {launch}"));
+            assert_eq!(printed.lines().last(), Some(expected), "{chip} {flags}");
+        }
+    }
+}
+
+#[test]
+fn saxpy_leaves_elements_beyond_n_alone() {
+    let launch = "--grid 4 --block 2 --arg f32:2 --arg f32[]:1,2,3,4 --arg f32[]:10,20,30,40 --arg i32:3";
+    check("examples/saxpy.ll", launch, "arg 2: 12 24 36 40");
+}
+
+#[test]
+fn collatz_counts_each_lanes_own_steps() {
+    check("examples/collatz.ll", "--grid 9 --arg i32[9]", "arg 0: 0 1 7 2 5 8 16 3 19");
+}
+
+#[test]
+fn sum_adds_across_waves_and_work_groups() {
+    check("examples/sum.ll", "--grid 192 --block 64 --arg i32[192]:1,2,3 --arg i32[]:1000", "arg 1: 1384");
+}
+
+#[test]
+fn matmul_matches_a_plain_product() {
+    const N: usize = 16;
+    let (a, b) = (|index: usize| index % 5, |index: usize| index % 7);
+    let element = |index: usize| (0..N).map(|k| a(index / N * N + k) * b(k * N + index % N)).sum::<usize>().to_string();
+    let expected: Vec<_> = (0..N * N).map(element).collect();
+    let launch =
+        "--grid 16,16 --block 8,8 --arg f32[256]:0,1,2,3,4 --arg f32[256]:0,1,2,3,4,5,6 --arg f32[256] --arg i32:16";
+    check("examples/matmul.ll", launch, &format!("arg 2: {}", expected.join(" ")));
+}

@@ -1,0 +1,9 @@
+//! The `comber` command, run as a user runs it.
+
+mod batches;
+mod compile;
+mod examples;
+mod kernel_abi;
+mod llvm_tools;
+mod objects;
+mod sandbox;
