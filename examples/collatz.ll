@@ -3,7 +3,7 @@
 
 target triple = "amdgcn-amd-amdhsa"
 
-define internal i32 @next(i32 %n) {
+define internal i32 @next(i32 %n) norecurse {
 entry:
   %low = and i32 %n, 1
   %is.even = icmp eq i32 %low, 0

@@ -5,14 +5,14 @@ target triple = "amdgcn-amd-amdhsa"
 @a.tile = internal addrspace(3) global [8 x [8 x float]] poison, align 4
 @b.tile = internal addrspace(3) global [8 x [8 x float]] poison, align 4
 
-define internal ptr addrspace(1) @element(ptr addrspace(1) %matrix, i32 %n, i32 %row, i32 %column) {
+define internal ptr addrspace(1) @element(ptr addrspace(1) %matrix, i32 %n, i32 %row, i32 %column) norecurse {
   %row.start = mul nsw i32 %row, %n
   %index = add nsw i32 %row.start, %column
   %address = getelementptr inbounds float, ptr addrspace(1) %matrix, i32 %index
   ret ptr addrspace(1) %address
 }
 
-define internal void @barrier() convergent {
+define internal void @barrier() convergent norecurse {
   fence syncscope("workgroup") release
   call void @llvm.amdgcn.s.barrier()
   fence syncscope("workgroup") acquire

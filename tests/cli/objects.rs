@@ -84,6 +84,10 @@ fn variables_that_cannot_be_loaded_are_refused() {
             "@big = addrspace(4) constant [4000000000 x i8] zeroinitializer",
             "'big' brings its section to 4000000000 bytes",
         ),
+        (
+            "@k.kd = addrspace(1) global i32 7\ndefine amdgpu_kernel void @k() { ret void }",
+            "name of a kernel's descriptor",
+        ),
         ("@l = addrspace(3) global i32 7", "'l' has an initialiser"),
         (
             "@l = addrspace(3) global i32 poison\n@p = addrspace(1) global ptr addrspace(3) @l",

@@ -19,7 +19,7 @@ define amdgpu_kernel void @bare() #0 {
   ret void
 }
 
-define weak_odr amdgpu_kernel void @"a name: with #odd \22parts\22; \C3\A9"(i8 %only) #0 {
+define weak_odr amdgpu_kernel void @"a name: with #odd parts; \C3\A9"(i8 %only) #0 {
   ret void
 }
 

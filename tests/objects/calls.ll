@@ -4,12 +4,12 @@ target triple = "amdgcn-amd-amdhsa"
 
 @operations = protected addrspace(4) constant [2 x ptr] [ptr @double, ptr @add.id], align 8
 
-define internal i32 @double(i32 %value) noinline {
+define internal i32 @double(i32 %value) noinline norecurse {
   %twice = shl i32 %value, 1
   ret i32 %twice
 }
 
-define i32 @add.id(i32 %value) noinline {
+define i32 @add.id(i32 %value) noinline norecurse {
   %id = call i32 @llvm.amdgcn.workitem.id.y()
   %sum = add i32 %value, %id
   ret i32 %sum

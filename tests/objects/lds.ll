@@ -8,7 +8,7 @@ target triple = "amdgcn-amd-amdhsa"
 @mailbox = internal addrspace(3) global [4 x i32] poison, align 4
 @dynamic = external addrspace(3) global [0 x i32], align 64
 
-define internal i32 @collect() noinline {
+define internal i32 @collect() noinline norecurse {
   %value = load volatile i32, ptr addrspace(3) @mailbox, align 4
   ret i32 %value
 }

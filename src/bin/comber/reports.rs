@@ -1,8 +1,7 @@
 //! Prints what compilations reported: remarks and times for people, figures as JSON for programs.
 
-use std::time::Duration;
-
 use comber::{KernelStatistics, Report};
+use comber_target_amdgpu::compile::Timings;
 use serde_json::{Value, json};
 
 use crate::failure::diagnose;
@@ -10,22 +9,18 @@ use crate::failure::diagnose;
 /// Each report comes with the name of its input. The times are summed over them all.
 pub fn print_remarks_and_timings(reports: &[(String, &Report)]) {
     let mut text = String::new();
-    let mut totals: Vec<(&str, Duration)> = Vec::new();
+    let mut timings = Timings::default();
     for (input, report) in reports {
         for remark in &report.remarks {
             let gap = if remark.location.is_some() { "" } else { " " };
             text += &format!("remark: {input}:{gap}{remark}\n");
         }
-        for &(stage, time) in &report.timings {
-            match totals.iter_mut().find(|(name, _)| *name == stage) {
-                Some((_, total)) => *total += time,
-                None => totals.push((stage, time)),
-            }
-        }
+        timings.extend(&report.timings);
     }
+    let totals = timings.entries();
     if !totals.is_empty() {
         let total = totals.iter().map(|&(_, time)| time).sum();
-        for (stage, time) in totals.into_iter().chain([("total", total)]) {
+        for (stage, time) in totals.iter().copied().chain([("total", total)]) {
             let share = 100.0 * time.div_duration_f64(total);
             text += &format!("{:12.3} ms {share:6.1}%  {stage}\n", time.as_secs_f64() * 1e3);
         }

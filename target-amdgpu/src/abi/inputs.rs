@@ -52,11 +52,11 @@ pub fn for_chip(wanted: Inputs, target: Target) -> Inputs {
     }
 }
 
-/// What a kernel's descriptor enables. An id that can only be zero is left out, unless the code reads it.
-pub fn for_kernel(wanted: Inputs, used: Inputs, has_arguments: bool, max_work_item_id: [u32; 3]) -> Inputs {
+/// What a kernel's descriptor enables. An id that can only be zero is left out.
+pub fn for_kernel(wanted: Inputs, has_arguments: bool, max_work_item_id: [u32; 3]) -> Inputs {
     let mut inputs = wanted | Inputs::WORKGROUP_ID_X | Inputs::WORK_ITEM_ID_X;
     for (id, max) in [(Inputs::WORK_ITEM_ID_Y, max_work_item_id[1]), (Inputs::WORK_ITEM_ID_Z, max_work_item_id[2])] {
-        if max == 0 && !used.contains(id) {
+        if max == 0 {
             inputs -= id;
         }
     }

@@ -134,7 +134,7 @@ impl<'a> ModulePlan<'a> {
         let (id, needed) = (function.id, self.needed[function.id.index()]);
         let mut wanted = if self.settings.infer_inputs { needed } else { needed | self.declared(id).inputs };
         if self.globals.is_kernel(id) {
-            wanted = inputs::for_kernel(wanted, needed, function.params().len() > 0, group.max_id);
+            wanted = inputs::for_kernel(wanted, function.params().len() > 0, group.max_id);
         }
         inputs::for_chip(wanted, self.target(id))
     }

@@ -1,8 +1,9 @@
 //! A module as assembly, from which `llvm-mc` makes the same code, descriptors and metadata as the object writers.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Write};
 
-use comber_core::{Global, Globals};
+use comber_core::{Global, GlobalId, Globals};
 use object::elf;
 
 use super::data::DeviceVariable;
@@ -59,13 +60,19 @@ fn print_module(
         print_linkage(&globals[alias], out)?;
         writeln!(out, "\t.set {}, {}{offset:+}", SymbolName(&globals[alias].name), SymbolName(&globals[target].name))?;
     }
-    let is_declaration = |&id: &_| program.plan.graph.is_live(id) && !program.plan.is_defined(id);
-    for id in globals.ids().filter(is_declaration) {
+    for id in undefined_names(program, variables) {
         print_linkage(&globals[id], out)?;
     }
     writeln!(out, "\n\t.section \"{}\",\"\",@progbits\n\t.amdgpu_metadata\n---", Section::GnuStack.name())?;
     metadata.print(0, out)?;
     writeln!(out, "...\n\t.end_amdgpu_metadata")
+}
+
+fn undefined_names(program: &Program<'_>, variables: &[DeviceVariable<'_>]) -> BTreeSet<GlobalId> {
+    let fixups = program.functions.iter().flat_map(|function| &function.fixups);
+    let in_data = variables.iter().flat_map(|variable| variable.relocations).map(|address| address.target);
+    let named = fixups.map(|fixup| GlobalId(fixup.reference.symbol)).chain(in_data);
+    named.filter(|&id| !program.plan.is_defined(id)).collect()
 }
 
 fn print_linkage(global: &Global, out: &mut String) -> fmt::Result {

@@ -4,9 +4,10 @@
 
 use std::fmt::Write;
 
-use comber_core::{DenormalMode, FunctionFlags};
+use comber_core::{DenormalMode, Error, FunctionFlags, Result};
+use hashbrown::HashMap;
 
-use super::{CompiledFunction, SymbolName};
+use super::{CompiledFunction, Program, SymbolName};
 use crate::abi::{Inputs, user_sgpr_count};
 use crate::target::{Features, Generation, WaveSize};
 
@@ -70,6 +71,19 @@ fn fields(kernel: &CompiledFunction<'_>) -> impl Iterator<Item = (&'static str, 
         ("inst_pref_size", RSRC3, 4, (target.generation() >= Generation::Gfx11).then_some(prefetch)),
     ];
     fields.into_iter().filter_map(|(directive, word, bit, value)| Some((directive, word, bit, value?)))
+}
+
+/// The runtime finds a descriptor by its name, so nothing else may have that name.
+pub fn check_names(program: &Program<'_>) -> Result<()> {
+    let globals = program.plan.globals;
+    let live = globals.ids().filter(|&id| program.plan.graph.is_live(id)).map(|id| &globals[id]);
+    let rivals: HashMap<_, _> = live.filter_map(|global| Some((global.name.strip_suffix(SUFFIX)?, global))).collect();
+    match program.kernels().find_map(|kernel| rivals.get(&*kernel.global().name)) {
+        Some(rival) => {
+            Err(Error::new(rival.position, format!("'{}' is the name of a kernel's descriptor", rival.name)))
+        }
+        None => Ok(()),
+    }
 }
 
 /// The entry offset is left zero. A wave always has all scalar registers, so only vector ones are counted.

@@ -163,8 +163,10 @@ fn lay_out(
 fn place_segment(file: &mut ElfFile, parts: &[Part], previous: Option<Extent>) -> (Extent, u32, u64) {
     let parts = || parts.iter().flatten().copied();
     let align = parts().map(|(_, _, align)| align).fold(PAGE_BYTES, u64::max);
-    let page = previous.map_or(0, |previous| (previous.address + previous.memory_bytes).next_multiple_of(align));
-    let mut address = page + file.end % align;
+    let page = previous.map_or(0, |previous| (previous.address + previous.memory_bytes).next_multiple_of(PAGE_BYTES));
+    let first_align = parts().next().map_or(1, |(_, _, align)| align);
+    let mut address = (page + file.end % PAGE_BYTES).next_multiple_of(first_align);
+    file.end += address.wrapping_sub(file.end) % align;
     let mut start = previous.is_none().then(Extent::default);
     let mut flags = format::PF_R;
     for (section, size, align) in parts() {

@@ -30,6 +30,7 @@ pub enum Format {
 }
 
 pub(crate) fn write(program: &Program<'_>, format: Format, arena: &Bump) -> Result<Vec<u8>> {
+    descriptor::check_names(program)?;
     let (metadata, variables) = (metadata::describe(program, arena), data::variables(program.plan)?);
     let image = || image::Image::new(program, &variables, &metadata);
     match format {
