@@ -1,11 +1,44 @@
 //! From legal IR to a listing of physical instructions.
 
+mod assembly;
+mod convention;
+mod dead_code;
+mod flatten;
+mod frame;
+mod frontier;
+mod irreducible;
+mod layout;
+mod linearize;
+mod liveness;
+mod mask_ops;
+mod mir;
+mod prologue;
+mod register_set;
+mod scalar_alloc;
+mod select;
+mod shape;
+mod uniformity;
+mod vector_alloc;
+
 use bumpalo::Bump;
 use comber_core::{Error, Position, Result};
 
 use crate::abi::FunctionContext;
+use crate::isa::Operand;
 use crate::legalize::LegalFunction;
 use crate::listing::Listing;
+use crate::target::Features;
+use convention::{FRAME_POINTER, RETURN_ADDRESS, SCRATCH_RESOURCE, STACK_POINTER};
+use frame::Frame;
+use layout::Layout;
+use liveness::Liveness;
+use register_set::{RegisterSet, VGPR_COUNT};
+use scalar_alloc::{Shortage, SpillLanes};
+use select::Selected;
+use uniformity::Uniformity;
+
+/// Registers that phis leave for the instructions after them.
+const ROOM_BESIDE_PHIS: usize = 4;
 
 /// One function's code, before waits and hazards, and what it needs by itself: its callees are not counted.
 #[derive(Clone, Debug, Default)]
@@ -24,10 +57,109 @@ pub struct FunctionCode {
 
 /// `stage_done` is called with the name of each stage as it ends, for timing.
 pub fn generate(
-    _function: LegalFunction,
-    _context: &FunctionContext<'_>,
-    _arena: &Bump,
-    _stage_done: &mut dyn FnMut(&'static str),
+    mut function: LegalFunction,
+    context: &FunctionContext<'_>,
+    arena: &Bump,
+    stage_done: &mut dyn FnMut(&'static str),
 ) -> Result<FunctionCode> {
-    Err(Error::new(Position::NONE, "code generation is not available"))
+    shape::shape(&mut function.body, arena);
+    stage_done("shape");
+    let mut layout = Layout::new(&function.body, arena);
+    let uniformity = Uniformity::new(&mut function.body, &layout, function.scalar_params, arena);
+    if layout::split_critical_edges(&mut function.body, &layout.cfg) {
+        layout = Layout::new(&function.body, arena);
+    }
+    stage_done("uniformity");
+
+    // Spilled scalars go into vector registers that are left over. If none is, start again with some set aside.
+    let mut set_aside = 0;
+    loop {
+        let mut selected = select::select(&function, &layout, &uniformity, context, arena)?;
+        dead_code::remove_dead_code(&mut selected.mir);
+        stage_done("select");
+        let mut code = match allocate(selected, context, set_aside, stage_done)? {
+            Ok(code) => code,
+            Err(Shortage::SpillLanes) if 2 * set_aside < context.max_vgprs as usize * 3 / 4 => {
+                set_aside = (2 * set_aside).max(2);
+                continue;
+            }
+            Err(_) => {
+                let message = format!("{} scalar registers are too few for this function", context.max_sgprs);
+                return Err(Error::new(context.globals[function.body.id].position, message));
+            }
+        };
+        code.frame_bytes = code.frame_bytes.saturating_add(function.outgoing_argument_bytes);
+        return Ok(code);
+    }
+}
+
+fn allocate(
+    Selected { mut mir, mut frame, clobbers }: Selected<'_>,
+    context: &FunctionContext<'_>,
+    set_aside: usize,
+    stage_done: &mut dyn FnMut(&'static str),
+) -> Result<std::result::Result<FunctionCode, Shortage>> {
+    let wave = context.target.wave;
+    let all_vectors = RegisterSet::below(context.max_vgprs as usize) & !clobbers.vectors;
+    let survives_calls = |register: &usize| !frame.has_calls || convention::is_preserved_vgpr(*register);
+    let lane_holders: RegisterSet = all_vectors.iter().filter(survives_calls).collect();
+    let withheld = (0..VGPR_COUNT).rev().filter(|&register| lane_holders.contains(register)).take(set_aside);
+    let permitted = all_vectors & !withheld.collect::<RegisterSet>();
+
+    vector_alloc::demote_excess_phis(&mut mir, &mut frame, permitted.iter().count().saturating_sub(ROOM_BESIDE_PHIS));
+    let liveness = Liveness::new(&mir);
+    let vectors = vector_alloc::allocate(&mut mir, &liveness, &mut frame, permitted, context.max_waves)?;
+    stage_done("allocate vectors");
+    linearize::linearize(&mut mir, wave, context.is_kernel);
+    stage_done("linearize");
+
+    let mut lanes = SpillLanes::new(lane_holders & !vectors.touched, wave);
+    let permitted = permitted_scalars(&frame, context) & !clobbers.scalars;
+    let allocated = scalar_alloc::allocate(&mut mir, permitted, wave, &mut lanes).and_then(|scalars| {
+        let surroundings = match context.is_kernel {
+            true => prologue::for_kernel(&mut frame, &context.input_registers),
+            false => prologue::for_callable(
+                &mut frame,
+                scalars.assigned | clobbers.scalars,
+                vectors.written | clobbers.vectors,
+                &mut lanes,
+            )?,
+        };
+        Ok((scalars, surroundings))
+    });
+    let (scalars, surroundings) = match allocated {
+        Ok(allocated) => allocated,
+        Err(shortage) => return Ok(Err(shortage)),
+    };
+    if frame.bytes > frame.most_bytes() {
+        let message =
+            format!("the function needs {} bytes of private memory; the limit is {}", frame.bytes, frame.most_bytes());
+        return Err(Error::new(Position::NONE, message));
+    }
+    let listing = flatten::flatten(&mut mir, &surroundings, &context.target, context.is_kernel)?;
+    stage_done("allocate scalars");
+
+    let fixed = if frame.moves_stack() || !context.is_kernel { 1 << FRAME_POINTER.0 } else { 0 };
+    let general = (scalars.assigned | clobbers.scalars | fixed) & ((1 << Operand::SGPR_COUNT) - 1);
+    Ok(Ok(FunctionCode {
+        listing,
+        sgprs: u128::BITS - general.leading_zeros(),
+        vgprs: (vectors.touched | lanes.taken | clobbers.vectors).end() as u32,
+        uses_vcc: true,
+        frame_bytes: frame.bytes,
+        has_dynamic_alloca: frame.has_dynamic_alloca,
+        spilled_sgprs: scalars.spilled,
+        spilled_vgprs: vectors.spilled,
+    }))
+}
+
+fn permitted_scalars(frame: &Frame, context: &FunctionContext<'_>) -> u128 {
+    let mut reserved = 0;
+    if !context.target.has(Features::ARCHITECTED_SCRATCH) && (frame.needs_scratch() || !context.is_kernel) {
+        reserved |= 0xf << SCRATCH_RESOURCE.0;
+    }
+    if frame.moves_stack() || !context.is_kernel {
+        reserved |= 3 << RETURN_ADDRESS.0 | 1 << STACK_POINTER.0 | 1 << FRAME_POINTER.0;
+    }
+    (((1 << context.max_sgprs.min(Operand::SGPR_COUNT.into())) - 1) | 3 << Operand::VCC.0) & !reserved
 }

@@ -16,6 +16,7 @@ impl Operand {
     pub const EXEC: Self = Self(126);
     pub const EXEC_HI: Self = Self(127);
     pub const ZERO: Self = Self(128);
+    pub const MINUS_ONE: Self = Self(193);
     pub const SHARED_BASE: Self = Self(235);
     pub const SHARED_LIMIT: Self = Self(236);
     pub const PRIVATE_BASE: Self = Self(237);

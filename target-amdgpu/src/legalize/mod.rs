@@ -42,6 +42,8 @@ pub struct LegalFunction {
     pub scalar_params: u32,
     /// The most bytes that any call passes in memory.
     pub outgoing_argument_bytes: u32,
+    /// The bytes of its own arguments that arrive in memory, with which its frame starts.
+    pub incoming_argument_bytes: u32,
 }
 
 pub fn legalize(_function: &Function, _context: &FunctionContext<'_>, _arena: &Bump) -> Result<LegalFunction> {

@@ -1,0 +1,341 @@
+//! Machine IR: machine instructions whose register operands are still virtual.
+//!
+//! Every virtual register is one dword. A wider operand is a run of them, which the allocators make contiguous, so
+//! liveness, phis and spills never deal with parts of a register. Vector registers are in SSA form on the graph that
+//! lanes follow. Scalar registers belong to the wave, which visits blocks in layout order, and may be written again.
+
+use std::ops::Range;
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+
+use crate::isa::{Format, MachineInst, Op, Operand};
+use crate::listing::SymbolReference;
+
+/// A virtual register. Each bank is numbered from zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reg(u32);
+
+impl Reg {
+    /// What a phi takes on an edge where its value does not matter.
+    pub const UNDEFINED: Self = Self(u32::MAX);
+    const SCALAR: u32 = 1 << 31;
+
+    pub const fn vector(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub const fn scalar(index: usize) -> Self {
+        Self(index as u32 | Self::SCALAR)
+    }
+
+    #[inline]
+    pub const fn is_vector(self) -> bool {
+        self.0 & Self::SCALAR == 0
+    }
+
+    #[inline]
+    pub const fn index(self) -> usize {
+        (self.0 & !Self::SCALAR) as usize
+    }
+
+    /// The register that was created `count` after this one.
+    pub const fn offset(self, count: usize) -> Self {
+        Self(self.0 + count as u32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InstId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Machine,
+    /// Defines registers without writing them.
+    Undefined,
+    /// Defines vector registers that arrive where `machine.dst` says.
+    Entry,
+    /// `s_swappc_b64`. Vector arguments are in `src[1]` and `src[2]`, and results in `dst[1]`, where `machine` says.
+    Call,
+    /// Leaves the function, with the vector results in `src[1]` where `machine` says.
+    Return,
+    /// The inline assembly `Mir::assembly[imm]`.
+    Assembly,
+}
+
+/// What an instruction does to memory or to the wave, which limits how it may move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    None,
+    /// Reads memory of these kinds; of none, if nothing writes what it reads.
+    Load(Memory),
+    Store(Memory),
+    /// Keeps its order with every load, store and barrier.
+    Barrier,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Memory: u8 {
+        const GLOBAL = 1 << 0;
+        const LDS = 1 << 1;
+        const PRIVATE = 1 << 2;
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Constraints: u8 {
+        /// Passes something implicit, such as SCC, to the next instruction, so the two stay together.
+        const GLUED = 1 << 0;
+        /// `dst[0]` is the register of a source; see [`Inst::tied_slot`].
+        const TIED = 1 << 1;
+        /// The results share no register with the sources.
+        const EARLY_CLOBBER = 1 << 2;
+    }
+}
+
+/// Operand slots: the two of `MachineInst::dst`, then the four of `MachineInst::src`.
+pub const SLOTS: usize = 6;
+pub const FIRST_SOURCE: usize = 2;
+pub const TIED_SOURCE: usize = 5;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    /// Constants and fixed registers are here from the start; the allocators fill in the rest.
+    pub machine: MachineInst,
+    pub kind: Kind,
+    pub effect: Effect,
+    pub constraints: Constraints,
+    first_reg: u32,
+    /// Where each slot's run of virtual registers ends, counted from `first_reg`.
+    ends: [u8; SLOTS],
+}
+
+impl Inst {
+    /// The indices of a slot's virtual registers in [`Mir::regs`].
+    #[inline]
+    pub fn slot(&self, slot: usize) -> Range<usize> {
+        self.slots(slot..slot + 1)
+    }
+
+    #[inline]
+    fn slots(&self, slots: Range<usize>) -> Range<usize> {
+        let start = if slots.start == 0 { 0 } else { self.ends[slots.start - 1] };
+        self.first_reg as usize + start as usize..self.first_reg as usize + self.ends[slots.end - 1] as usize
+    }
+
+    #[inline]
+    pub fn defs(&self) -> Range<usize> {
+        self.slots(0..FIRST_SOURCE)
+    }
+
+    #[inline]
+    pub fn uses(&self) -> Range<usize> {
+        self.slots(FIRST_SOURCE..SLOTS)
+    }
+
+    #[inline]
+    pub fn operand(&mut self, slot: usize) -> &mut Operand {
+        if slot < FIRST_SOURCE { &mut self.machine.dst[slot] } else { &mut self.machine.src[slot - FIRST_SOURCE] }
+    }
+
+    /// The source that the result overwrites: a matrix product's sums, a buffer atomic's data, or else an old
+    /// value that is in `src[3]` for the allocator alone.
+    #[inline]
+    pub fn tied_slot(&self) -> Option<usize> {
+        self.constraints.contains(Constraints::TIED).then(|| match self.machine.op.info().format {
+            Format::Vop3p => FIRST_SOURCE + 2,
+            Format::Mubuf => FIRST_SOURCE + 1,
+            _ => TIED_SOURCE,
+        })
+    }
+
+    pub fn is_glued(&self) -> bool {
+        self.constraints.contains(Constraints::GLUED)
+    }
+
+    pub fn is_scalar_copy(&self) -> bool {
+        self.machine.op == Op::s_mov_b32 && self.kind == Kind::Machine
+    }
+}
+
+/// A lane mask: one scalar register in wave32, and two in wave64.
+pub type Mask = [Reg; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    /// All lanes go one way, as the SCC of this instruction says. It is in no block until the branch is emitted.
+    Scc(InstId),
+    Lanes(Mask),
+}
+
+/// Where lanes go after a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// The function's last block, or one that no edge leads to any more.
+    None,
+    Jump(u32),
+    /// To the first target if the condition holds, else to the second.
+    Branch(Condition, [u32; 2]),
+}
+
+impl Exit {
+    pub fn targets(&self) -> &[u32] {
+        match self {
+            Self::None => &[],
+            Self::Jump(target) => std::slice::from_ref(target),
+            Self::Branch(_, targets) => targets,
+        }
+    }
+}
+
+/// A block, named by its position in the layout. No edge goes from a branch to a join until registers are allocated.
+#[derive(Debug)]
+pub struct Block<'a> {
+    /// Vector registers defined on entry, from each predecessor's `phi_sources`.
+    pub phis: BumpVec<'a, Reg>,
+    pub insts: BumpVec<'a, InstId>,
+    pub phi_sources: BumpVec<'a, Reg>,
+    pub exit: Exit,
+    /// See [`Layout`](super::layout::Layout).
+    pub home: u32,
+    /// The innermost loop around the block.
+    pub in_loop: Option<u32>,
+}
+
+/// A loop is the blocks from `header` up to `end`. Its preheader is the block before.
+#[derive(Clone, Copy, Debug)]
+pub struct Loop {
+    pub header: u32,
+    pub end: u32,
+    pub depth: u32,
+    pub parent: Option<u32>,
+}
+
+pub struct Mir<'a> {
+    pub arena: &'a Bump,
+    pub blocks: Vec<Block<'a>>,
+    pub loops: Vec<Loop>,
+    pub insts: Vec<Inst>,
+    /// The operands of all instructions.
+    pub regs: Vec<Reg>,
+    pub vector_count: usize,
+    pub scalar_count: usize,
+    /// Scalar registers that carry a phi's value along an edge: written last in each predecessor, read first after.
+    pub edge_carriers: Vec<Reg>,
+    pub references: Vec<SymbolReference>,
+    pub assembly: Vec<super::assembly::Statement>,
+}
+
+impl<'a> Mir<'a> {
+    pub fn new(expected_insts: usize, arena: &'a Bump) -> Self {
+        Self {
+            arena,
+            blocks: Vec::new(),
+            loops: Vec::new(),
+            insts: Vec::with_capacity(expected_insts),
+            regs: Vec::with_capacity(4 * expected_insts),
+            vector_count: 0,
+            scalar_count: 0,
+            edge_carriers: Vec::new(),
+            references: Vec::new(),
+            assembly: Vec::new(),
+        }
+    }
+
+    /// The first of `count` new vector registers.
+    #[inline]
+    pub fn new_vectors(&mut self, count: usize) -> Reg {
+        self.vector_count += count;
+        Reg::vector(self.vector_count - count)
+    }
+
+    /// The first of `count` new scalar registers.
+    #[inline]
+    pub fn new_scalars(&mut self, count: usize) -> Reg {
+        self.scalar_count += count;
+        Reg::scalar(self.scalar_count - count)
+    }
+
+    /// A new instruction, in no block yet, with these virtual registers in its first slots.
+    #[inline]
+    pub fn create(&mut self, machine: MachineInst, slots: &[&[Reg]]) -> InstId {
+        let first_reg = self.regs.len();
+        let ends = std::array::from_fn(|slot| {
+            for &reg in slots.get(slot).copied().unwrap_or_default() {
+                self.regs.push(reg);
+            }
+            (self.regs.len() - first_reg) as u8
+        });
+        let (kind, effect, constraints) = (Kind::Machine, Effect::None, Constraints::empty());
+        self.insts.push(Inst { machine, kind, effect, constraints, first_reg: first_reg as u32, ends });
+        InstId(self.insts.len() as u32 - 1)
+    }
+
+    /// A scalar copy between virtual registers.
+    pub fn create_copy(&mut self, to: Reg, from: Reg) -> InstId {
+        self.create(MachineInst::new(Op::s_mov_b32, &[], &[]), &[&[to], &[], &[from]])
+    }
+
+    /// Empties `dst[1]` of its virtual registers.
+    pub fn clear_second_result(&mut self, id: InstId) {
+        let (first, second) = (self[id].slot(0), self[id].slot(1));
+        self.regs.copy_within(first.clone(), first.start + second.len());
+        self[id].first_reg += second.len() as u32;
+        self[id].ends[1..].iter_mut().for_each(|end| *end -= second.len() as u8);
+    }
+
+    #[inline]
+    pub fn defs(&self, id: InstId) -> &[Reg] {
+        &self.regs[self[id].defs()]
+    }
+
+    #[inline]
+    pub fn uses(&self, id: InstId) -> &[Reg] {
+        &self.regs[self[id].uses()]
+    }
+
+    #[inline]
+    pub fn slot(&self, id: InstId, slot: usize) -> &[Reg] {
+        &self.regs[self[id].slot(slot)]
+    }
+
+    /// Takes a block's instructions out, so that a pass can stream them back in.
+    pub fn take_insts(&mut self, block: usize) -> &'a [InstId] {
+        let room = BumpVec::with_capacity_in(self.blocks[block].insts.len() + 4, self.arena);
+        std::mem::replace(&mut self.blocks[block].insts, room).into_bump_slice()
+    }
+
+    /// The loops around a block, from the inside out.
+    pub fn loops_around(&self, block: usize) -> impl Iterator<Item = u32> {
+        std::iter::successors(self.blocks[block].in_loop, |&id| self.loops[id as usize].parent)
+    }
+
+    /// The loop that a block is the header of.
+    pub fn loop_headed_by(&self, block: usize) -> Option<Loop> {
+        self.blocks[block].in_loop.map(|id| self.loops[id as usize]).filter(|it| it.header as usize == block)
+    }
+
+    pub fn predecessors(&self) -> comber_core::analysis::Groups<'a, u32> {
+        let mut edges = BumpVec::with_capacity_in(2 * self.blocks.len(), self.arena);
+        for (position, block) in self.blocks.iter().enumerate() {
+            edges.extend(block.exit.targets().iter().map(|&target| (target, position as u32)));
+        }
+        comber_core::analysis::Groups::new(self.blocks.len(), &edges, self.arena)
+    }
+}
+
+impl std::ops::Index<InstId> for Mir<'_> {
+    type Output = Inst;
+
+    #[inline]
+    fn index(&self, id: InstId) -> &Inst {
+        &self.insts[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<InstId> for Mir<'_> {
+    #[inline]
+    fn index_mut(&mut self, id: InstId) -> &mut Inst {
+        &mut self.insts[id.0 as usize]
+    }
+}

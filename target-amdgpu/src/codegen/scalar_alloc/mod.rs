@@ -1,0 +1,70 @@
+//! Allocates scalar registers by linear scan over the wave's program.
+//!
+//! The wave runs blocks in layout order, so the span from a register's first definition to its last use, widened
+//! over loops, covers every path however often it is written. Copies are coalesced first. Then the parts of wide
+//! operands are grouped and the groups placed; what does not fit lives in lanes of vector registers, and the
+//! placing is done again.
+
+mod assign;
+mod coalesce;
+mod groups;
+mod spans;
+mod spill;
+
+use super::mir::{Mir, SLOTS};
+use crate::isa::Operand;
+use crate::target::WaveSize;
+pub use spill::SpillLanes;
+
+#[derive(Clone, Copy, Debug)]
+pub struct ScalarUsage {
+    /// One bit for each register that was given out, VCC included.
+    pub assigned: u128,
+    pub spilled: u32,
+}
+
+/// Why allocation gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortage {
+    ScalarRegisters,
+    SpillLanes,
+}
+
+pub fn allocate(
+    mir: &mut Mir<'_>,
+    permitted: u128,
+    wave: WaveSize,
+    lanes: &mut SpillLanes,
+) -> Result<ScalarUsage, Shortage> {
+    coalesce::coalesce_copies(mir);
+    let (mut spilled, first_temporary) = (0, mir.scalar_count);
+    loop {
+        let groups = groups::group_wide_operands(mir);
+        let spans = spans::Spans::new(mir);
+        match assign::assign(mir, &groups, &spans, permitted, wave, first_temporary)? {
+            assign::Outcome::Placed(registers) => {
+                return Ok(ScalarUsage { assigned: rewrite(mir, &registers), spilled });
+            }
+            assign::Outcome::Spill(victims) => {
+                spilled += victims.len() as u32;
+                spill::spill(mir, &victims, lanes)?;
+            }
+        }
+    }
+}
+
+/// Writes the physical registers into the instructions.
+fn rewrite(mir: &mut Mir<'_>, registers: &[u8]) -> u128 {
+    let mut assigned = 0;
+    for id in mir.blocks.iter().flat_map(|block| &block.insts) {
+        let inst = &mut mir.insts[id.0 as usize];
+        for slot in 0..SLOTS {
+            let regs = &mir.regs[inst.slot(slot)];
+            if let Some(first) = regs.first().filter(|first| !first.is_vector()) {
+                *inst.operand(slot) = Operand::sgpr(registers[first.index()].into());
+                assigned |= ((1 << regs.len()) - 1) << registers[first.index()];
+            }
+        }
+    }
+    assigned
+}

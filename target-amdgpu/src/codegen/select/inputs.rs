@@ -1,0 +1,147 @@
+//! What a function finds in its registers on entry: launch state and arguments.
+
+use comber_core::{Intrinsic, Opcode, Value};
+use hashbrown::HashMap;
+
+use super::Selector;
+use super::value::{Part, Val};
+use crate::abi::Inputs as Received;
+use crate::codegen::convention::{WORK_ITEM_ID_BITS, WORK_ITEM_IDS, scalar_argument_registers};
+use crate::codegen::mir::{Constraints, Kind};
+use crate::isa::{MachineInst, Op, Operand};
+use crate::listing::SymbolReference;
+use crate::target::Features;
+
+/// Virtual registers for each input. Those that go unused are removed as dead code.
+#[derive(Default)]
+pub struct Inputs {
+    pub dispatch_ptr: Option<Val>,
+    pub queue_ptr: Option<Val>,
+    pub kernarg_ptr: Option<Val>,
+    pub implicit_arg_ptr: Option<Val>,
+    pub dispatch_id: Option<Val>,
+    pub workgroup_id: [Option<Val>; 3],
+    /// One register for each dimension, or all three packed in the first.
+    work_item_id: [Option<Val>; 3],
+    pub frame_offsets: HashMap<Value, u32>,
+}
+
+const WORK_ITEM_INPUTS: [Received; 3] = [Received::WORK_ITEM_ID_X, Received::WORK_ITEM_ID_Y, Received::WORK_ITEM_ID_Z];
+
+impl Selector<'_, '_> {
+    pub(super) fn receive_inputs(&mut self, scalar_params: usize) {
+        let function = self.function;
+        let is_kernel = self.context.is_kernel;
+        let arguments = self.new_vectors(function.params().len() - scalar_params);
+        let ids = self.new_vectors(if self.are_work_item_ids_packed() { 1 } else { self.work_item_dimensions() });
+        let first_id = if is_kernel { Operand::vgpr(0) } else { WORK_ITEM_IDS };
+        let has_ids = is_kernel || WORK_ITEM_INPUTS.iter().any(|&input| self.context.inputs.contains(input));
+        let ids = if has_ids { &ids[..] } else { &[] };
+        self.emit(MachineInst::new(Op::s_nop, &[Operand::vgpr(0), first_id], &[]), &[&arguments, ids]).kind =
+            Kind::Entry;
+        self.inputs.work_item_id.iter_mut().zip(ids).for_each(|(input, &id)| *input = Some(Part::Reg(id).into()));
+        for (param, register) in function.params().skip(scalar_params).zip(arguments) {
+            self.define_as(param, &[register]);
+        }
+        for (param, register) in function.params().take(scalar_params).zip(scalar_argument_registers(&self.target)) {
+            let copy = self.receive(register.0, 1);
+            self.define(param, copy);
+        }
+
+        let registers = self.context.input_registers;
+        self.inputs.dispatch_ptr = registers.dispatch_ptr.map(|first| self.receive(first, 2));
+        self.inputs.queue_ptr = registers.queue_ptr.map(|first| self.receive(first, 2));
+        self.inputs.kernarg_ptr = registers.kernarg_ptr.map(|first| self.receive(first, 2));
+        self.inputs.implicit_arg_ptr = registers.implicit_arg_ptr.map(|first| self.receive(first, 2));
+        self.inputs.dispatch_id = registers.dispatch_id.map(|first| self.receive(first, 2));
+        self.inputs.workgroup_id = registers.workgroup_id.map(|register| register.map(|it| self.receive(it, 1)));
+        self.load_global_addresses();
+    }
+
+    fn receive(&mut self, first: u16, dwords: u16) -> Val {
+        let mut copy = |index: u16| self.scalar(Op::s_mov_b32, &[Part::Fixed(Operand::sgpr(first + index)).into()]);
+        let low = copy(0);
+        if dwords == 1 { low } else { Val::pair(low, copy(1)) }
+    }
+
+    fn load_global_addresses(&mut self) {
+        let function = self.function;
+        for value in function.values().take_while(|&value| !function.opcode(value).is_instruction()) {
+            if let Some(global) = function.global(value) {
+                let address = self.global_address(global);
+                self.define(value, address);
+            }
+        }
+    }
+
+    /// An address that the loader may bind elsewhere comes from the global offset table.
+    pub(super) fn global_address(&mut self, global: comber_core::GlobalId) -> Val {
+        let symbol = &self.context.globals[global];
+        let through_got = !symbol.linkage.is_local() && symbol.visibility == comber_core::Visibility::Default;
+        self.mir.references.push(SymbolReference { symbol: global.0, addend: 0, through_got });
+        let address = self.scalar(Op::load_address, &[]);
+        self.last().machine.imm = self.mir.references.len() as i32 - 1;
+        if !through_got {
+            return address;
+        }
+        let (slot, loaded) = (self.in_scalars(&address.parts), self.new_scalars(2));
+        self.emit(MachineInst::new(Op::s_load_dwordx2, &[], &[]), &[&loaded, &[], &slot]).constraints =
+            Constraints::EARLY_CLOBBER;
+        Val::registers(loaded[0], 2)
+    }
+
+    fn are_work_item_ids_packed(&self) -> bool {
+        !self.context.is_kernel || self.target.has(Features::PACKED_WORK_ITEM_IDS)
+    }
+
+    /// How many of the ids the hardware sets for a kernel.
+    fn work_item_dimensions(&self) -> usize {
+        WORK_ITEM_INPUTS.iter().rposition(|&input| self.context.inputs.contains(input)).map_or(1, |last| last + 1)
+    }
+
+    fn work_item_id(&mut self, dimension: usize) -> Option<Val> {
+        if !self.are_work_item_ids_packed() {
+            return self.inputs.work_item_id[dimension];
+        }
+        let packed = self.inputs.work_item_id[0]?;
+        let is_alone = self.work_item_dimensions() == 1 || self.context.max_work_item_id[1..] == [0; 2];
+        Some(match dimension as u32 * WORK_ITEM_ID_BITS {
+            0 if self.context.is_kernel && is_alone => packed,
+            0 => self.binary(Opcode::And, packed, ((1 << WORK_ITEM_ID_BITS) - 1).into()),
+            shift => self.vector(Op::v_bfe_u32, &[packed, shift.into(), WORK_ITEM_ID_BITS.into()]),
+        })
+    }
+
+    /// The work-item ids as a callee expects them.
+    pub(super) fn packed_work_item_ids(&mut self) -> Option<Val> {
+        let [mut packed, rest @ ..] = self.inputs.work_item_id;
+        for (dimension, id) in (1..).zip(rest.into_iter().flatten()) {
+            packed = Some(self.vector(Op::v_lshl_or_b32, &[id, (dimension * WORK_ITEM_ID_BITS).into(), packed?]));
+        }
+        packed
+    }
+
+    pub(super) fn implicit_arg_ptr(&mut self) -> Option<Val> {
+        let offset = Val::wide_constant(self.context.kernarg.implicit_offset.into());
+        self.inputs.implicit_arg_ptr.or_else(|| self.inputs.kernarg_ptr.map(|kernarg| self.add_wide(kernarg, offset)))
+    }
+
+    /// The value of an intrinsic that reads launch state; zero if the function does not receive it.
+    pub(super) fn launch_state(&mut self, intrinsic: Intrinsic) -> Option<Val> {
+        let input = match intrinsic {
+            Intrinsic::WorkitemIdX => self.work_item_id(0),
+            Intrinsic::WorkitemIdY => self.work_item_id(1),
+            Intrinsic::WorkitemIdZ => self.work_item_id(2),
+            Intrinsic::WorkgroupIdX => self.inputs.workgroup_id[0],
+            Intrinsic::WorkgroupIdY => self.inputs.workgroup_id[1],
+            Intrinsic::WorkgroupIdZ => self.inputs.workgroup_id[2],
+            Intrinsic::DispatchPtr => self.inputs.dispatch_ptr,
+            Intrinsic::DispatchId => self.inputs.dispatch_id,
+            Intrinsic::QueuePtr => self.inputs.queue_ptr,
+            Intrinsic::KernargSegmentPtr => self.inputs.kernarg_ptr,
+            Intrinsic::ImplicitArgPtr => self.implicit_arg_ptr(),
+            _ => return None,
+        };
+        Some(input.unwrap_or(Val::wide_constant(0)))
+    }
+}

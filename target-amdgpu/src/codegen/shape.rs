@@ -1,0 +1,99 @@
+//! Gives the control-flow graph the shape that masking needs: one exit, no irreducible cycle, and for each loop a
+//! preheader and one latch of its own.
+//!
+//! Leaves the function compacted.
+
+use bumpalo::Bump;
+use comber_core::analysis::{Cfg, Dominators, Loops};
+use comber_core::{Block, Function, Opcode, Place, Value};
+use smallvec::SmallVec;
+
+use super::irreducible;
+
+pub fn shape(function: &mut Function, arena: &Bump) {
+    if function.block_count() > 1 {
+        fold_branches(function);
+        unify_exits(function, &Cfg::new(function, arena));
+        let (mut cfg, mut loops) = analyse(function, arena);
+        if !loops.is_reducible() {
+            irreducible::add_dispatch_headers(function, &cfg, arena);
+            (cfg, loops) = analyse(function, arena);
+        }
+        fold_lone_phis(function, &cfg);
+        simplify_loops(function, &cfg, &loops);
+    }
+    function.compact(arena);
+}
+
+fn analyse<'a>(function: &Function, arena: &'a Bump) -> (Cfg<'a>, Loops<'a>) {
+    let cfg = Cfg::new(function, arena);
+    (cfg, Loops::new(&cfg, &Dominators::new(&cfg, arena), arena))
+}
+
+/// Makes a branch unconditional when only one of its ways can be taken.
+fn fold_branches(function: &mut Function) {
+    for block in function.blocks() {
+        let &[if_true, if_false] = function.successors(block) else { continue };
+        let is_dead_end = |to| function.first_in_body(to).is_some_and(|it| function.opcode(it) == Opcode::Unreachable);
+        let condition = function.terminator(block).and_then(|branch| function.constant(function.operand(branch, 0)));
+        let (kept, dropped) = match condition {
+            Some(0) => (if_false, if_true),
+            Some(_) => (if_true, if_false),
+            None if if_true == if_false || is_dead_end(if_false) => (if_true, if_false),
+            None if is_dead_end(if_true) => (if_false, if_true),
+            None => continue,
+        };
+        if kept != dropped {
+            function.remove_incoming_block(dropped, block);
+        }
+        function.at(Place::End(block)).br(kept);
+    }
+}
+
+/// Sends every `ret` and `unreachable` to one block, since lanes that finish early must wait for the others.
+fn unify_exits(function: &mut Function, cfg: &Cfg<'_>) {
+    let exits: Vec<Block> = cfg.order().iter().copied().filter(|&it| function.successors(it).is_empty()).collect();
+    if exits.len() < 2 {
+        return;
+    }
+    let terminators: Vec<Value> = exits.iter().filter_map(|&exit| function.terminator(exit)).collect();
+    let model = terminators.iter().copied().max_by_key(|&it| function.operand_count(it)).expect("there are exits");
+    let unified = function.add_block();
+    let mut results = Vec::new();
+    for index in 0..function.operand_count(model) {
+        let ty = function.ty(function.operand(model, index));
+        let poison = function.make_poison(ty);
+        let values: Vec<Value> =
+            terminators.iter().map(|&it| function.operands(it).nth(index).unwrap_or(poison)).collect();
+        results.push(function.at(Place::End(unified)).phi(ty, &values, &exits));
+    }
+    function.at(Place::End(unified)).emit(Opcode::Ret, comber_core::Type::VOID, &results, 0);
+    for exit in exits {
+        function.at(Place::End(exit)).br(unified);
+    }
+}
+
+/// Replaces the phis of blocks that have one predecessor.
+fn fold_lone_phis(function: &mut Function, cfg: &Cfg<'_>) {
+    for &block in cfg.order() {
+        if let &[predecessor] = cfg.predecessors(block) {
+            function.edit_phis(block, |function, phi| {
+                function.replace(phi, function.incoming(phi, predecessor).expect("a phi covers each predecessor"));
+            });
+        }
+    }
+}
+
+fn simplify_loops(function: &mut Function, cfg: &Cfg<'_>, loops: &Loops<'_>) {
+    for id in loops.ids() {
+        let header = loops[id].header;
+        let (latches, entries): (SmallVec<[Block; 4]>, SmallVec<[Block; 4]>) =
+            cfg.predecessors(header).iter().copied().partition(|&from| loops.contains(id, from));
+        if !matches!(*entries, [only] if function.successors(only).len() == 1) {
+            function.split_predecessors(header, &entries);
+        }
+        if !matches!(*latches, [only] if loops.innermost(only) == Some(id)) {
+            function.split_predecessors(header, &latches);
+        }
+    }
+}

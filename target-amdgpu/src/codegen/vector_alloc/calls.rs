@@ -1,0 +1,57 @@
+//! Entries, calls and returns, whose registers the calling convention fixes.
+
+use super::edges::Transfer;
+use super::{Allocator, index_of};
+use crate::codegen::mir::{FIRST_SOURCE, InstId, Kind, SLOTS};
+use crate::isa::Operand;
+
+impl Allocator<'_, '_> {
+    /// Defines the results that an instruction leaves in fixed registers.
+    pub(super) fn define_fixed(&mut self, id: InstId) {
+        let (inst, written) = (self.mir[id], self.written);
+        for slot in 0..FIRST_SOURCE {
+            if self.mir.slot(id, slot).first().is_some_and(|first| first.is_vector()) {
+                self.define_run(inst.slot(slot), index_of(inst.machine.dst[slot]));
+            }
+        }
+        self.written = written;
+    }
+
+    pub(super) fn allocate_transfer(&mut self, id: InstId) {
+        let inst = self.mir[id];
+        let mut transfers = Vec::new();
+        for slot in FIRST_SOURCE..SLOTS {
+            for (place, &value) in self.mir.slot(id, slot).iter().enumerate().filter(|(_, value)| value.is_vector()) {
+                let to = index_of(inst.machine.src[slot - FIRST_SOURCE]) + place;
+                transfers.push(Transfer { to, from: self.file.location(value), value });
+            }
+        }
+        for at in inst.uses().filter(|&at| self.lifetimes.dies[at]) {
+            self.retire(self.mir.regs[at]);
+        }
+        if inst.kind == Kind::Call {
+            self.protect_from_call(&mut transfers);
+        }
+        self.emit_transfers(&mut transfers);
+        self.define_fixed(id);
+        // The instruction itself names only its scalar operands.
+        let machine = &mut self.mir[id].machine;
+        machine.src[1..].fill(Operand::NONE);
+        machine.dst[1] = Operand::NONE;
+    }
+
+    /// Moves what lives on into registers that the callee preserves, or else to memory.
+    fn protect_from_call(&mut self, transfers: &mut Vec<Transfer>) {
+        for from in (self.file.occupied & !self.preserved_by_calls).iter() {
+            let value = self.file.holder(from).expect("the register is occupied");
+            match (self.preserved_by_calls & self.permitted & !self.file.occupied).first() {
+                Some(to) => {
+                    self.file.release(value);
+                    self.file.assign(value, to);
+                    transfers.push(Transfer { to, from: Some(from), value });
+                }
+                None => self.spill(value),
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Where each value would best be put, so that no move is needed later.
+//!
+//! Values joined by phis or tied operands form a *web*, which wants one register. A web that is part of a wide
+//! operand wants to lie beside the other parts: the first of them to be placed decides for all.
+
+use super::{Allocator, index_of};
+use crate::codegen::mir::{Exit, FIRST_SOURCE, Kind, Mir, Reg, SLOTS};
+use crate::codegen::register_set::{RegisterSet, VGPR_COUNT};
+
+#[derive(Clone, Copy, Default)]
+struct Web {
+    wanted: Option<u8>,
+    /// The first wide operand that the web is part of: its start in `Mir::regs`, its length, and the web's place.
+    tuple_start: u32,
+    tuple_length: u8,
+    tuple_place: u8,
+    /// How many members are yet to be defined.
+    undefined: u32,
+}
+
+pub struct Hints<'a> {
+    roots: &'a mut [u32],
+    webs: &'a mut [Web],
+}
+
+impl<'a> Hints<'a> {
+    pub fn new(mir: &Mir<'a>) -> Self {
+        let roots = mir.arena.alloc_slice_fill_with(mir.vector_count, |index| index as u32);
+        let mut hints = Self { roots, webs: mir.arena.alloc_slice_fill_default(mir.vector_count) };
+        for block in &mir.blocks {
+            if let Exit::Jump(target) = block.exit {
+                hints.join(&mir.blocks[target as usize].phis, &block.phi_sources);
+            }
+            for (id, slot) in block.insts.iter().filter_map(|&id| Some((id, mir[id].tied_slot()?))) {
+                hints.join(mir.slot(id, 0), mir.slot(id, slot));
+            }
+        }
+        for index in 0..mir.vector_count {
+            hints.roots[index] = hints.find(index as u32);
+            hints.webs[hints.roots[index] as usize].undefined += 1;
+        }
+        for &id in mir.blocks.iter().flat_map(|block| &block.insts) {
+            let inst = &mir[id];
+            for slot in 0..SLOTS {
+                let range = inst.slot(slot);
+                let is_fixed = matches!(inst.kind, Kind::Call | Kind::Return) && slot >= FIRST_SOURCE;
+                if range.len() + usize::from(is_fixed) < 2 || !mir.regs[range.start].is_vector() {
+                    continue;
+                }
+                for (place, &value) in mir.regs[range.clone()].iter().enumerate() {
+                    let web = hints.web(value);
+                    if is_fixed {
+                        web.wanted.get_or_insert((index_of(inst.machine.src[slot - FIRST_SOURCE]) + place) as u8);
+                    } else if usize::from(web.tuple_length) < range.len() {
+                        (web.tuple_start, web.tuple_length) = (range.start as u32, range.len() as u8);
+                        web.tuple_place = place as u8;
+                    }
+                }
+            }
+        }
+        hints
+    }
+
+    fn find(&mut self, mut index: u32) -> u32 {
+        while self.roots[index as usize] != index {
+            self.roots[index as usize] = self.roots[self.roots[index as usize] as usize];
+            index = self.roots[index as usize];
+        }
+        index
+    }
+
+    fn join(&mut self, firsts: &[Reg], seconds: &[Reg]) {
+        for (first, second) in firsts.iter().zip(seconds).filter(|(_, second)| second.is_vector()) {
+            let (first, second) = (self.find(first.index() as u32), self.find(second.index() as u32));
+            self.roots[first.max(second) as usize] = first.min(second);
+        }
+    }
+
+    #[inline]
+    fn web(&mut self, value: Reg) -> &mut Web {
+        &mut self.webs[self.roots[value.index()] as usize]
+    }
+}
+
+impl Allocator<'_, '_> {
+    /// The best of the `free` runs of registers for the parts of one result. `neighbour` is a good place otherwise.
+    pub(super) fn choose(&mut self, parts: &[Reg], mut free: RegisterSet, neighbour: Option<usize>) -> Option<usize> {
+        if self.frame.has_calls && parts.iter().any(|part| self.lifetimes.crosses_call[part.index()]) {
+            let preserved = free & self.preserved_by_calls & self.permitted;
+            free = if preserved.runs(parts.len()).first().is_some() { preserved } else { free & self.budget };
+        } else {
+            free = free & self.budget;
+        }
+        let starts = free.runs(parts.len());
+        for (place, &part) in parts.iter().enumerate() {
+            let start = self.hints.web(part).wanted.and_then(|wanted| usize::from(wanted).checked_sub(place));
+            if let Some(start) = start.filter(|&start| starts.contains(start)) {
+                return Some(start);
+            }
+        }
+        let unclaimed = free & !(self.file.promised | self.shunned);
+        let web = *self.hints.web(parts[0]);
+        if usize::from(web.tuple_length) > parts.len()
+            && let Some(start) = self.room_for_tuple(web, unclaimed).map(|start| start + usize::from(web.tuple_place))
+            && starts.contains(start)
+        {
+            return Some(start);
+        }
+        neighbour.filter(|&it| starts.contains(it)).or_else(|| unclaimed.runs(parts.len()).first()).or(starts.first())
+    }
+
+    fn room_for_tuple(&self, web: Web, unclaimed: RegisterSet) -> Option<usize> {
+        unclaimed.runs(web.tuple_length.into()).first()
+    }
+
+    /// Puts a newly defined value in a register, and tells its web and the other parts of its tuple.
+    pub(super) fn define(&mut self, value: Reg, register: usize) {
+        self.file.assign(value, register);
+        let web = self.hints.web(value);
+        web.undefined -= 1;
+        if web.wanted.is_some() {
+            return;
+        }
+        web.wanted = Some(register as u8);
+        let web = *web;
+        let Some(start) = register.checked_sub(web.tuple_place.into()) else { return };
+        for place in 0..usize::from(web.tuple_length).min(VGPR_COUNT - start) {
+            let sibling = self.hints.web(self.mir.regs[web.tuple_start as usize + place]);
+            if sibling.wanted.is_none() {
+                sibling.wanted = Some((start + place) as u8);
+                self.file.promised.insert(start + place);
+            }
+        }
+    }
+
+    /// Makes a web want the register that its phi was given.
+    pub(super) fn settle_web(&mut self, phi: Reg, register: usize) {
+        self.hints.web(phi).wanted = Some(register as u8);
+    }
+
+    /// Frees a dead value's register, keeping it in mind for the rest of its web.
+    #[inline]
+    pub(super) fn retire(&mut self, value: Reg) {
+        let Some(register) = self.file.release(value) else { return };
+        let web = self.hints.web(value);
+        if web.undefined > 0 && web.wanted == Some(register as u8) {
+            self.file.promised.insert(register);
+        }
+    }
+}

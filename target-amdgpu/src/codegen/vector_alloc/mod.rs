@@ -1,0 +1,157 @@
+//! Allocates vector registers in one walk over the graph that lanes follow.
+//!
+//! Each block starts from the register file of a predecessor. An operand that must be contiguous is put together
+//! just before its instruction, moving other values aside if need be, though hints mostly put the parts there in
+//! the first place. When the file is full, the value whose next use is furthest goes to memory; it is stored where
+//! it was defined. Afterwards each edge gets the moves that make its two ends agree.
+
+mod blocks;
+mod calls;
+mod edges;
+mod file;
+mod hints;
+mod operands;
+mod spill;
+
+use comber_core::Result;
+
+use super::convention::is_preserved_vgpr;
+use super::frame::Frame;
+use super::liveness::{Lifetimes, Liveness};
+use super::mir::{Kind, Mir, Reg};
+use super::register_set::{RegisterSet, VGPR_COUNT};
+use crate::isa::{MachineInst, Op, Operand};
+use file::RegisterFile;
+use hints::Hints;
+use spill::Spills;
+pub use spill::demote_excess_phis;
+
+#[derive(Clone, Copy, Debug)]
+pub struct VectorUsage {
+    pub touched: RegisterSet,
+    pub written: RegisterSet,
+    pub spilled: u32,
+}
+
+/// Which value each occupied register holds.
+type Snapshot<'a> = &'a [(Reg, u8)];
+
+struct Allocator<'a, 'f> {
+    mir: &'f mut Mir<'a>,
+    frame: &'f mut Frame,
+    liveness: &'f Liveness<'a>,
+    lifetimes: Lifetimes<'a>,
+    hints: Hints<'a>,
+    spills: Spills<'a>,
+    file: RegisterFile<'a>,
+    /// The registers that keep the occupancy aimed for. More are taken before anything is spilled.
+    budget: RegisterSet,
+    permitted: RegisterSet,
+    preserved_by_calls: RegisterSet,
+    /// Registers that are best left alone in this block.
+    shunned: RegisterSet,
+    written: RegisterSet,
+    block: usize,
+    /// Counts instructions over the whole function.
+    clock: u32,
+    entries: Vec<Snapshot<'a>>,
+    exits: Vec<Snapshot<'a>>,
+    /// A mark for each value, to test membership of the set at hand.
+    marks: &'a mut [u32],
+    mark: u32,
+}
+
+/// `permitted` is every register that may be used.
+pub fn allocate<'a>(
+    mir: &mut Mir<'a>,
+    liveness: &Liveness<'a>,
+    frame: &mut Frame,
+    permitted: RegisterSet,
+    max_waves: u32,
+) -> Result<VectorUsage> {
+    let lifetimes = Lifetimes::new(mir, liveness);
+    let pressure = lifetimes.pressure.iter().copied().max().unwrap_or(0);
+    let budget = frame.target.vgprs_for_waves(frame.target.waves_for_vgprs(pressure).min(max_waves));
+    let mut allocator = Allocator {
+        hints: Hints::new(mir),
+        spills: Spills::default(),
+        file: RegisterFile::new(mir.vector_count, mir.arena),
+        budget: permitted & RegisterSet::below(budget as usize),
+        permitted,
+        preserved_by_calls: (0..if frame.has_calls { VGPR_COUNT } else { 0 })
+            .filter(|&it| is_preserved_vgpr(it))
+            .collect(),
+        shunned: RegisterSet::EMPTY,
+        written: RegisterSet::EMPTY,
+        block: 0,
+        clock: 0,
+        entries: Vec::with_capacity(mir.blocks.len()),
+        exits: Vec::with_capacity(mir.blocks.len()),
+        marks: mir.arena.alloc_slice_fill_copy(mir.vector_count, 0),
+        mark: 0,
+        mir,
+        frame,
+        liveness,
+        lifetimes,
+    };
+    allocator.run()?;
+    Ok(VectorUsage { touched: allocator.file.touched, written: allocator.written, spilled: allocator.spills.count })
+}
+
+impl Allocator<'_, '_> {
+    fn run(&mut self) -> Result<()> {
+        let bodies: Vec<_> = (0..self.mir.blocks.len()).map(|block| self.mir.take_insts(block)).collect();
+        self.spills.bodies = self.mir.arena.alloc_slice_copy(&bodies);
+        for (block, body) in bodies.into_iter().enumerate() {
+            self.block = block;
+            self.enter_block()?;
+            for &id in body {
+                match self.mir[id].kind {
+                    Kind::Entry => self.define_fixed(id),
+                    Kind::Call | Kind::Return => self.allocate_transfer(id),
+                    _ => self.allocate_operands(id)?,
+                }
+                self.mir.blocks[block].insts.push(id);
+                self.clock += 1;
+            }
+            self.exits.push(self.file.snapshot(self.mir.arena));
+            self.clock += 1;
+        }
+        self.store_spilled_values();
+        self.resolve_edges();
+        Ok(())
+    }
+
+    /// Starts a new set in `marks`.
+    fn mark_all(&mut self, values: impl IntoIterator<Item = Reg>) {
+        self.mark += 1;
+        values.into_iter().for_each(|value| self.marks[value.index()] = self.mark);
+    }
+
+    fn is_marked(&self, value: Reg) -> bool {
+        self.marks[value.index()] == self.mark
+    }
+
+    fn emit(&mut self, machine: MachineInst) {
+        let id = self.mir.create(machine, &[]);
+        self.mir.blocks[self.block].insts.push(id);
+    }
+
+    fn emit_move(&mut self, to: usize, from: usize) {
+        self.note_write(to);
+        self.emit(MachineInst::new(Op::v_mov_b32, &[vgpr(to)], &[vgpr(from)]));
+    }
+
+    fn note_write(&mut self, register: usize) {
+        self.written.insert(register);
+        self.file.touched.insert(register);
+    }
+}
+
+fn vgpr(register: usize) -> Operand {
+    Operand::vgpr(register as u16)
+}
+
+fn index_of(register: Operand) -> usize {
+    usize::from(register.0 - Operand::FIRST_VGPR)
+}

@@ -1,0 +1,172 @@
+//! Gives one instruction's vector operands their registers.
+
+use comber_core::{Error, Position, Result};
+use smallvec::SmallVec;
+
+use super::{Allocator, index_of, vgpr};
+use crate::codegen::mir::{Constraints, FIRST_SOURCE, InstId, Reg, SLOTS, TIED_SOURCE};
+use crate::codegen::register_set::RegisterSet;
+use crate::isa::{Op, Operand};
+
+impl Allocator<'_, '_> {
+    pub(super) fn allocate_operands(&mut self, id: InstId) -> Result<()> {
+        let inst = self.mir[id];
+        let tied = inst.tied_slot();
+        // Wide operands come first, while there is most room to put them together.
+        for wide in [true, false] {
+            for slot in FIRST_SOURCE..SLOTS {
+                let range = inst.slot(slot);
+                if !range.is_empty() && (range.len() > 1) == wide && self.mir.regs[range.start].is_vector() {
+                    *self.mir[id].operand(slot) = vgpr(self.gather(range, tied == Some(slot))?);
+                }
+            }
+        }
+        for at in inst.uses().filter(|&at| self.lifetimes.dies[at]) {
+            self.retire(self.mir.regs[at]);
+        }
+        let range = inst.slot(0);
+        if !range.is_empty() && self.mir.regs[range.start].is_vector() {
+            let start = match tied {
+                Some(slot) => index_of(*self.mir[id].operand(slot)),
+                None => self.room_for_result(id)?,
+            };
+            if tied == Some(TIED_SOURCE) {
+                *self.mir[id].operand(TIED_SOURCE) = Operand::NONE;
+            }
+            self.mir[id].machine.dst[0] = vgpr(start);
+            self.define_run(range, start);
+        }
+        self.file.locked = RegisterSet::EMPTY;
+        Ok(())
+    }
+
+    pub(super) fn define_run(&mut self, range: std::ops::Range<usize>, start: usize) {
+        for (register, at) in (start..).zip(range) {
+            self.define(self.mir.regs[at], register);
+            self.note_write(register);
+            if self.lifetimes.dies[at] {
+                self.retire(self.mir.regs[at]);
+            }
+        }
+    }
+
+    /// Makes a source's values contiguous, and locks them there. A source that `is_overwritten` gets copies of
+    /// those that live on.
+    fn gather(&mut self, range: std::ops::Range<usize>, is_overwritten: bool) -> Result<usize> {
+        if let Some(start) = self.file.location(self.mir.regs[range.start])
+            && (start..).zip(range.clone()).all(|(register, at)| self.can_stay(at, register, is_overwritten))
+        {
+            (start..start + range.len()).for_each(|register| self.file.locked.insert(register));
+            return Ok(start);
+        }
+        let start = self.cheapest_window(range.len(), self.file.locked, |this, place, register| {
+            this.can_stay(range.start + place, register, is_overwritten)
+        })?;
+        let was_locked = self.file.locked;
+        (start..start + range.len()).for_each(|register| self.file.locked.insert(register));
+        for (register, at) in (start..).zip(range.clone()) {
+            if !self.can_stay(at, register, is_overwritten) {
+                self.vacate(register);
+            }
+        }
+        for (register, at) in (start..).zip(range.clone()) {
+            let value = self.mir.regs[at];
+            let from = self.file.location(value);
+            match from {
+                Some(from) if from == register => continue,
+                Some(from) => self.emit_move(register, from),
+                None => self.emit_reload(register, value),
+            }
+            // A value from another block stays put, as it would otherwise have to be moved back.
+            let is_local = self.lifetimes.dies[at] || self.liveness.defined_in[value.index()] as usize == self.block;
+            let is_pinned = |from| was_locked.contains(from) || (start..start + range.len()).contains(&from);
+            if (!is_overwritten || self.lifetimes.dies[at]) && from.is_none_or(|from| is_local && !is_pinned(from)) {
+                self.file.release(value);
+                self.file.assign(value, register);
+            }
+        }
+        Ok(start)
+    }
+
+    #[inline]
+    fn can_stay(&self, at: usize, register: usize, is_overwritten: bool) -> bool {
+        self.file.location(self.mir.regs[at]) == Some(register) && (!is_overwritten || self.lifetimes.dies[at])
+    }
+
+    fn room_for_result(&mut self, id: InstId) -> Result<usize> {
+        let inst = &self.mir[id];
+        let parts: SmallVec<[Reg; 4]> = SmallVec::from_slice(self.mir.slot(id, 0));
+        let is_early = inst.constraints.contains(Constraints::EARLY_CLOBBER);
+        let barred = if is_early { self.file.locked } else { self.file.locked & self.file.occupied };
+        // Accumulating in place allows the short encoding.
+        let addend = inst.machine.src[2];
+        let accumulates = matches!(inst.machine.op, Op::v_fma_f32 | Op::v_fma_f16) && addend.is_vgpr();
+        if let Some(start) = self.choose(&parts, !(self.file.occupied | barred), accumulates.then(|| index_of(addend)))
+        {
+            return Ok(start);
+        }
+        let start = self.cheapest_window(parts.len(), barred, |_, _, _| false)?;
+        (start..start + parts.len()).for_each(|register| self.file.locked.insert(register));
+        (start..start + parts.len()).for_each(|register| self.vacate(register));
+        Ok(start)
+    }
+
+    /// The run of registers that takes the fewest moves to fill. It uses `barred` ones only as they are.
+    pub(super) fn cheapest_window(
+        &mut self,
+        length: usize,
+        barred: RegisterSet,
+        is_in_place: impl Fn(&Self, usize, usize) -> bool,
+    ) -> Result<usize> {
+        const MOVE: u32 = 4;
+        let available = !(self.file.occupied | barred);
+        while self.budget != self.permitted && (self.budget & available).iter().nth(length - 1).is_none() {
+            self.widen_budget();
+        }
+        if length == 1 {
+            let start = (self.budget & available).first().or_else(|| self.furthest_used(!barred));
+            return start.ok_or_else(|| self.out_of_registers());
+        }
+        loop {
+            let cost = |place: usize, register: usize| match () {
+                _ if is_in_place(self, place, register) => Some(0),
+                _ if barred.contains(register) => None,
+                _ if self.file.occupied.contains(register) => Some(2 * MOVE + 2),
+                _ => Some(MOVE + u32::from(self.file.promised.contains(register))),
+            };
+            let total = |start: usize| (0..length).map(|place| cost(place, start + place)).sum::<Option<u32>>();
+            match self.budget.runs(length).iter().filter_map(|start| Some((total(start)?, start))).min() {
+                Some((_, start)) => return Ok(start),
+                None if self.budget == self.permitted => return Err(self.out_of_registers()),
+                None => self.widen_budget(),
+            }
+        }
+    }
+
+    fn widen_budget(&mut self) {
+        self.budget = self.budget | (self.permitted & !self.budget).first().into_iter().collect();
+    }
+
+    fn out_of_registers(&self) -> Error {
+        let permitted = self.permitted.iter().count();
+        Error::new(Position::NONE, format!("an instruction needs more than the {permitted} vector registers allowed"))
+    }
+
+    /// Moves the value of a locked register, if any, to a free one. With none free, the least urgent value spills.
+    pub(super) fn vacate(&mut self, register: usize) {
+        let Some(value) = self.file.holder(register) else { return };
+        let free = self.permitted & !(self.file.occupied | self.file.locked);
+        let mut candidates = !self.file.locked;
+        candidates.insert(register);
+        let unpromised = (free & self.budget & !self.file.promised).first();
+        let to = unpromised.or(free.first()).or_else(|| self.furthest_used(candidates)).unwrap_or(register);
+        if let Some(victim) = self.file.holder(to) {
+            self.spill(victim);
+        }
+        if to != register {
+            self.emit_move(to, register);
+            self.file.release(value);
+            self.file.assign(value, to);
+        }
+    }
+}
