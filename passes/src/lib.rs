@@ -4,13 +4,16 @@
 //! It must accept any verified function, with forwards, dead rows and unreachable blocks in it.
 //! A module pass is `pub fn run(&mut Module, &ModuleContext) -> bool`. Each has a row in `pipeline/registry.rs`.
 
+mod codegenprepare;
 mod context;
 mod globals;
 mod inline;
+mod instcombine;
 mod loops;
 mod pipeline;
 mod sccp;
 mod simplifycfg;
+mod simplifylib;
 mod sink;
 mod sroa;
 mod surgery;

@@ -45,10 +45,12 @@ macro_rules! passes {
 
 passes! {
     AlwaysInline ["always-inline"] BottomUp(Policy::WhenAsked),
+    CodeGenPrepare ["codegenprepare"] PerFunction(crate::codegenprepare::run, &[FMul, ICmp, FCmp]),
     FunctionAttrs ["function-attrs"] BottomUp(Policy::Never),
     GlobalDce ["globaldce"] WholeModule(crate::globals::drop_unused),
     GlobalOpt ["globalopt"] WholeModule(crate::globals::mark_constants),
     Inline ["inline"] BottomUp(Policy::WhenCheap),
+    InstCombine ["instcombine"] PerFunction(crate::instcombine::run, &[]),
     Licm ["licm"] PerFunction(crate::loops::licm::run, &[Br, CondBr, Switch]),
     LoopDeletion ["loop-deletion"] PerFunction(crate::loops::delete::run, &[CondBr, Switch]),
     LoopRotate ["loop-rotate"] PerFunction(crate::loops::rotate::run, &[CondBr]),
@@ -56,6 +58,7 @@ passes! {
     PromoteAlloca ["amdgpu-promote-alloca"] PerFunction(crate::sroa::promote_indexed, &[Alloca]),
     Sccp ["sccp"] PerFunction(crate::sccp::run, &[]),
     SimplifyCfg ["simplifycfg"] PerFunction(crate::simplifycfg::run, &[]),
+    SimplifyLib ["amdgpu-simplifylib"] WholeModule(crate::simplifylib::run),
     Sink ["sink"] PerFunction(crate::sink::run, &[CondBr, Switch]),
     Sroa ["sroa", "mem2reg"] PerFunction(crate::sroa::run, &[Alloca]),
     Dce ["dce", "adce"] PerFunction(drop_dead_code, &[]),

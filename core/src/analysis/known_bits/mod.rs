@@ -57,6 +57,12 @@ impl<'a> KnownBits<'a> {
         self.rows[value.index()] = self.get(value).within(range);
     }
 
+    /// Records that a pointer which the table has seen is a multiple of a power of two.
+    pub fn assume_alignment(&mut self, value: Value, align: u32) {
+        let row = self.get(value);
+        self.rows[value.index()] = row.refined(row.with(u64::from(align.max(1)) - 1, 0));
+    }
+
     /// Records that a value which the table has seen is never undef or poison.
     pub fn assume_well_defined(&mut self, value: Value) {
         self.rows[value.index()].is_well_defined = true;
