@@ -6,7 +6,7 @@
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::Groups;
 
-use super::mir::{Kind, Mir, Reg};
+use super::mir::{InstId, Kind, Mir, Reg};
 
 pub struct Liveness<'a> {
     /// For each block, the registers live on entry, its phis aside.
@@ -107,5 +107,18 @@ impl<'a> Lifetimes<'a> {
             pressure[position] = peak;
         }
         Self { dies, crosses_call, pressure }
+    }
+
+    pub fn peak(&self) -> u32 {
+        self.pressure.iter().copied().max().unwrap_or(0)
+    }
+
+    /// How many more vector registers are live after an instruction than before it.
+    pub fn growth(&self, mir: &Mir<'_>, id: InstId) -> i32 {
+        let (defs, uses) = (mir[id].defs(), mir[id].uses());
+        let born = defs.filter(|&at| mir.regs[at].is_vector() && !self.dies[at]).count();
+        let freed =
+            uses.clone().filter(|&at| self.dies[at] && !mir.regs[uses.start..at].contains(&mir.regs[at])).count();
+        born as i32 - freed as i32
     }
 }

@@ -90,6 +90,8 @@ bitflags::bitflags! {
         const TIED = 1 << 1;
         /// The results share no register with the sources.
         const EARLY_CLOBBER = 1 << 2;
+        /// Reads or writes a register that is written more than once, so it keeps its order among its like.
+        const PINNED = 1 << 3;
     }
 }
 
@@ -147,6 +149,10 @@ impl Inst {
             Format::Mubuf => FIRST_SOURCE + 1,
             _ => TIED_SOURCE,
         })
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.constraints.contains(Constraints::PINNED)
     }
 
     pub fn is_glued(&self) -> bool {

@@ -12,9 +12,11 @@ mod linearize;
 mod liveness;
 mod mask_ops;
 mod mir;
+mod pair_lds;
 mod prologue;
 mod register_set;
 mod scalar_alloc;
+mod schedule;
 mod select;
 mod shape;
 mod uniformity;
@@ -76,6 +78,9 @@ pub fn generate(
     loop {
         let mut selected = select::select(&function, &layout, &uniformity, context, arena)?;
         dead_code::remove_dead_code(&mut selected.mir);
+        if context.optimise {
+            pair_lds::pair_lds_accesses(&mut selected.mir);
+        }
         stage_done("select");
         let mut code = match allocate(selected, context, set_aside, stage_done)? {
             Ok(code) => code,
@@ -108,7 +113,9 @@ fn allocate(
 
     vector_alloc::demote_excess_phis(&mut mir, &mut frame, permitted.iter().count().saturating_sub(ROOM_BESIDE_PHIS));
     let liveness = Liveness::new(&mir);
-    let vectors = vector_alloc::allocate(&mut mir, &liveness, &mut frame, permitted, context.max_waves)?;
+    let lifetimes = schedule::schedule(&mut mir, &liveness, context);
+    stage_done("schedule");
+    let vectors = vector_alloc::allocate(&mut mir, &liveness, lifetimes, &mut frame, permitted, context.max_waves)?;
     stage_done("allocate vectors");
     linearize::linearize(&mut mir, wave, context.is_kernel);
     stage_done("linearize");

@@ -233,6 +233,7 @@ impl Selector<'_, '_> {
     /// A scalar instruction that writes a given place: a register that is written more than once, or a physical one.
     pub(super) fn scalar_into(&mut self, destination: Val, op: Op, sources: &[Val]) {
         let (id, _) = self.scalar_unplaced(op, sources, Some(destination));
+        self.mir[id].constraints.set(Constraints::PINNED, matches!(destination.parts[0], Part::Reg(_)));
         self.push(id);
     }
 

@@ -37,8 +37,8 @@ impl Selector<'_, '_> {
         let first_id = if is_kernel { Operand::vgpr(0) } else { WORK_ITEM_IDS };
         let has_ids = is_kernel || WORK_ITEM_INPUTS.iter().any(|&input| self.context.inputs.contains(input));
         let ids = if has_ids { &ids[..] } else { &[] };
-        self.emit(MachineInst::new(Op::s_nop, &[Operand::vgpr(0), first_id], &[]), &[&arguments, ids]).kind =
-            Kind::Entry;
+        let entry = self.emit(MachineInst::new(Op::s_nop, &[Operand::vgpr(0), first_id], &[]), &[&arguments, ids]);
+        (entry.kind, entry.constraints) = (Kind::Entry, Constraints::PINNED);
         self.inputs.work_item_id.iter_mut().zip(ids).for_each(|(input, &id)| *input = Some(Part::Reg(id).into()));
         for (param, register) in function.params().skip(scalar_params).zip(arguments) {
             self.define_as(param, &[register]);
@@ -59,9 +59,11 @@ impl Selector<'_, '_> {
     }
 
     fn receive(&mut self, first: u16, dwords: u16) -> Val {
-        let mut copy = |index: u16| self.scalar(Op::s_mov_b32, &[Part::Fixed(Operand::sgpr(first + index)).into()]);
-        let low = copy(0);
-        if dwords == 1 { low } else { Val::pair(low, copy(1)) }
+        let copy = Val::registers(self.mir.new_scalars(dwords.into()), dwords.into());
+        for (register, &part) in (first..first + dwords).zip(&copy.parts) {
+            self.scalar_into(part.into(), Op::s_mov_b32, &[Part::Fixed(Operand::sgpr(register)).into()]);
+        }
+        copy
     }
 
     fn load_global_addresses(&mut self) {

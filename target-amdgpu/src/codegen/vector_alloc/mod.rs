@@ -65,13 +65,12 @@ struct Allocator<'a, 'f> {
 pub fn allocate<'a>(
     mir: &mut Mir<'a>,
     liveness: &Liveness<'a>,
+    lifetimes: Lifetimes<'a>,
     frame: &mut Frame,
     permitted: RegisterSet,
     max_waves: u32,
 ) -> Result<VectorUsage> {
-    let lifetimes = Lifetimes::new(mir, liveness);
-    let pressure = lifetimes.pressure.iter().copied().max().unwrap_or(0);
-    let budget = frame.target.vgprs_for_waves(frame.target.waves_for_vgprs(pressure).min(max_waves));
+    let budget = frame.target.vgprs_for_waves(frame.target.waves_for_vgprs(lifetimes.peak()).min(max_waves));
     let mut allocator = Allocator {
         hints: Hints::new(mir),
         spills: Spills::default(),
