@@ -3,7 +3,9 @@
 mod compile;
 mod failure;
 mod files;
+mod generate;
 mod llvm_tools;
+mod reduce;
 mod reports;
 mod run;
 
@@ -27,6 +29,10 @@ enum Command {
     Llc(LlvmWords),
     /// Run a kernel in the emulator.
     Run(run::Args),
+    /// Print a random kernel for testing a compiler.
+    Generate(generate::Arguments),
+    /// Shrink an input while a command still fails on it.
+    Reduce(reduce::Arguments),
 }
 
 /// Passed on unread, as these tools have their own syntax and help.
@@ -58,6 +64,8 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Opt(LlvmWords { words }) => llvm_tools::opt::run(words),
         Command::Llc(LlvmWords { words }) => llvm_tools::llc::run(words),
         Command::Run(arguments) => run::main(arguments),
+        Command::Generate(arguments) => generate::run(arguments),
+        Command::Reduce(arguments) => reduce::run(arguments),
     }
 }
 

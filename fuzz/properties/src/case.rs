@@ -1,0 +1,113 @@
+//! A kernel with its launch and its inputs, and what the interpreter says that it gives.
+
+use std::cell::OnceCell;
+
+use bumpalo::Bump;
+use comber_core::{Intrinsic, Module};
+use comber_emulator::{Argument, Fault, Interpreter, Launch, Outcome};
+use comber_formats::ReadOptions;
+
+use crate::{Finding, Kind};
+
+const BYTES_PER_ITEM: usize = 256;
+const MIN_BUFFER_BYTES: usize = 4096;
+const STEP_LIMIT: u64 = 20_000_000;
+
+/// The first kernel of a module. A line `; launch: grid=80 block=40 seed=1` may change those defaults.
+///
+/// Each pointer gets a buffer of 256 bytes for each work-item, and at least 4096. The seed decides what the buffers
+/// and the other arguments hold.
+pub struct Case {
+    pub(crate) text: String,
+    pub(crate) module: Module,
+    pub(crate) kernel: String,
+    pub(crate) launch: Launch,
+    pub(crate) arguments: Vec<Argument>,
+    /// For waves of 32 and of 64.
+    expected: [OnceCell<Outcome>; 2],
+}
+
+pub(crate) fn read_verified(text: &str) -> comber_core::Result<Module> {
+    let module = comber_formats::read(text.as_bytes(), &ReadOptions::default())?;
+    module.functions.iter().try_for_each(|function| comber_core::verify(function, &module.globals, &Bump::new()))?;
+    Ok(module)
+}
+
+fn bad_case(message: impl std::fmt::Display) -> Finding {
+    Finding::new(Kind::BadCase, message)
+}
+
+impl Case {
+    pub fn new(text: &str) -> Result<Self, Finding> {
+        let module = read_verified(text).map_err(|error| {
+            let rest = text.get(error.position.index()..).and_then(|rest| rest.lines().next());
+            bad_case(format_args!("{error}\n{}", rest.unwrap_or_default()))
+        })?;
+        let kernel = module.functions.iter().find(|function| module.globals.is_kernel(function.id));
+        let kernel = module.globals[kernel.ok_or_else(|| bad_case("there is no kernel"))?.id].name.to_string();
+        let settings = text.lines().find_map(|line| line.strip_prefix("; launch:")).unwrap_or_default();
+        let setting = |name: &str, default: u32| {
+            let value = settings.split_whitespace().find_map(|word| word.strip_prefix(name));
+            value.map_or(Ok(default), |value| value.parse().map_err(bad_case))
+        };
+        let (grid, block, seed) = (setting("grid=", 80)?, setting("block=", 40)?, setting("seed=", 1)?);
+        let buffer_bytes = MIN_BUFFER_BYTES.max(BYTES_PER_ITEM * grid as usize);
+        let arguments =
+            Interpreter::new(&module).sample_arguments(&kernel, seed.into(), buffer_bytes).unwrap_or_default();
+        let launch = Launch { instruction_limit: STEP_LIMIT, ..Launch::new([grid, 1, 1], [block, 1, 1]) };
+        Ok(Self { text: text.into(), module, kernel, launch, arguments, expected: Default::default() })
+    }
+
+    /// Makes a run of more than this many steps count as endless.
+    pub fn limit_steps(&mut self, steps: u64) {
+        self.launch.instruction_limit = steps;
+    }
+
+    /// The interpreter's result for the module as it was given.
+    pub fn expected(&self, wave_size: u32) -> Result<&Outcome, Finding> {
+        let cell = &self.expected[usize::from(wave_size == 64 && self.sees_wave_size())];
+        if let Some(outcome) = cell.get() {
+            return Ok(outcome);
+        }
+        let outcome = self.interpret(&self.module, wave_size, &self.launch).map_err(bad_case)?;
+        if !outcome.is_determinate() {
+            return Err(bad_case("an unspecified value decides a branch or an address"));
+        }
+        Ok(cell.get_or_init(|| outcome))
+    }
+
+    pub fn check_race_free(&self) -> Result<(), Finding> {
+        let mut interpreter = Interpreter::new(&self.module);
+        interpreter.detects_races = true;
+        interpreter.launch(&self.kernel, &self.launch, &self.arguments).map(drop).map_err(bad_case)
+    }
+
+    /// The launch for code that was made from the module, which may take more steps.
+    pub(crate) fn generous_launch(&self) -> Result<Launch, Finding> {
+        const SPARE_STEPS: u64 = 2_000_000;
+        Ok(Launch { instruction_limit: 20 * self.expected(32)?.steps() + SPARE_STEPS, ..self.launch })
+    }
+
+    /// Checks a transformed module against the original.
+    pub(crate) fn check_module(&self, module: &Module) -> Result<(), Finding> {
+        let outcome =
+            self.interpret(module, 32, &self.generous_launch()?).map_err(|fault| Finding::new(Kind::Fault, fault))?;
+        self.expected(32)?.check_refined_by(&outcome).map_err(|difference| Finding::new(Kind::WrongResult, difference))
+    }
+
+    fn interpret(&self, module: &Module, wave_size: u32, launch: &Launch) -> Result<Outcome, Fault> {
+        let mut interpreter = Interpreter::new(module);
+        interpreter.wave_size = wave_size;
+        interpreter.launch(&self.kernel, launch, &self.arguments)
+    }
+
+    fn sees_wave_size(&self) -> bool {
+        use Intrinsic::*;
+        let sees =
+            |it: Intrinsic| it.is_convergent() && it != SBarrier || matches!(it, MbcntLo | MbcntHi | WavefrontSize);
+        self.module
+            .functions
+            .iter()
+            .any(|function| function.values().any(|row| function.intrinsic(row).is_some_and(sees)))
+    }
+}

@@ -1,0 +1,77 @@
+//! Compiles a case, runs it in the emulator, and compares the buffers with the interpreter's.
+
+use std::fmt;
+
+use comber::{Compiler, ErrorKind, Level, Options, Pipeline};
+use comber_emulator::CodeObject;
+use comber_target_amdgpu::target::CHIPS;
+
+use crate::{Case, Finding, Kind};
+
+/// One way to compile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Configuration {
+    pub chip: &'static str,
+    pub wave_size: u32,
+    pub level: Level,
+    /// Only the late passes run, so the back end meets the input's own shapes.
+    pub skips_optimiser: bool,
+    pub forces_slow_paths: bool,
+}
+
+impl Configuration {
+    /// Every chip, wave size and level, with and without the slow paths.
+    pub fn all() -> Vec<Self> {
+        const LEVELS: [(Level, bool); 5] =
+            [(Level::O0, false), (Level::O2, true), (Level::O2, false), (Level::O1, false), (Level::O3, false)];
+        let mut all = Vec::new();
+        for (level, skips_optimiser) in LEVELS {
+            for (wave_size, forces_slow_paths) in [(32, false), (64, false), (32, true), (64, true)] {
+                all.extend(CHIPS.iter().map(|chip| Self {
+                    chip: chip.name,
+                    wave_size,
+                    level,
+                    skips_optimiser,
+                    forces_slow_paths,
+                }));
+            }
+        }
+        all
+    }
+
+    pub fn options(self) -> Options {
+        let mut options = Options::default();
+        options.chip = Some(self.chip.into());
+        options.wave_size = Some(self.wave_size);
+        options.level = self.level;
+        options.pipeline = if self.skips_optimiser { Pipeline::Late } else { Pipeline::Full };
+        options.force_slow_paths = self.forces_slow_paths;
+        options.verify = true;
+        options.threads = 1;
+        options
+    }
+}
+
+impl fmt::Display for Configuration {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (late, slow) =
+            (if self.skips_optimiser { ",late" } else { "" }, if self.forces_slow_paths { ",slow" } else { "" });
+        write!(out, "{},wave{},{:?}{late}{slow}", self.chip, self.wave_size, self.level)
+    }
+}
+
+impl Case {
+    pub fn compile(&self, options: Options) -> Result<Vec<u8>, Finding> {
+        Compiler::new(options).and_then(|mut compiler| compiler.compile("case.ll", self.text.as_bytes())).map_err(
+            |error| Finding::new(if error.kind() == ErrorKind::Input { Kind::Refused } else { Kind::Internal }, error),
+        )
+    }
+
+    pub(crate) fn check_code_object(&self, file: &[u8], wave_size: u32) -> Result<(), Finding> {
+        let (launch, mut arguments) = (self.generous_launch()?, self.arguments.clone());
+        let run = CodeObject::load(file).and_then(|mut object| object.run(&self.kernel, &launch, &mut arguments));
+        let expected = self.expected(wave_size)?;
+        run.map_err(|fault| Finding::new(Kind::Fault, fault))?;
+        expected.check_buffers(&arguments).map_err(|difference| Finding::new(Kind::WrongResult, difference))
+    }
+}
