@@ -7,7 +7,7 @@ use crate::sandbox::{CHIPS, Sandbox};
 pub fn check(project_file: &str, launch: &str, expected: &str) {
     let sandbox = Sandbox::with(project_file);
     for chip in CHIPS {
-        for flags in ["-O0", "-O2", "-O2 --wave 64", "-O1 --force-slow-paths --code-object-version 5"] {
+        for flags in ["-O0", "-O2", "-O2 --wave 64", "-O1 --force-slow-paths"] {
             sandbox.ok(&format!("compile k.ll --mcpu {chip} {flags} --verify -o k.hsaco"));
             let printed = sandbox.ok(&format!("run k.hsaco {launch}"));
             assert_eq!(printed.lines().last(), Some(expected), "{chip} {flags}");

@@ -36,6 +36,11 @@ fn shared_own_and_dynamic_lds_do_not_overlap() {
 }
 
 #[test]
+fn a_version_4_module_gets_that_versions_hidden_arguments() {
+    check("tests/objects/version4.ll", "--grid 1 --global-offset 77 --arg i64[1]", "arg 0: 77");
+}
+
+#[test]
 fn an_undefined_function_is_refused_at_its_call_unless_a_linker_follows() {
     let sandbox = Sandbox::new();
     sandbox.write("k.ll", CALLS_ELSEWHERE);

@@ -6,7 +6,8 @@ use comber_core::{AddressSpace, Error, Function, Globals, Intrinsic, Opcode, Par
 
 use super::{Inputs, KernargLayout};
 
-pub const HIDDEN_BYTES: u32 = 256;
+const HIDDEN_BYTES: u32 = 256;
+const HIDDEN_BYTES_V4: u32 = 56;
 const HIDDEN_ALIGN: u32 = 8;
 const MIN_ALIGN: u32 = 4;
 /// Scalar loads reach this far with an immediate offset, and no runtime passes nearly as much.
@@ -29,8 +30,10 @@ pub enum Presence {
     WithDynamicLds,
 }
 
-/// Name, offset, size and presence, in code object versions 5 and 6.
-pub const HIDDEN_ARGUMENTS: &[(&str, u32, u32, Presence)] = &[
+/// Name, offset, size and presence. Of those with one offset, the first that is present counts.
+pub type HiddenArgument = (&'static str, u32, u32, Presence);
+
+const HIDDEN_ARGUMENTS: &[HiddenArgument] = &[
     ("hidden_block_count_x", 0, 4, Presence::Always),
     ("hidden_block_count_y", 4, 4, Presence::Always),
     ("hidden_block_count_z", 8, 4, Presence::Always),
@@ -53,6 +56,27 @@ pub const HIDDEN_ARGUMENTS: &[(&str, u32, u32, Presence)] = &[
     ("hidden_dynamic_lds_size", 120, 4, Presence::WithDynamicLds),
     ("hidden_queue_ptr", 200, 8, Presence::With(Inputs::QUEUE_PTR)),
 ];
+
+/// Version 4 has no gaps: a slot that is not wanted is listed as such.
+const HIDDEN_ARGUMENTS_V4: &[HiddenArgument] = &[
+    ("hidden_global_offset_x", 0, 8, Presence::Always),
+    ("hidden_global_offset_y", 8, 8, Presence::Always),
+    ("hidden_global_offset_z", 16, 8, Presence::Always),
+    ("hidden_printf_buffer", 24, 8, Presence::WithPrintf),
+    ("hidden_hostcall_buffer", 24, 8, Presence::With(Inputs::HOSTCALL_BUFFER)),
+    ("hidden_none", 24, 8, Presence::Always),
+    ("hidden_default_queue", 32, 8, Presence::With(Inputs::DEFAULT_QUEUE)),
+    ("hidden_none", 32, 8, Presence::Always),
+    ("hidden_completion_action", 40, 8, Presence::With(Inputs::COMPLETION_ACTION)),
+    ("hidden_none", 40, 8, Presence::Always),
+    ("hidden_multigrid_sync_arg", 48, 8, Presence::With(Inputs::MULTIGRID_SYNC)),
+    ("hidden_none", 48, 8, Presence::Always),
+];
+
+/// The hidden arguments of a code object version, and the room that they take.
+pub fn hidden_arguments(version: u32) -> (&'static [HiddenArgument], u32) {
+    if version == 4 { (HIDDEN_ARGUMENTS_V4, HIDDEN_BYTES_V4) } else { (HIDDEN_ARGUMENTS, HIDDEN_BYTES) }
+}
 
 /// What the segment holds for a parameter.
 pub fn stored_type(param: &Param) -> Type {
@@ -90,24 +114,24 @@ fn check_size(globals: &Globals, kernel: &Function, bytes: u64) -> Result<()> {
 }
 
 /// The hidden arguments on request that a body may read: all of them once their address escapes.
-pub fn requested_by(function: &Function) -> Inputs {
+pub fn requested_by(function: &Function, hidden: &[HiddenArgument]) -> Inputs {
     let mut requested = Inputs::empty();
     for row in function.values() {
         for operand in function.operands(row) {
             let Some(offsets) = hidden_offsets(function, operand, MAX_ADDRESS_DEPTH) else { continue };
             if function.opcode(row) == Opcode::Load {
                 let size = if function.ty(row).is_aggregate() { HIDDEN_BYTES } else { function.ty(row).bytes() };
-                requested |= overlapping(offsets.start..offsets.end - 1 + i64::from(size));
+                requested |= overlapping(hidden, offsets.start..offsets.end - 1 + i64::from(size));
             } else if hidden_offsets(function, row, MAX_ADDRESS_DEPTH).is_none() {
-                requested |= overlapping(0..HIDDEN_BYTES.into());
+                requested |= overlapping(hidden, 0..HIDDEN_BYTES.into());
             }
         }
     }
     requested
 }
 
-fn overlapping(bytes: Range<i64>) -> Inputs {
-    let requests = HIDDEN_ARGUMENTS.iter().filter_map(|&(_, offset, size, presence)| match presence {
+fn overlapping(hidden: &[HiddenArgument], bytes: Range<i64>) -> Inputs {
+    let requests = hidden.iter().filter_map(|&(_, offset, size, presence)| match presence {
         Presence::With(input) if bytes.start < (offset + size).into() && i64::from(offset) < bytes.end => Some(input),
         _ => None,
     });

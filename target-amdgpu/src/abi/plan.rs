@@ -110,6 +110,11 @@ impl<'a> ModulePlan<'a> {
         WorkGroup::new(self.declared(function.id), &self.globals.declaration_of(function).attributes)
     }
 
+    /// Version 4 has no way to ask the runtime for more stack, and lacks some metadata.
+    pub(crate) fn is_version_4(&self) -> bool {
+        self.code_object_version == 4
+    }
+
     pub(crate) fn has_dynamic_lds(&self, kernel: GlobalId) -> bool {
         self.lds.kernel(kernel).is_some_and(|lds| lds.has_dynamic)
     }
@@ -141,17 +146,19 @@ impl<'a> ModulePlan<'a> {
 
     fn hidden_bytes(&self, kernel: GlobalId, inputs: Inputs) -> u32 {
         let declared = self.declared(kernel).hidden_argument_bytes;
-        if inputs.contains(Inputs::IMPLICIT_ARG_PTR) { declared.unwrap_or(kernarg::HIDDEN_BYTES) } else { 0 }
+        let (_, usual) = kernarg::hidden_arguments(self.code_object_version);
+        if inputs.contains(Inputs::IMPLICIT_ARG_PTR) { declared.unwrap_or(usual) } else { 0 }
     }
 
     /// Unknown code may read whatever neither its declaration nor its caller's attributes rule out.
     fn needed_inputs(&self) -> Vec<Inputs> {
+        let (hidden, _) = kernarg::hidden_arguments(self.code_object_version);
         let mut needed = vec![Inputs::empty(); self.graph.node_count()];
         for function in &self.functions {
             let allowed = self.declared(function.id).inputs;
             let mut used = inputs::used_by(function, self.globals.is_kernel(function.id));
             if self.settings.infer_inputs && used.contains(Inputs::IMPLICIT_ARG_PTR) {
-                used |= kernarg::requested_by(function) & allowed;
+                used |= kernarg::requested_by(function, hidden) & allowed;
             }
             let unknown = self.graph.callees(function.id).iter().filter(|&&callee| self.is_unknown_callee(callee));
             needed[function.id.index()] =
@@ -199,9 +206,9 @@ impl<'a> ModulePlan<'a> {
 
 fn code_object_version(globals: &Globals, settings: &Settings) -> Result<u32> {
     match settings.code_object_version.or(globals.code_object_version).unwrap_or(DEFAULT_CODE_OBJECT_VERSION) {
-        version @ (5 | 6) => Ok(version),
+        version @ 4..=6 => Ok(version),
         version => {
-            let message = format!("code object version {version} is not supported; versions 5 and 6 are");
+            let message = format!("code object version {version} is not supported; versions 4 to 6 are");
             Err(Error::new(comber_core::Position::NONE, message))
         }
     }

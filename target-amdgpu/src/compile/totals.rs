@@ -9,6 +9,9 @@ use crate::abi::ModulePlan;
 use crate::object::{CompiledFunction, Program, Usage};
 use crate::target::Generation;
 
+/// What is added in place of a dynamic stack where the runtime cannot be asked for one.
+const ASSUMED_STACK_BYTES: u32 = 16 * 1024;
+
 pub fn add_callees(program: &mut Program<'_>) -> Result<()> {
     let graph = &program.plan.graph;
     let mut usages = vec![Usage::default(); graph.node_count()];
@@ -29,6 +32,10 @@ pub fn add_callees(program: &mut Program<'_>) -> Result<()> {
     }
     for function in &mut program.functions {
         function.usage = usages[function.body.id.index()];
+        if program.plan.is_version_4() && function.context.is_kernel && function.usage.has_dynamic_stack {
+            let stack_bytes = function.usage.stack_bytes.saturating_add(ASSUMED_STACK_BYTES);
+            function.usage = Usage { stack_bytes, has_dynamic_stack: false, ..function.usage };
+        }
         check_stack(function)?;
     }
     Ok(())

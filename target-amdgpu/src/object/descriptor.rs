@@ -28,7 +28,7 @@ const PROPERTIES: usize = 14;
 const PREFETCH_STEP: usize = 128;
 const MAX_PREFETCH_STEPS: usize = 63;
 
-/// The directive after `.amdhsa_`, the word, the lowest bit, and the value; `None` if the chip has no such field.
+/// The directive after `.amdhsa_`, the word, the lowest bit, and the value; `None` for a field to leave out.
 type Field = (&'static str, usize, u32, Option<u32>);
 
 fn fields(kernel: &CompiledFunction<'_>) -> impl Iterator<Item = (&'static str, usize, u32, u32)> {
@@ -55,7 +55,7 @@ fn fields(kernel: &CompiledFunction<'_>) -> impl Iterator<Item = (&'static str, 
         ("user_sgpr_dispatch_id", PROPERTIES, 4, input(Inputs::DISPATCH_ID)),
         ("user_sgpr_flat_scratch_init", PROPERTIES, 5, scratch_input(Inputs::FLAT_SCRATCH_INIT)),
         ("wavefront_size32", PROPERTIES, 10, flag(target.wave == WaveSize::Wave32)),
-        ("uses_dynamic_stack", PROPERTIES, 11, flag(usage.has_dynamic_stack)),
+        ("uses_dynamic_stack", PROPERTIES, 11, usage.has_dynamic_stack.then_some(1)),
         (scratch, RSRC2, 0, flag(usage.stack_bytes > 0 || usage.has_dynamic_stack)),
         ("system_sgpr_workgroup_id_x", RSRC2, 7, input(Inputs::WORKGROUP_ID_X)),
         ("system_sgpr_workgroup_id_y", RSRC2, 8, input(Inputs::WORKGROUP_ID_Y)),

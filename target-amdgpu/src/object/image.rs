@@ -1,6 +1,9 @@
 //! A module's sections, symbols and fix-ups before any address is chosen.
+//!
+//! Symbols are numbered as they are first mentioned, as an assembler numbers them. A linker orders the global offset
+//! table by those numbers, so the object and the assembly link to the same bytes.
 
-use comber_core::{Error, Global, GlobalId, Result};
+use comber_core::{Error, GlobalId, Globals, Result};
 use object::elf;
 use rmp::encode::ByteBuf;
 
@@ -40,6 +43,7 @@ pub struct Image<'a> {
     contents: [Contents; Section::WITH_CONTENTS.len()],
     pub symbols: Vec<Symbol<'a>>,
     pub fixups: Vec<Fixup>,
+    globals: &'a Globals,
     symbol_of_global: Vec<u32>,
 }
 
@@ -50,35 +54,13 @@ impl<'a> Image<'a> {
             contents: Default::default(),
             symbols: Vec::with_capacity(2 * program.functions.len() + variables.len()),
             fixups: Vec::new(),
+            globals,
             symbol_of_global: vec![NO_SYMBOL; globals.symbols.len()],
         };
         image.add_note(metadata);
         image.add_code(program);
-        for variable in variables {
-            let offset = image.append(variable.section, variable.bytes, variable.size, variable.align);
-            image.add_symbol(
-                variable.id,
-                &globals[variable.id],
-                elf::STT_OBJECT,
-                Some((variable.section, offset)),
-                variable.size,
-            );
-        }
-        for (alias, target, offset) in program.aliases() {
-            image.add_alias(alias, &globals[alias], target, offset)?;
-        }
-        for function in &program.functions {
-            for fixup in &function.fixups {
-                let (user, target) = ((function.body.id, fixup.offset.into()), GlobalId(fixup.reference.symbol));
-                image.add_fixup(user, (target, &globals[target]), relocation_kind(fixup), fixup.reference.addend);
-            }
-        }
-        for variable in variables {
-            for address in variable.relocations {
-                let target = (address.target, &globals[address.target]);
-                image.add_fixup((variable.id, address.offset), target, reloc::ABS64, address.addend);
-            }
-        }
+        variables.iter().for_each(|variable| image.add_variable(variable));
+        program.aliases().try_for_each(|(alias, target, offset)| image.add_alias(alias, target, offset))?;
         Ok(image)
     }
 
@@ -136,64 +118,71 @@ impl<'a> Image<'a> {
         (text.size, text.align) = (end, text.align.max(align));
     }
 
-    fn add_function(&mut self, function: &CompiledFunction<'a>) {
-        let (id, size) = (function.body.id, function.code.len() as u64);
-        let offset = self.append(Section::Text, &function.code, size, function.align());
-        let code =
-            self.add_symbol(id, &function.context.globals[id], elf::STT_FUNC, Some((Section::Text, offset)), size);
-        if !function.context.is_kernel {
-            return;
+    fn add_function(&mut self, function: &CompiledFunction<'_>) {
+        let size = function.code.len() as u64;
+        let start = self.append(Section::Text, &function.code, size, function.align());
+        let code = self.define(function.body.id, elf::STT_FUNC, (Section::Text, start), size);
+        for fixup in &function.fixups {
+            let (offset, symbol) = (start + u64::from(fixup.offset), self.mention(GlobalId(fixup.reference.symbol)));
+            let (kind, addend) = (relocation_kind(fixup), fixup.reference.addend);
+            self.fixups.push(Fixup { section: Section::Text, offset, symbol, kind, addend });
         }
+        if function.context.is_kernel {
+            self.add_descriptor(function, code);
+        }
+    }
+
+    fn add_descriptor(&mut self, kernel: &CompiledFunction<'_>, code: u32) {
         let size = descriptor::SIZE as u64;
-        let offset = self.append(Section::Rodata, &descriptor::encode(function), size, size);
-        let place = Some((Section::Rodata, offset));
-        let descriptor =
-            Symbol { suffix: descriptor::SUFFIX, kind: elf::STT_OBJECT, place, size, ..self.symbols[code as usize] };
-        self.symbols.push(descriptor);
+        let start = self.append(Section::Rodata, &descriptor::encode(kernel), size, size);
+        let (symbol, place) = (self.symbols[code as usize], Some((Section::Rodata, start)));
+        self.symbols.push(Symbol { suffix: descriptor::SUFFIX, kind: elf::STT_OBJECT, place, size, ..symbol });
         // The distance from the descriptor is fixed at link time, so no other object may replace the code.
-        if descriptor.visibility == elf::STV_DEFAULT {
+        if symbol.visibility == elf::STV_DEFAULT {
             self.symbols[code as usize].visibility = elf::STV_PROTECTED;
         }
-        let (offset, addend) = (offset + descriptor::ENTRY_OFFSET, descriptor::ENTRY_OFFSET as i64);
+        let (offset, addend) = (start + descriptor::ENTRY_OFFSET, descriptor::ENTRY_OFFSET as i64);
         self.fixups.push(Fixup { section: Section::Rodata, offset, symbol: code, kind: reloc::REL64, addend });
     }
 
-    fn add_symbol(
-        &mut self,
-        id: GlobalId,
-        global: &'a Global,
-        kind: u8,
-        place: Option<(Section, u64)>,
-        size: u64,
-    ) -> u32 {
-        let (binding, visibility) = (program::binding(global), program::visibility(global));
-        self.symbol_of_global[id.index()] = self.symbols.len() as u32;
-        self.symbols.push(Symbol { id, name: &global.name, suffix: "", kind, binding, visibility, place, size });
-        self.symbol_of_global[id.index()]
+    fn add_variable(&mut self, variable: &DeviceVariable<'_>) {
+        let section = variable.section;
+        let start = self.append(section, variable.bytes, variable.size, variable.align);
+        self.define(variable.id, elf::STT_OBJECT, (section, start), variable.size);
+        for address in variable.relocations {
+            let (offset, symbol) = (start + address.offset, self.mention(address.target));
+            self.fixups.push(Fixup { section, offset, symbol, kind: reloc::ABS64, addend: address.addend });
+        }
     }
 
-    fn add_alias(&mut self, id: GlobalId, alias: &'a Global, target: GlobalId, offset: i64) -> Result<()> {
-        let Some(&Symbol { kind, place: Some((section, start)), size, .. }) = self.symbol(target) else {
+    fn add_alias(&mut self, id: GlobalId, target: GlobalId, offset: i64) -> Result<()> {
+        let target = self.mention(target);
+        let Symbol { kind, place: Some((section, start)), size, .. } = self.symbols[target as usize] else {
+            let alias = &self.globals[id];
             let message = format!("the alias '{}' names nothing that this module puts in device memory", alias.name);
             return Err(Error::new(alias.position, message));
         };
-        let place = Some((section, start.wrapping_add_signed(offset)));
-        self.add_symbol(id, alias, kind, place, size.saturating_sub(offset.unsigned_abs()));
+        self.define(id, kind, (section, start.wrapping_add_signed(offset)), size.saturating_sub(offset.unsigned_abs()));
         Ok(())
     }
 
-    fn symbol(&self, id: GlobalId) -> Option<&Symbol<'a>> {
-        self.symbols.get(self.symbol_of_global[id.index()] as usize)
+    /// The index of the global's symbol, which is undefined until [`Self::define`] says otherwise.
+    fn mention(&mut self, id: GlobalId) -> u32 {
+        if self.symbol_of_global[id.index()] == NO_SYMBOL {
+            let global = &self.globals[id];
+            let (binding, visibility) = (program::binding(global), program::visibility(global));
+            self.symbol_of_global[id.index()] = self.symbols.len() as u32;
+            let (name, kind) = (&global.name, elf::STT_NOTYPE);
+            self.symbols.push(Symbol { id, name, suffix: "", kind, binding, visibility, place: None, size: 0 });
+        }
+        self.symbol_of_global[id.index()]
     }
 
-    /// `user` is a defined global and an offset in it. A target with no symbol yet is defined elsewhere.
-    fn add_fixup(&mut self, user: (GlobalId, u64), (target, global): (GlobalId, &'a Global), kind: u32, addend: i64) {
-        let (section, start) = self.symbol(user.0).and_then(|symbol| symbol.place).expect("the user is defined");
-        let symbol = match self.symbol_of_global[target.index()] {
-            NO_SYMBOL => self.add_symbol(target, global, elf::STT_NOTYPE, None, 0),
-            known => known,
-        };
-        self.fixups.push(Fixup { section, offset: start + user.1, symbol, kind, addend });
+    fn define(&mut self, id: GlobalId, kind: u8, place: (Section, u64), size: u64) -> u32 {
+        let index = self.mention(id);
+        let symbol = &mut self.symbols[index as usize];
+        (symbol.kind, symbol.place, symbol.size) = (kind, Some(place), size);
+        index
     }
 }
 

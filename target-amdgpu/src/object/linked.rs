@@ -11,20 +11,13 @@
 
 use comber_core::{Error, Linkage, Position, Result};
 use object::elf::{self as format, Dyn64, ProgramHeader64};
-use object::{LittleEndian as LE, U32, U64};
+use object::{LittleEndian as LE, U64};
 
-use super::elf::{self, DYNAMIC_ENTRY_BYTES, ElfFile, HEADER_BYTES, RELOCATION_BYTES, SYMBOL_BYTES, WORD_BYTES};
+use super::elf::{self, DYNAMIC_ENTRY_BYTES, ElfFile, RELOCATION_BYTES, SYMBOL_BYTES, WORD_BYTES};
 use super::elf::{Section, Symbol, reloc};
-use super::hash;
 use super::image::{Fixup, Image};
+use super::{hash, segments};
 use crate::abi::ModulePlan;
-
-const PAGE_BYTES: u64 = 0x1000;
-/// `PT_PHDR`, `PT_DYNAMIC`, `PT_GNU_RELRO`, `PT_GNU_STACK` and `PT_NOTE`.
-const UNLOADED_SEGMENTS: usize = 5;
-/// How many of the dynamic entries describe `.rela.dyn`.
-const RELOCATION_ENTRIES: usize = 4;
-const DYNAMIC_ENTRIES: usize = 11;
 
 pub fn write(mut image: Image<'_>, plan: &ModulePlan<'_>) -> Result<Vec<u8>> {
     check_undefined(&image, plan)?;
@@ -32,13 +25,14 @@ pub fn write(mut image: Image<'_>, plan: &ModulePlan<'_>) -> Result<Vec<u8>> {
         symbol.binding = format::STB_LOCAL;
     }
     let got_slots = assign_got_slots(&mut image);
+    let load_time = LoadTimeFixups::of(&image);
     let mut exported: Vec<_> =
         (0..image.symbols.len()).filter(|&index| image.symbols[index].binding != format::STB_LOCAL).collect();
     hash::sort_for_gnu_table(&mut exported, &image.symbols);
     let (dynamic_symbols, dynamic_indices) = elf::symbol_table(&image.symbols, &exported);
     let (gnu_hash, sysv_hash) = (hash::gnu_table(&dynamic_symbols), hash::sysv_table(&dynamic_symbols));
 
-    let (mut file, segments) = lay_out(&image, &dynamic_symbols, gnu_hash.len(), sysv_hash.len());
+    let (mut file, segments) = lay_out(&image, &load_time, &dynamic_symbols, gnu_hash.len(), sysv_hash.len());
     file.place_tables(&elf::symbol_table(&image.symbols, &elf::locals_first(&image.symbols)).0);
     for section in Section::WITH_CONTENTS {
         file.write(section, 0, &image.contents(section).bytes);
@@ -49,8 +43,10 @@ pub fn write(mut image: Image<'_>, plan: &ModulePlan<'_>) -> Result<Vec<u8>> {
     for fixup in image.fixups.iter().filter(|fixup| fixup.kind != reloc::ABS64) {
         fill_in_distance(&mut file, fixup, &image.symbols[fixup.symbol as usize], &got_slots);
     }
-    let relative_count = write_relocations(&mut file, &image, &dynamic_indices);
-    write_dynamic_entries(&mut file, relative_count);
+    write_relocations(&mut file, &image, &load_time, &dynamic_indices);
+    for (index, entry) in dynamic_entries(&file, &load_time).enumerate() {
+        file.write_entry(Section::Dynamic, index, &entry);
+    }
     Ok(file.finish(plan, &segments))
 }
 
@@ -90,23 +86,44 @@ fn first_use(plan: &ModulePlan<'_>, symbol: &Symbol<'_>) -> Position {
 
 /// Gives the offset of each symbol's slot, and adds the fix-up that fills it.
 fn assign_got_slots(image: &mut Image<'_>) -> Vec<Option<u64>> {
-    let (mut slots, mut size) = (vec![None; image.symbols.len()], 0);
-    for index in 0..image.fixups.len() {
-        let fixup = image.fixups[index];
-        if is_through_got(&fixup) && slots[fixup.symbol as usize].is_none() {
-            slots[fixup.symbol as usize] = Some(size);
-            image.fixups.push(Fixup { section: Section::Got, offset: size, kind: reloc::ABS64, addend: 0, ..fixup });
-            size += WORD_BYTES;
-        }
+    let mut users: Vec<_> =
+        image.fixups.iter().filter(|fixup| is_through_got(fixup)).map(|fixup| fixup.symbol).collect();
+    users.sort_unstable();
+    users.dedup();
+    let mut slots = vec![None; image.symbols.len()];
+    for (symbol, offset) in users.into_iter().zip((0..).step_by(WORD_BYTES as usize)) {
+        slots[symbol as usize] = Some(offset);
+        image.fixups.push(Fixup { section: Section::Got, offset, symbol, kind: reloc::ABS64, addend: 0 });
     }
     slots
 }
 
-/// A section to be loaded, with its size and alignment.
-type Part = Option<(Section, u64, u64)>;
+/// The addresses that the loader fills in.
+struct LoadTimeFixups {
+    /// Those of symbols that nothing can replace, which need only the load address.
+    relative: Vec<Fixup>,
+    by_name: Vec<Fixup>,
+}
+
+impl LoadTimeFixups {
+    fn of(image: &Image<'_>) -> Self {
+        let is_fixed_here = |fixup: &Fixup| {
+            let symbol = &image.symbols[fixup.symbol as usize];
+            symbol.binding == format::STB_LOCAL || symbol.visibility != format::STV_DEFAULT
+        };
+        let absolute = image.fixups.iter().copied().filter(|fixup| fixup.kind == reloc::ABS64);
+        let (relative, by_name) = absolute.partition(is_fixed_here);
+        Self { relative, by_name }
+    }
+
+    fn count(&self) -> u64 {
+        (self.relative.len() + self.by_name.len()) as u64
+    }
+}
 
 fn lay_out(
     image: &Image<'_>,
+    load_time: &LoadTimeFixups,
     dynamic_symbols: &[Symbol<'_>],
     gnu_hash_bytes: usize,
     sysv_hash_bytes: usize,
@@ -115,9 +132,8 @@ fn lay_out(
         image.has(section).then(|| (section, image.contents(section).size, image.contents(section).align))
     };
     let table = |section: Section, bytes: u64, align: u64| (bytes > 0).then_some((section, bytes, align));
-    let relocations = image.fixups.iter().filter(|fixup| fixup.kind == reloc::ABS64).count() as u64;
     let slots = image.fixups.iter().filter(|fixup| fixup.section == Section::Got).count() as u64;
-    let entries = DYNAMIC_ENTRIES - if relocations == 0 { RELOCATION_ENTRIES } else { 0 };
+    let entries = dynamic_entries(&ElfFile::new(0), load_time).count();
     let (symbol_bytes, string_bytes) = elf::symbol_table_bytes(dynamic_symbols);
     let read_only = [
         own(Section::Note),
@@ -125,7 +141,7 @@ fn lay_out(
         table(Section::GnuHash, gnu_hash_bytes as u64, WORD_BYTES),
         table(Section::Hash, sysv_hash_bytes as u64, 4),
         table(Section::DynStr, string_bytes, 1),
-        table(Section::RelaDyn, relocations * RELOCATION_BYTES, WORD_BYTES),
+        table(Section::RelaDyn, load_time.count() * RELOCATION_BYTES, WORD_BYTES),
         own(Section::Rodata),
     ];
     let relocated = [
@@ -134,85 +150,7 @@ fn lay_out(
         table(Section::Got, slots * WORD_BYTES, WORD_BYTES),
         Some((Section::RelroPadding, 0, 1)),
     ];
-    let groups: [&[Part]; 4] =
-        [&read_only, &[own(Section::Text)], &relocated, &[own(Section::Data), own(Section::Bss)]];
-    let groups = groups.into_iter().filter(|parts| parts.iter().any(Option::is_some));
-
-    let mut file = ElfFile::new(groups.clone().count() + UNLOADED_SEGMENTS);
-    let header_table =
-        Extent { offset: HEADER_BYTES, address: HEADER_BYTES, ..Extent::default() }.up_to(file.end, file.end);
-    let mut segments = vec![header_table.segment(format::PT_PHDR, format::PF_R, WORD_BYTES)];
-    let (mut previous, mut relro) = (None, Extent::default());
-    for parts in groups {
-        let (extent, flags, align) = place_segment(&mut file, parts, previous);
-        segments.push(extent.segment(format::PT_LOAD, flags, align));
-        relro = if parts == relocated { extent } else { relro };
-        previous = Some(extent);
-    }
-    segments.extend([
-        Extent::of(&file, Section::Dynamic).segment(format::PT_DYNAMIC, format::PF_R | format::PF_W, WORD_BYTES),
-        relro.segment(format::PT_GNU_RELRO, format::PF_R, 1),
-        Extent::default().segment(format::PT_GNU_STACK, format::PF_R | format::PF_W, 0),
-        Extent::of(&file, Section::Note).segment(format::PT_NOTE, format::PF_R, file[Section::Note].align),
-    ]);
-    (file, segments)
-}
-
-/// Gives the segment's extent, permissions and alignment. The first takes in the headers. Each other starts on a page
-/// of its own, at the distance into the page that it has in the file, so the file needs no padding.
-fn place_segment(file: &mut ElfFile, parts: &[Part], previous: Option<Extent>) -> (Extent, u32, u64) {
-    let parts = || parts.iter().flatten().copied();
-    let align = parts().map(|(_, _, align)| align).fold(PAGE_BYTES, u64::max);
-    let page = previous.map_or(0, |previous| (previous.address + previous.memory_bytes).next_multiple_of(PAGE_BYTES));
-    let first_align = parts().next().map_or(1, |(_, _, align)| align);
-    let mut address = (page + file.end % PAGE_BYTES).next_multiple_of(first_align);
-    file.end += address.wrapping_sub(file.end) % align;
-    let mut start = previous.is_none().then(Extent::default);
-    let mut flags = format::PF_R;
-    for (section, size, align) in parts() {
-        address = address.next_multiple_of(align);
-        let size = if section == Section::RelroPadding { address.next_multiple_of(PAGE_BYTES) - address } else { size };
-        let place = file.place(section, size, align);
-        // The only symbol of `.dynsym` that is local is the null one.
-        (place.address, place.info) = (address, (section == Section::DynSym).into());
-        start.get_or_insert(Extent { offset: place.offset, address, ..Extent::default() });
-        address += size;
-        flags |= if section == Section::Text { format::PF_X } else { 0 }
-            | if section.is_writable() { format::PF_W } else { 0 };
-    }
-    (start.unwrap_or_default().up_to(file.end, address), flags, align)
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Extent {
-    offset: u64,
-    address: u64,
-    file_bytes: u64,
-    memory_bytes: u64,
-}
-
-impl Extent {
-    fn of(file: &ElfFile, section: Section) -> Self {
-        let place = file[section];
-        Self { offset: place.offset, address: place.address, file_bytes: place.size, memory_bytes: place.size }
-    }
-
-    fn up_to(self, offset: u64, address: u64) -> Self {
-        Self { file_bytes: offset.saturating_sub(self.offset), memory_bytes: address - self.address, ..self }
-    }
-
-    fn segment(self, kind: u32, flags: u32, align: u64) -> ProgramHeader64<LE> {
-        ProgramHeader64 {
-            p_type: U32::new(LE, kind),
-            p_flags: U32::new(LE, flags),
-            p_offset: U64::new(LE, self.offset),
-            p_vaddr: U64::new(LE, self.address),
-            p_paddr: U64::new(LE, self.address),
-            p_filesz: U64::new(LE, self.file_bytes),
-            p_memsz: U64::new(LE, self.memory_bytes),
-            p_align: U64::new(LE, align),
-        }
-    }
+    segments::place([&read_only, &[own(Section::Text)], &relocated, &[own(Section::Data), own(Section::Bss)]])
 }
 
 fn fill_in_distance(file: &mut ElfFile, fixup: &Fixup, symbol: &Symbol<'_>, got_slots: &[Option<u64>]) {
@@ -228,17 +166,10 @@ fn fill_in_distance(file: &mut ElfFile, fixup: &Fixup, symbol: &Symbol<'_>, got_
     file.write(fixup.section, fixup.offset, part);
 }
 
-/// Those that need no symbol come first; gives their number.
-fn write_relocations(file: &mut ElfFile, image: &Image<'_>, dynamic_indices: &[u32]) -> u64 {
-    let is_fixed_here = |fixup: &&Fixup| {
-        let symbol = &image.symbols[fixup.symbol as usize];
-        symbol.binding == format::STB_LOCAL || symbol.visibility != format::STV_DEFAULT
-    };
-    let absolute = image.fixups.iter().filter(|fixup| fixup.kind == reloc::ABS64);
-    let (relative, by_name): (Vec<&Fixup>, Vec<&Fixup>) = absolute.partition(is_fixed_here);
-    for (index, fixup) in relative.iter().chain(&by_name).enumerate() {
+fn write_relocations(file: &mut ElfFile, image: &Image<'_>, fixups: &LoadTimeFixups, dynamic_indices: &[u32]) {
+    for (index, fixup) in fixups.relative.iter().chain(&fixups.by_name).enumerate() {
         let (address, symbol) = (file[fixup.section].address + fixup.offset, fixup.symbol as usize);
-        let entry = if index < relative.len() {
+        let entry = if index < fixups.relative.len() {
             let target = file.address_of(&image.symbols[symbol]).wrapping_add_signed(fixup.addend);
             elf::relocation(address, 0, reloc::RELATIVE64, target as i64)
         } else {
@@ -246,29 +177,24 @@ fn write_relocations(file: &mut ElfFile, image: &Image<'_>, dynamic_indices: &[u
         };
         file.write_entry(Section::RelaDyn, index, &entry);
     }
-    relative.len() as u64
 }
 
-fn write_dynamic_entries(file: &mut ElfFile, relative_count: u64) {
-    let entries: [(u32, u64); DYNAMIC_ENTRIES] = [
-        (format::DT_RELA, file[Section::RelaDyn].address),
-        (format::DT_RELASZ, file[Section::RelaDyn].size),
-        (format::DT_RELAENT, RELOCATION_BYTES),
-        (format::DT_RELACOUNT, relative_count),
-        (format::DT_SYMTAB, file[Section::DynSym].address),
-        (format::DT_SYMENT, SYMBOL_BYTES),
-        (format::DT_STRTAB, file[Section::DynStr].address),
-        (format::DT_STRSZ, file[Section::DynStr].size),
-        (format::DT_GNU_HASH, file[Section::GnuHash].address),
-        (format::DT_HASH, file[Section::Hash].address),
-        (format::DT_NULL, 0),
+/// Which entries there are does not depend on where the sections lie.
+fn dynamic_entries(file: &ElfFile, fixups: &LoadTimeFixups) -> impl Iterator<Item = Dyn64<LE>> + use<> {
+    let has_relocations = fixups.count() > 0;
+    let entries = [
+        (format::DT_RELA, file[Section::RelaDyn].address, has_relocations),
+        (format::DT_RELASZ, file[Section::RelaDyn].size, has_relocations),
+        (format::DT_RELAENT, RELOCATION_BYTES, has_relocations),
+        (format::DT_RELACOUNT, fixups.relative.len() as u64, !fixups.relative.is_empty()),
+        (format::DT_SYMTAB, file[Section::DynSym].address, true),
+        (format::DT_SYMENT, SYMBOL_BYTES, true),
+        (format::DT_STRTAB, file[Section::DynStr].address, true),
+        (format::DT_STRSZ, file[Section::DynStr].size, true),
+        (format::DT_GNU_HASH, file[Section::GnuHash].address, true),
+        (format::DT_HASH, file[Section::Hash].address, true),
+        (format::DT_NULL, 0, true),
     ];
-    let skipped = if file[Section::RelaDyn].size == 0 { RELOCATION_ENTRIES } else { 0 };
-    for (index, &(tag, value)) in entries[skipped..].iter().enumerate() {
-        file.write_entry(
-            Section::Dynamic,
-            index,
-            &Dyn64 { d_tag: U64::new(LE, tag.into()), d_val: U64::new(LE, value) },
-        );
-    }
+    let present = entries.into_iter().filter(|&(_, _, is_present)| is_present);
+    present.map(|(tag, value, _)| Dyn64 { d_tag: U64::new(LE, tag.into()), d_val: U64::new(LE, value) })
 }

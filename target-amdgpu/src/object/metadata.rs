@@ -8,11 +8,9 @@ use comber_core::{AddressSpace, FunctionFlags, Globals, KernelArgumentInfo, Para
 
 use super::document::Node::{self, Flag, List, Map, Number, Text, Word};
 use super::{CompiledFunction, Program, descriptor};
-use crate::abi::kernarg::{self, HIDDEN_ARGUMENTS, Presence};
+use crate::abi::kernarg::{self, Presence};
 use crate::abi::{Inputs, ModulePlan};
 
-/// The same for code object versions 5 and 6.
-const VERSION: [u32; 2] = [1, 2];
 pub const TARGET_PREFIX: &str = "amdgcn-amd-amdhsa--";
 
 pub fn describe<'a>(program: &'a Program<'_>, arena: &'a Bump) -> Node<'a> {
@@ -22,7 +20,7 @@ pub fn describe<'a>(program: &'a Program<'_>, arena: &'a Bump) -> Node<'a> {
         ("amdhsa.kernels", Some(list(program.kernels().map(|kernel| describe_kernel(plan, kernel, arena)), arena))),
         ("amdhsa.printf", (!formats.is_empty()).then(|| list(formats.iter().map(|format| Text(format)), arena))),
         ("amdhsa.target", Some(Text(target))),
-        ("amdhsa.version", Some(numbers(&VERSION, arena))),
+        ("amdhsa.version", Some(numbers(&[1, if plan.is_version_4() { 1 } else { 2 }], arena))),
     ];
     map(&entries, arena)
 }
@@ -51,6 +49,8 @@ fn describe_kernel<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_>, 
     };
     let kinds = [("device-init", "init"), ("device-fini", "fini")];
     let kind = kinds.into_iter().find(|(attribute, _)| attributes.target_attribute(attribute).is_some());
+    let since_version_5 = |node: Node<'a>| (!plan.is_version_4()).then_some(node);
+    let is_uniform = attributes.flags.contains(FunctionFlags::UNIFORM_WORK_GROUP_SIZE);
     let mut symbol = String::from_str_in(name, arena);
     symbol.push_str(descriptor::SUFFIX);
     let entries = [
@@ -71,11 +71,8 @@ fn describe_kernel<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_>, 
         (".sgpr_count", Some(Number(usage.sgprs_with_vcc()))),
         (".sgpr_spill_count", Some(Number(kernel.spilled_sgprs))),
         (".symbol", Some(Text(symbol.into_bump_str()))),
-        (
-            ".uniform_work_group_size",
-            attributes.flags.contains(FunctionFlags::UNIFORM_WORK_GROUP_SIZE).then_some(Number(1)),
-        ),
-        (".uses_dynamic_stack", Some(Flag(usage.has_dynamic_stack))),
+        (".uniform_work_group_size", since_version_5(Number(1)).filter(|_| is_uniform)),
+        (".uses_dynamic_stack", since_version_5(Flag(usage.has_dynamic_stack))),
         (
             ".vec_type_hint",
             attributes.vector_type_hint.map(|(ty, is_signed)| Text(opencl_type_name(ty, is_signed, arena))),
@@ -83,7 +80,7 @@ fn describe_kernel<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_>, 
         (".vgpr_count", Some(Number(usage.vgprs))),
         (".vgpr_spill_count", Some(Number(kernel.spilled_vgprs))),
         (".wavefront_size", Some(Number(context.target.wave.lanes()))),
-        (".workgroup_processor_mode", Some(Number((!context.target.cu_mode).into()))),
+        (".workgroup_processor_mode", since_version_5(Number((!context.target.cu_mode).into()))),
         (".workgroup_size_hint", attributes.work_group_size_hint.map(|sizes| numbers(&sizes, arena))),
     ];
     map(&entries, arena)
@@ -94,11 +91,12 @@ fn describe_arguments<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_
     let (params, infos) =
         (&globals.signature_of(kernel.body).params, &globals.declaration_of(kernel.body).attributes.kernel_arguments);
     let has_hidden = kernel.context.inputs.contains(Inputs::IMPLICIT_ARG_PTR) && layout.size > layout.implicit_offset;
-    let hidden = if has_hidden { HIDDEN_ARGUMENTS } else { &[] };
+    let hidden = if has_hidden { kernarg::hidden_arguments(plan.code_object_version).0 } else { &[] };
     let mut arguments = Vec::with_capacity_in(params.len() + hidden.len(), arena);
     for (index, param) in params.iter().enumerate() {
         arguments.push(describe_argument(globals, param, infos.get(index), layout.offsets[index], arena));
     }
+    let mut end = 0;
     for &(kind, offset, size, presence) in hidden {
         let is_present = match presence {
             Presence::Always => true,
@@ -109,7 +107,8 @@ fn describe_arguments<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_
             }
         };
         // The runtime writes what is listed, so nothing may be listed beyond a shortened segment.
-        if is_present && layout.implicit_offset + offset + size <= layout.size {
+        if is_present && offset >= end && layout.implicit_offset + offset + size <= layout.size {
+            end = offset + size;
             let entries = [
                 (".offset", Number(layout.implicit_offset + offset)),
                 (".size", Number(size)),

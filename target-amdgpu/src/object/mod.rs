@@ -14,6 +14,7 @@ mod linked;
 mod metadata;
 mod program;
 mod relocatable;
+mod segments;
 
 use bumpalo::Bump;
 use comber_core::Result;
