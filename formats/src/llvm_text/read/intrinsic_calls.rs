@@ -41,7 +41,14 @@ impl Reader<'_> {
                 let wants_minimum = self.constant_argument(site, 1)? != 0;
                 Ok(self.function.make_int(ty, if wants_minimum { 0 } else { -1 }))
             }
-            Lowering::Atomic(op) => self.atomic_call(op, site),
+            Lowering::Atomic(AtomicOp::FAdd) if ty == Type::I16.vector(2) => {
+                // From before LLVM had `bfloat`.
+                let bits = self.argument_of_type(site, 1, ty)?;
+                let numbers = self.cast_call(site, Opcode::Bitcast, bits, Type::BF16.vector(2))?;
+                let old = self.atomic_call(AtomicOp::FAdd, site, numbers)?;
+                self.cast_call(site, Opcode::Bitcast, old, ty)
+            }
+            Lowering::Atomic(op) => self.atomic_call(op, site, self.argument_of_type(site, 1, ty)?),
             Lowering::FromHalfBits => {
                 let [bits] = self.counted_arguments(site)?;
                 let half = self.cast_call(site, Opcode::Bitcast, bits, Type::F16)?;
@@ -183,10 +190,10 @@ impl Reader<'_> {
     }
 
     /// An address and a value, and in the older forms an ordering, a scope that never worked, and volatility.
-    fn atomic_call(&mut self, op: AtomicOp, site: &CallSite) -> Result<Value> {
-        let ty = site.result.ty;
+    fn atomic_call(&mut self, op: AtomicOp, site: &CallSite, value: Value) -> Result<Value> {
+        let ty = self.function.ty(value);
         self.check_result(site, is_valid_atomic(op, ty), "a type that the operation works on")?;
-        let operands = [self.argument(site, 0, is_scalar_pointer, "a pointer")?, self.argument_of_type(site, 1, ty)?];
+        let operands = [self.argument(site, 0, is_scalar_pointer, "a pointer")?, value];
         let constant = |index: usize| site.arguments.get(index).map(|&argument| self.function.constant(argument));
         let ordering = match constant(2).flatten() {
             Some(2) => Ordering::Monotonic,
