@@ -10,6 +10,7 @@ mod globals;
 mod inline;
 mod instcombine;
 mod loops;
+mod memory;
 mod pipeline;
 mod sccp;
 mod simplifycfg;

@@ -51,6 +51,13 @@ passes! {
     GlobalOpt ["globalopt"] WholeModule(crate::globals::mark_constants),
     Inline ["inline"] BottomUp(Policy::WhenCheap),
     InstCombine ["instcombine"] PerFunction(crate::instcombine::run, &[]),
+    Dse ["dse", "memcpyopt"] PerFunction(crate::memory::dse::run, &[Store, MemCopy, MemMove, MemSet]),
+    Gvn ["gvn", "early-cse"] PerFunction(crate::memory::gvn::run, &[]),
+    InferAddressSpaces ["infer-address-spaces"] PerFunction(crate::memory::address_spaces::run, &[]),
+    LoadStoreVectorizer ["load-store-vectorizer"] PerFunction(crate::memory::vectorizer::run, &[Load, Store]),
+    LoopReduce ["loop-reduce"] PerFunction(crate::memory::loop_reduce::run, &[Phi]),
+    SeparateConstOffset ["separate-const-offset-from-gep", "separate-const-offset"]
+        PerFunction(crate::memory::separate_offsets::run, &[Gep]),
     Licm ["licm"] PerFunction(crate::loops::licm::run, &[Br, CondBr, Switch]),
     LoopDeletion ["loop-deletion"] PerFunction(crate::loops::delete::run, &[CondBr, Switch]),
     LoopRotate ["loop-rotate"] PerFunction(crate::loops::rotate::run, &[CondBr]),

@@ -2,3 +2,4 @@
 
 mod dead_code;
 mod harness;
+mod memory;

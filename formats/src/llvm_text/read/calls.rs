@@ -91,7 +91,9 @@ impl<'a> Reader<'a> {
             let name = self.name()?;
             match self.intrinsic_named(name) {
                 Some(Lowering::Dropped) => return self.dropped_call(site),
-                Some(Lowering::True) => return self.dropped_call(site).and_then(|_| self.intrinsic_call(Lowering::True, site)),
+                Some(Lowering::True) => {
+                    return self.dropped_call(site).and_then(|_| self.intrinsic_call(Lowering::True, site));
+                }
                 Some(lowering) => return self.arguments(site).and_then(|()| self.intrinsic_call(lowering, site)),
                 None => return self.unknown_intrinsic_call(name, site),
             }
