@@ -9,38 +9,39 @@ mod copies;
 
 use comber_core::analysis::Cfg;
 use comber_core::{BitSet, Block, Function, Opcode, Value};
-use smallvec::SmallVec;
 
 use super::alias::{Alias, Location, is_plain_access, names_memory, touches_memory};
 use crate::Context;
 
-/// How many later accesses are remembered.
-const MAX_REMEMBERED: usize = 24;
+/// How many later accesses a write is compared with.
+const MAX_EVENTS: usize = 32;
 
-/// What is known of the code after a point.
-#[derive(Clone, Default)]
-struct Future {
-    /// Bytes that are written before they can be read.
-    overwritten: SmallVec<[Location; 4]>,
-    /// All that may read before the function returns, if it certainly returns and they are few.
-    last_readers: Option<SmallVec<[Value; 8]>>,
+#[derive(Clone, Copy)]
+enum Event {
+    Write(Location),
+    Load(Location),
+    MayRead(Value),
+    Return,
 }
+
+/// What certainly runs after a point, the nearest last.
+#[derive(Clone, Default)]
+struct Future(Vec<Event>);
 
 pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     let cfg = Cfg::new(function, context.arena);
     let mut alias = Alias::new(function, context.globals, context.arena);
     let mut changed = copies::forward(function, cfg.order(), &mut alias, context);
     let read = read_objects(function, cfg.order(), &mut alias, context);
-    let mut futures: Vec<Option<Box<Future>>> = vec![None; function.block_count()];
+    let mut futures = vec![Future::default(); function.block_count()];
+    let mut future = Future::default();
     for &block in cfg.order().iter().rev() {
-        // A block that is later in the order has been walked, and one that is not ends a loop.
-        let mut future = match *function.successors(block) {
-            [only] => futures[only.index()].as_deref().cloned().unwrap_or_default(),
-            [] => {
-                Future { last_readers: Some(SmallVec::new()).filter(|_| returns(function, block)), ..Future::default() }
-            }
-            _ => Future::default(),
-        };
+        future.0.clear();
+        match *function.successors(block) {
+            // The target of a back edge has not been walked, so its future is still empty.
+            [only] => future.0.extend_from_slice(&futures[only.index()].0),
+            _ => future.0.extend(returns(function, block).then_some(Event::Return)),
+        }
         let mut cursor = function.terminator(block);
         while let Some(inst) = cursor {
             cursor = function.previous(inst);
@@ -50,7 +51,7 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
             }
         }
         if cfg.predecessors(block).iter().any(|&from| function.successors(from).len() == 1) {
-            futures[block.index()] = Some(Box::new(future));
+            futures[block.index()] = Future(future.nearest().to_vec());
         }
     }
     changed
@@ -87,6 +88,10 @@ fn read_objects<'a>(
 }
 
 impl Future {
+    fn nearest(&self) -> &[Event] {
+        &self.0[self.0.len().saturating_sub(MAX_EVENTS)..]
+    }
+
     /// Moves the point to before `inst`, or says that `inst` is dead.
     fn step_back(
         &mut self,
@@ -95,32 +100,32 @@ impl Future {
         alias: &mut Alias<'_>,
         read: Option<&BitSet<'_>>,
     ) -> bool {
-        let opcode = function.opcode(inst);
-        let is_plain = is_plain_access(function, inst);
-        if is_plain && opcode != Opcode::Load {
-            let written = alias.location(function, inst);
-            let is_never_read =
-                written.is_hidden() && read.is_some_and(|read| !read.contains(written.address.object.index()));
-            if is_never_read || self.is_unread(function, &written, alias) {
-                return true;
-            }
-            if self.overwritten.len() == MAX_REMEMBERED {
-                self.overwritten.remove(0);
-            }
-            self.overwritten.push(written);
+        if !is_plain_access(function, inst) {
+            self.0.push(Event::MayRead(inst));
+            return false;
         }
-        if !(is_plain && matches!(opcode, Opcode::Store | Opcode::MemSet)) {
-            self.overwritten.retain(|later| !alias.may_read(function, inst, later));
-            self.last_readers.take_if(|readers| readers.len() == MAX_REMEMBERED);
-            self.last_readers.iter_mut().for_each(|readers| readers.push(inst));
+        let location = alias.location(function, inst);
+        if function.opcode(inst) == Opcode::Load {
+            self.0.push(Event::Load(location));
+            return false;
         }
+        let is_never_read =
+            location.is_hidden() && read.is_some_and(|read| !read.contains(location.address.object.index()));
+        if is_never_read || self.is_unread(function, &location, alias) {
+            return true;
+        }
+        self.0.push(Event::Write(location));
+        self.0.extend(function.reads_memory(inst).then_some(Event::MayRead(inst)));
         false
     }
 
     fn is_unread(&self, function: &Function, written: &Location, alias: &mut Alias<'_>) -> bool {
-        let last_readers = self.last_readers.as_ref().filter(|_| written.is_on_stack());
-        self.overwritten.iter().any(|later| later.covers(written))
-            || last_readers
-                .is_some_and(|readers| !readers.iter().any(|&reader| alias.may_read(function, reader, written)))
+        let verdict = self.nearest().iter().rev().find_map(|event| match event {
+            Event::Write(later) => later.covers(written).then_some(true),
+            Event::Load(loaded) => loaded.may_overlap(written).then_some(false),
+            Event::MayRead(reader) => alias.may_read(function, *reader, written).then_some(false),
+            Event::Return => Some(written.is_on_stack()),
+        });
+        verdict.unwrap_or(false)
     }
 }
