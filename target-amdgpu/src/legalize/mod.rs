@@ -28,9 +28,18 @@
 //!   for each argument register, the scalar ones first, and returns an operand for each result register. A `Call` has
 //!   such operands after its callee, with `imm` counting the scalar ones, and gives void, `i32` or `<N x i32>`.
 //!   Arguments in memory are stored at `OutgoingArguments` and loaded from `IncomingArguments`.
+//!
+//! `survey` looks the source over, `lower` walks it once, `expand` holds the recipes for scalar operations that the
+//! machine lacks, and all of them write through the folding builder in `emit`.
+
+mod check;
+mod emit;
+mod expand;
+mod lower;
+mod survey;
 
 use bumpalo::Bump;
-use comber_core::{Error, Function, Position, Result};
+use comber_core::{Function, Result};
 
 use crate::abi::FunctionContext;
 
@@ -46,6 +55,10 @@ pub struct LegalFunction {
     pub incoming_argument_bytes: u32,
 }
 
-pub fn legalize(_function: &Function, _context: &FunctionContext<'_>, _arena: &Bump) -> Result<LegalFunction> {
-    Err(Error::new(Position::NONE, "legalisation is not available"))
+pub fn legalize(function: &Function, context: &FunctionContext<'_>, arena: &Bump) -> Result<LegalFunction> {
+    let legal = lower::lower_function(function, context, arena)?;
+    if context.verify {
+        check::check(&legal.body, context, arena)?;
+    }
+    Ok(legal)
 }

@@ -1,0 +1,248 @@
+//! The builder through which all legal IR is written.
+//!
+//! Each pure operation is first folded, by its constants, its operands' definitions and their known bits, and then
+//! looked up among those already emitted. Expansions can therefore be written for the general case alone: the masks,
+//! extensions and repacking that a particular case does not need never reach the function.
+
+mod casts;
+mod compare;
+mod fields;
+mod fold;
+mod halves;
+mod numbering;
+mod regions;
+mod shorthand;
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+use comber_core::analysis::{Dominators, KnownBits};
+use comber_core::fold::Denormals;
+use comber_core::{Block, DenormalMode, Flags, Function, Opcode, Place, Position, Range, Type, Value};
+
+pub use fields::Field;
+use numbering::Numbering;
+
+use crate::abi::FunctionContext;
+
+pub const HALF_PAIR: Type = Type::F16.vector(2);
+const WORD_PAIR: Type = Type::I32.vector(2);
+/// Shift amounts and lane numbers are wanted so often that they bypass the function's constant table.
+const SMALL_WORDS: usize = 65;
+
+/// An instruction without its operands.
+#[derive(Clone, Copy, Debug)]
+pub struct Op {
+    pub opcode: Opcode,
+    pub ty: Type,
+    pub imm: u32,
+    pub flags: Flags,
+}
+
+impl Op {
+    pub const fn new(opcode: Opcode, ty: Type) -> Self {
+        Self { opcode, ty, imm: 0, flags: Flags::empty() }
+    }
+
+    #[inline]
+    pub fn of(function: &Function, inst: Value) -> Self {
+        Self {
+            opcode: function.opcode(inst),
+            ty: function.ty(inst),
+            imm: function.imm(inst),
+            flags: function.flags(inst),
+        }
+    }
+
+    pub const fn with_imm(self, imm: u32) -> Self {
+        Self { imm, ..self }
+    }
+
+    pub const fn with_flags(self, flags: Flags) -> Self {
+        Self { flags, ..self }
+    }
+
+    pub const fn with_type(self, ty: Type) -> Self {
+        Self { ty, ..self }
+    }
+}
+
+pub struct Emitter<'a> {
+    pub function: Function,
+    pub known: KnownBits<'a>,
+    pub arena: &'a Bump,
+    /// The block at whose end code goes.
+    pub block: Block,
+    pub position: Position,
+    /// What is being emitted feeds a `Freeze`, so it may not be undefined.
+    pub is_frozen: bool,
+    pub flushes_f32: bool,
+    denormals: Denormals,
+    dominators: Dominators<'a>,
+    /// For each block, the source block that it is a piece of.
+    origins: BumpVec<'a, Block>,
+    /// How many branches of an expansion surround the code being emitted.
+    pub nesting: u32,
+    numbering: Numbering<'a>,
+    small_words: [Value; SMALL_WORDS],
+}
+
+impl<'a> Emitter<'a> {
+    /// Starts a function that has a block for each block of `source`, under the same number.
+    pub fn new(
+        source: &Function,
+        params: impl IntoIterator<Item = Type>,
+        context: &FunctionContext<'_>,
+        dominators: Dominators<'a>,
+        arena: &'a Bump,
+    ) -> Self {
+        let mut function = Function::new(source.id, params);
+        function.reserve(source.value_count() * 2);
+        for _ in 1..source.block_count() {
+            function.add_block();
+        }
+        Self {
+            known: KnownBits::of_leaves(&function, arena),
+            function,
+            arena,
+            block: Block::ENTRY,
+            position: context.globals[source.id].position,
+            is_frozen: false,
+            flushes_f32: context.denormals_f32 == DenormalMode::Flush,
+            denormals: Denormals::of(&context.globals.declaration_of(source).attributes),
+            dominators,
+            origins: BumpVec::from_iter_in(source.blocks(), arena),
+            nesting: 0,
+            numbering: Numbering::new(source.value_count(), arena),
+            small_words: [Value::NONE; SMALL_WORDS],
+        }
+    }
+
+    /// A pure operation with a fixed number of operands.
+    #[inline]
+    pub fn emit(&mut self, op: Op, operands: &[Value]) -> Value {
+        let mut constants = 0;
+        for &operand in operands {
+            match self.function.opcode(operand) {
+                Opcode::Const => constants += 1,
+                Opcode::Undef => return self.emit_on_undefined(op, operands),
+                _ => {}
+            }
+        }
+        if constants == operands.len()
+            && let Some(folded) = self.fold_constants(op, operands)
+        {
+            return folded;
+        }
+        let mut ordered = [Value::NONE; 3];
+        ordered.iter_mut().zip(operands).for_each(|(slot, &operand)| *slot = operand);
+        if constants != 0 && op.opcode.is_commutative() && self.constant(ordered[1]).is_none() {
+            if self.constant(ordered[0]).is_some() {
+                ordered.swap(0, 1);
+            }
+        }
+        if let Some(simpler) = self.simplify(op, ordered) {
+            return simpler;
+        }
+        let value = self.shared(op, &ordered[..operands.len()]);
+        match self.known.get(value).constant() {
+            Some(bits) if op.opcode.is_integer_arithmetic() => self.bits(op.ty, bits),
+            _ => value,
+        }
+    }
+
+    /// Appends an instruction as it is.
+    #[inline]
+    pub fn append(&mut self, op: Op, operands: &[Value]) -> Value {
+        let inst = self.function.create(op.opcode, op.ty, operands, op.imm);
+        self.function.set_flags(inst, op.flags);
+        self.attach(inst)
+    }
+
+    #[inline]
+    fn attach(&mut self, inst: Value) -> Value {
+        self.function.set_position(inst, self.position);
+        self.function.insert(inst, Place::End(self.block));
+        self.known.update(&self.function, inst);
+        inst
+    }
+
+    /// Promises a range for a value that nothing uses yet.
+    pub fn assume_range(&mut self, value: Value, range: Range) {
+        if range.min <= range.max {
+            self.function.ranges.insert(value, range);
+            self.known.assume_range(value, range);
+        }
+    }
+
+    #[inline]
+    pub fn ty(&self, value: Value) -> Type {
+        self.function.ty(value)
+    }
+
+    #[inline]
+    pub fn constant(&self, value: Value) -> Option<u64> {
+        self.function.constant(value)
+    }
+
+    /// The greatest unsigned value, which is also the mask of the bits that may be set.
+    #[inline]
+    pub fn max(&self, value: Value) -> u64 {
+        self.known.get(value).max()
+    }
+
+    /// The left operand and the constant right one, if `value` is such an operation.
+    #[inline]
+    pub fn with_constant(&self, value: Value, opcode: Opcode) -> Option<(Value, u64)> {
+        let [left, right] = self.function.matches(value, opcode)?;
+        Some((left, self.constant(right)?))
+    }
+
+    /// The constant with these bits.
+    #[inline]
+    pub fn bits(&mut self, ty: Type, bits: u64) -> Value {
+        let cached = (ty == Type::I32 && bits < SMALL_WORDS as u64).then_some(bits as usize);
+        if let Some(known) = cached.and_then(|index| self.small_words[index].get()) {
+            return known;
+        }
+        let constant = self.function.make_constant(ty, bits);
+        self.known.add_new_rows(&self.function);
+        if let Some(index) = cached {
+            self.small_words[index] = constant;
+        }
+        constant
+    }
+
+    pub fn word(&mut self, bits: u32) -> Value {
+        self.bits(Type::I32, bits.into())
+    }
+
+    /// Stands for poison too: several source values may share a dword, and one must not spoil the others.
+    pub fn undefined(&mut self, ty: Type) -> Value {
+        if self.is_frozen {
+            return self.bits(ty, 0);
+        }
+        let undefined = self.function.make_undef(ty);
+        self.known.add_new_rows(&self.function);
+        undefined
+    }
+
+    /// `count` values in the arena, each made by `make` from its index.
+    #[inline]
+    pub fn list(&mut self, count: usize, mut make: impl FnMut(&mut Self, usize) -> Value) -> &'a [Value] {
+        let values = self.arena.alloc_slice_fill_copy(count, Value::NONE);
+        for (index, value) in values.iter_mut().enumerate() {
+            *value = make(self, index);
+        }
+        values
+    }
+
+    #[inline]
+    pub fn one(&self, value: Value) -> &'a [Value] {
+        std::slice::from_ref(self.arena.alloc(value))
+    }
+}
+
+/// A type that exists only on the way to or from memory, and has no constants.
+fn is_glue(ty: Type) -> bool {
+    ty == Type::I8 || ty == Type::I16 || ty.is_vector() && ty != HALF_PAIR
+}

@@ -1,0 +1,200 @@
+//! Division of `i32` and `i64`: the choice of method, signs, and division by a constant.
+//!
+//! A constant divisor becomes a multiplication by its scaled reciprocal, after Granlund and Montgomery. The quotient
+//! and the remainder of one pair emit the same steps, which value numbering then shares.
+
+use comber_core::{Flags, IntPredicate, Opcode, Type, Value, low_bits, sign_extend};
+
+use super::Emitter;
+
+#[derive(Clone, Copy)]
+pub(super) struct Division {
+    pub quotient: Value,
+    pub remainder: Value,
+}
+
+/// `multiplier` is `2^(width + shift) / divisor`, rounded up. It may have one bit more than the width.
+struct Reciprocal {
+    multiplier: u128,
+    shift: u32,
+}
+
+impl Reciprocal {
+    /// The least one that is exact for all dividends up to `2^dividend_bits`.
+    fn of(divisor: u64, width: u32, dividend_bits: u32) -> Self {
+        let divisor = u128::from(divisor);
+        let (mut floor, mut rest, mut shift) = ((1 << width) / divisor, (1 << width) % divisor, 0);
+        while divisor - rest >= 1 << (width + shift - dividend_bits) {
+            (floor, rest, shift) = (2 * floor + 2 * rest / divisor, 2 * rest % divisor, shift + 1);
+        }
+        Self { multiplier: floor + 1, shift }
+    }
+}
+
+/// The inverse of an odd number modulo 2^64. Each Newton step doubles the three bits that are right at first.
+fn modular_inverse(odd: u64) -> u64 {
+    (0..5).fold(odd, |inverse, _| inverse.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(inverse))))
+}
+
+impl Emitter<'_> {
+    pub(super) fn divide(&mut self, opcode: Opcode, dividend: Value, divisor: Value, flags: Flags) -> Value {
+        let is_natural = self.known.is_non_negative(dividend) && self.known.is_non_negative(divisor);
+        let signed = matches!(opcode, Opcode::SDiv | Opcode::SRem) && !is_natural;
+        let wants_quotient = matches!(opcode, Opcode::UDiv | Opcode::SDiv);
+        if let Some(constant) = self.constant(divisor).filter(|&constant| constant != 0)
+            && wants_quotient
+            && flags.contains(Flags::EXACT)
+        {
+            return self.divide_exactly(dividend, constant, signed);
+        }
+        let division = self.division(dividend, divisor, signed);
+        if wants_quotient { division.quotient } else { division.remainder }
+    }
+
+    fn division(&mut self, dividend: Value, divisor: Value, signed: bool) -> Division {
+        let ty = self.ty(dividend);
+        // One bit to spare, or the least dword divided by -1 would not fit.
+        let fits = |value| if signed { self.known.sign_bits(value) > 33 } else { self.fits_unsigned(value) };
+        if ty == Type::I64 && fits(dividend) && fits(divisor) {
+            let (dividend, divisor) = (self.low(dividend), self.low(divisor));
+            let Division { quotient, remainder } = self.division(dividend, divisor, signed);
+            let [quotient, remainder] = [quotient, remainder].map(|word| self.extend(word, ty, signed));
+            return Division { quotient, remainder };
+        }
+        let quotient = match self.constant(divisor) {
+            Some(0) => self.bits(ty, 0),
+            Some(constant) if signed => self.signed_quotient(dividend, sign_extend(constant, ty.bits())),
+            Some(constant) if constant.is_power_of_two() => {
+                let quotient = self.lshr(dividend, constant.trailing_zeros());
+                return Division { quotient, remainder: self.and(dividend, constant - 1) };
+            }
+            Some(constant) => self.unsigned_quotient(dividend, constant),
+            None if signed => return self.signed_division(dividend, divisor),
+            None => return self.unsigned_division(dividend, divisor),
+        };
+        self.with_remainder(quotient, dividend, divisor, signed)
+    }
+
+    pub(super) fn with_remainder(
+        &mut self,
+        quotient: Value,
+        dividend: Value,
+        divisor: Value,
+        signed: bool,
+    ) -> Division {
+        let multiple = self.mul(quotient, divisor);
+        let remainder = self.flagged(Opcode::Sub, dividend, multiple, if signed { Flags::empty() } else { Flags::NUW });
+        Division { quotient, remainder }
+    }
+
+    fn signed_division(&mut self, dividend: Value, divisor: Value) -> Division {
+        if let Some(quotient) = self.short_signed_quotient(dividend, divisor) {
+            return self.with_remainder(quotient, dividend, divisor, true);
+        }
+        let ty = self.ty(dividend);
+        let [(dividend, dividend_sign), (divisor, divisor_sign)] = [dividend, divisor].map(|value| {
+            let (magnitude, sign) = self.magnitude(self.scalar(ty, value));
+            if ty == Type::I64 && !self.fits_signed(value) {
+                return (magnitude.value(), sign);
+            }
+            let word = self.low(value);
+            let magnitude = self.unary(Opcode::Abs, word);
+            (self.extend(magnitude, ty, false), sign)
+        });
+        let Division { quotient, remainder } = self.unsigned_division(dividend, divisor);
+        let quotient_sign = self.combine(Opcode::Xor, dividend_sign, divisor_sign);
+        Division {
+            quotient: self.with_sign(self.scalar(ty, quotient), quotient_sign).value(),
+            remainder: self.with_sign(self.scalar(ty, remainder), dividend_sign).value(),
+        }
+    }
+
+    fn unsigned_division(&mut self, dividend: Value, divisor: Value) -> Division {
+        if self.ty(dividend) == Type::I64 && self.fits_unsigned(dividend) && self.fits_unsigned(divisor) {
+            return self.division(dividend, divisor, false);
+        }
+        if let Some([one, shift]) = self.function.matches(divisor, Opcode::Shl)
+            && self.constant(one) == Some(1)
+        {
+            let mask = self.add(divisor, -1);
+            return Division { quotient: self.lshr(dividend, shift), remainder: self.and(dividend, mask) };
+        }
+        self.divide_by_reciprocal(dividend, divisor)
+    }
+
+    fn divide_exactly(&mut self, dividend: Value, divisor: u64, signed: bool) -> Value {
+        let (shift, width) = (divisor.trailing_zeros(), self.ty(dividend).bits());
+        let odd = if signed { (sign_extend(divisor, width) >> shift) as u64 } else { divisor >> shift };
+        let shifted = self.binary(if signed { Opcode::AShr } else { Opcode::LShr }, dividend, shift);
+        self.mul(shifted, modular_inverse(odd))
+    }
+
+    fn unsigned_quotient(&mut self, dividend: Value, divisor: u64) -> Value {
+        let ty = self.ty(dividend);
+        let (width, greatest) = (ty.bits(), self.max(dividend));
+        if greatest / divisor <= 1 {
+            let reaches = self.icmp(IntPredicate::UGE, dividend, divisor);
+            return self.choose(reaches, ty, 1, 0);
+        }
+        let bits = greatest.ilog2() + 1;
+        // A short dividend leaves room for the whole product in its own register.
+        let short = Reciprocal::of(divisor, bits, bits);
+        if short.multiplier.saturating_mul(greatest.into()) >> width == 0 {
+            let product = self.mul(dividend, short.multiplier as u64);
+            return self.lshr(product, bits + short.shift);
+        }
+        let Reciprocal { multiplier, shift } = Reciprocal::of(divisor, width, bits);
+        let is_too_long = multiplier >> width != 0;
+        if is_too_long && divisor % 2 == 0 {
+            let halved = self.lshr(dividend, divisor.trailing_zeros());
+            return self.unsigned_quotient(halved, divisor >> divisor.trailing_zeros());
+        }
+        let multiplier = self.bits(ty, multiplier as u64);
+        let high = self.multiply_high(dividend, multiplier, false);
+        if !is_too_long {
+            return self.lshr(high, shift);
+        }
+        // The multiplier's top bit adds the dividend once more; the mean of the two cannot overflow.
+        let gap = self.sub(dividend, high);
+        let half_gap = self.lshr(gap, 1);
+        let mean = self.add(half_gap, high);
+        self.lshr(mean, shift - 1)
+    }
+
+    fn signed_quotient(&mut self, dividend: Value, divisor: i64) -> Value {
+        let (ty, magnitude) = (self.ty(dividend), divisor.unsigned_abs());
+        let width = ty.bits();
+        let quotient = if self.known.is_non_negative(dividend) {
+            let magnitude = self.bits(ty, magnitude);
+            self.division(dividend, magnitude, false).quotient
+        } else if magnitude.is_power_of_two() {
+            let sign = self.ashr(dividend, width - 1);
+            let bias = self.lshr(sign, width - magnitude.trailing_zeros());
+            let biased = self.add(dividend, bias);
+            self.ashr(biased, magnitude.trailing_zeros())
+        } else {
+            let floor = self.floored_quotient(dividend, magnitude);
+            let is_negative = self.lshr(dividend, width - 1);
+            self.add(floor, is_negative)
+        };
+        if divisor < 0 { self.negate(quotient) } else { quotient }
+    }
+
+    /// The quotient by a divisor that is no power of two, less one for a negative dividend.
+    fn floored_quotient(&mut self, dividend: Value, divisor: u64) -> Value {
+        let ty = self.ty(dividend);
+        let (width, bits) = (ty.bits(), ty.bits() - self.known.sign_bits(dividend));
+        let short = Reciprocal::of(divisor, bits, bits);
+        if short.multiplier >> (width - 1 - bits) == 0 && bits + short.shift < width {
+            let product = self.mul(dividend, short.multiplier as u64);
+            return self.ashr(product, bits + short.shift);
+        }
+        let Reciprocal { multiplier, shift } = Reciprocal::of(divisor, width, bits);
+        let factor = self.bits(ty, multiplier as u64);
+        let mut high = self.multiply_high(dividend, factor, true);
+        if multiplier > low_bits(width - 1).into() {
+            high = self.add(high, dividend);
+        }
+        self.ashr(high, shift)
+    }
+}

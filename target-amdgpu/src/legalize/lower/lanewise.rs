@@ -1,0 +1,221 @@
+//! Arithmetic, compares, selects and casts: copied when legal, done on whole dwords when the lanes are packed and the
+//! machine allows, and otherwise expanded lane by lane.
+
+use comber_core::{AddressSpace, Flags, GlobalId, Linkage, Opcode, Result, Type, Value};
+
+use super::layout::is_packed;
+use super::{Emitter, Lowering, Op};
+use crate::legalize::emit::HALF_PAIR;
+use crate::legalize::expand::Scalar;
+
+const SIGNS_OF_PAIR: u32 = 0x8000_8000;
+/// How many offsets are looked through for the object that a pointer is into.
+const OBJECT_DEPTH: usize = 8;
+
+/// The operations that most code consists of, which need no look at their operands.
+#[inline]
+fn is_plainly_legal(op: Op) -> bool {
+    use Opcode::*;
+    match op.ty {
+        Type::I32 => matches!(op.opcode, Add | Sub | Mul | Shl | LShr | AShr | And | Or | Xor | SMin | SMax | Select),
+        Type::F32 | Type::F64 => matches!(op.opcode, FAdd | FSub | FMul | FNeg | Fma | FMulAdd | Select),
+        _ => false,
+    }
+}
+
+impl<'a> Lowering<'a> {
+    #[inline]
+    pub(super) fn lower_operation(&mut self, inst: Value) {
+        let op = self.op(inst);
+        if !is_plainly_legal(op) {
+            return self.expand_operation(inst, op);
+        }
+        let (mut operands, mut count) = ([Value::NONE; 3], 0);
+        for operand in self.source.operands(inst) {
+            operands[count] = self.value(operand);
+            count += 1;
+        }
+        let result = self.out.emit(op, &operands[..count]);
+        self.define_one(inst, result);
+    }
+
+    fn expand_operation(&mut self, inst: Value, op: Op) {
+        if op.ty.is_aggregate() {
+            return self.select_whole(inst);
+        }
+        if is_packed(op.ty) && self.lower_on_dwords(inst, op) {
+            return;
+        }
+        if self.demand.can_narrow(self.source, inst) {
+            return self.lower_low_half(inst, op);
+        }
+        if op.opcode == Opcode::FDiv && self.lower_reciprocal_root(inst, op) {
+            return;
+        }
+        let op = op.with_type(op.ty.element());
+        self.define_lanes(inst, |this, lane| {
+            let (args, count) = this.lane_operands(inst, lane);
+            this.out.apply(op, &args[..count])
+        });
+    }
+
+    /// That lane of each of up to three operands, and how many there are.
+    #[inline]
+    pub(super) fn lane_operands(&mut self, inst: Value, lane: usize) -> ([Scalar<'a>; 3], usize) {
+        let mut args = [Scalar { ty: Type::VOID, parts: &[] }; 3];
+        for (arg, operand) in args.iter_mut().zip(self.source.operands(inst)) {
+            *arg = self.lane(operand, lane);
+        }
+        (args, self.source.operand_count(inst))
+    }
+
+    fn lower_low_half(&mut self, inst: Value, op: Op) {
+        let operands = self.arena.alloc_slice_fill_iter(self.source.operands(inst));
+        for operand in operands.iter_mut() {
+            *operand = if self.source.ty(*operand) == Type::I1 { self.value(*operand) } else { self.word(*operand) };
+        }
+        let low = self.out.emit(Op::new(op.opcode, Type::I32).with_flags(op.flags & Flags::DISJOINT), operands);
+        let whole = self.out.extend(low, Type::I64, false);
+        self.define_one(inst, whole);
+    }
+
+    fn select_whole(&mut self, inst: Value) {
+        let [condition, if_true, if_false] = self.source.args(inst).map(|operand| self.resting(operand));
+        let parts = self.out.pick_parts(condition[0], if_true, if_false);
+        self.define_resting(inst, parts);
+    }
+
+    /// False if the operation must go lane by lane.
+    fn lower_on_dwords(&mut self, inst: Value, op: Op) -> bool {
+        use Opcode::*;
+        let operands = self.source.operands(inst);
+        let is_half = op.ty.element() == Type::F16;
+        let stays_packed = operands
+            .clone()
+            .filter(|&it| self.source.ty(it) == op.ty)
+            .all(|it| self.is_only_packed(it) || self.source.opcode(it).is_constant());
+        let on_dwords = match op.opcode {
+            Select if !self.source.ty(self.source.operand(inst, 0)).is_vector() && (stays_packed || is_half) => {
+                self.select_whole(inst);
+                return true;
+            }
+            FAdd | FSub | FMul | Fma | FMulAdd | FNeg | MinNum | MaxNum if is_half => op.with_type(HALF_PAIR),
+            And | Or | Xor | FAbs | CopySign if stays_packed => Op::new(op.opcode, Type::I32),
+            _ => return false,
+        };
+        let mut inputs: [&[Value]; 3] = [&[]; 3];
+        inputs.iter_mut().zip(operands.clone()).for_each(|(input, operand)| *input = self.resting(operand));
+        let (demand, per_word) = (self.demand, 32 / op.ty.element_bits() as usize);
+        let words = self.out.list(op.ty.dwords() as usize, |b, index| {
+            if !(0..per_word).any(|lane| demand.wants_lane(inst, index * per_word + lane)) {
+                return b.undefined(Type::I32);
+            }
+            let args = b.list(operands.len(), |b, position| b.bitcast(inputs[position][index], on_dwords.ty));
+            let result = b.on_dword(on_dwords, args);
+            b.bitcast(result, Type::I32)
+        });
+        self.define_resting(inst, words);
+        true
+    }
+
+    /// False unless the division is `±1 / sqrt(x)` and may be fused.
+    fn lower_reciprocal_root(&mut self, inst: Value, op: Op) -> bool {
+        let [unit, root] = self.source.args(inst);
+        let (Some(unit), Some([number])) = (self.source.float_constant(unit), self.source.matches(root, Opcode::Sqrt))
+        else {
+            return false;
+        };
+        let root = Op::of(self.source, root);
+        if unit.abs() != 1.0 || !Emitter::may_fuse_root(op, root) {
+            return false;
+        }
+        self.define_lanes(inst, |this, lane| {
+            let number = this.lane(number, lane);
+            let inverse = this.out.reciprocal_root(number.value(), op.flags & root.flags);
+            let signed = this.out.fmul(inverse, unit);
+            this.out.scalar(number.ty, signed)
+        });
+        true
+    }
+
+    pub(super) fn lower_bitcast(&mut self, inst: Value) {
+        let [operand] = self.source.args(inst);
+        let (from, to) = (self.source.ty(operand), self.source.ty(inst));
+        if from.lanes() != to.lanes() || self.is_only_packed(operand) {
+            let words = self.words(operand);
+            return self.define_words(inst, words);
+        }
+        let ty = to.element();
+        self.define_lanes(inst, |this, lane| {
+            let scalar = this.lane(operand, lane);
+            match scalar.bits() {
+                _ if scalar.ty == ty => scalar,
+                32 | 64 => Scalar { ty, parts: this.out.list(1, |b, _| b.bitcast(scalar.value(), ty)) },
+                _ => this.out.apply(Op::new(Opcode::Bitcast, ty), &[scalar]),
+            }
+        });
+    }
+
+    pub(super) fn lower_freeze(&mut self, inst: Value) {
+        let [operand] = self.source.args(inst);
+        let was_packed = self.is_only_packed(operand);
+        let parts = if was_packed { self.resting(operand) } else { self.parts(operand) };
+        let parts = self.out.list(parts.len(), |b, index| match parts[index] {
+            part if b.function.is_undefined(part) => b.bits(b.ty(part), 0),
+            part => part,
+        });
+        if was_packed { self.define_resting(inst, parts) } else { self.define(inst, parts) }
+    }
+
+    pub(super) fn lower_address_space_cast(&mut self, inst: Value) -> Result<()> {
+        let [mut operand] = self.source.args(inst);
+        let ty = self.source.ty(inst).element();
+        if let Some([original]) = self.source.matches(operand, Opcode::AddrSpaceCast)
+            && self.source.ty(original).element() == ty
+            && self.source.ty(operand).address_space() == AddressSpace::FLAT
+        {
+            operand = original;
+        }
+        for space in [self.source.ty(operand).address_space(), ty.address_space()] {
+            if space == AddressSpace::REGION || space > AddressSpace::CONSTANT_32 {
+                return Err(self.unsupported(format_args!("a cast to or from address space {}", space.0)));
+            }
+        }
+        let may_be_null = !self.is_into_object(operand);
+        self.define_lanes(inst, |this, lane| {
+            let pointer = this.lane(operand, lane).value();
+            let pointer = this.widen_pointer(pointer);
+            let pointer = this.out.cast_address_space(pointer, ty.address_space(), may_be_null);
+            this.out.scalar(ty, pointer)
+        });
+        Ok(())
+    }
+
+    /// Whether a pointer is into a variable, and so is not null.
+    fn is_into_object(&self, pointer: Value) -> bool {
+        let source = self.source;
+        let base = |&pointer: &Value| match source.opcode(pointer) {
+            Opcode::Gep if source.flags(pointer).contains(Flags::IN_BOUNDS) => Some(source.operand(pointer, 0)),
+            Opcode::AddrSpaceCast => Some(source.operand(pointer, 0)),
+            _ => None,
+        };
+        std::iter::successors(Some(pointer), base).take(OBJECT_DEPTH).any(|pointer| {
+            let is_defined = |global: GlobalId| self.context.globals[global].linkage != Linkage::ExternWeak;
+            source.opcode(pointer) == Opcode::Alloca || source.global(pointer).is_some_and(is_defined)
+        })
+    }
+}
+
+impl Emitter<'_> {
+    /// An operation on all the lanes that are packed in a dword.
+    fn on_dword(&mut self, op: Op, args: &[Value]) -> Value {
+        match op.opcode {
+            Opcode::FAbs => self.and(args[0], !SIGNS_OF_PAIR),
+            Opcode::CopySign => {
+                let (sizes, signs) = (self.and(args[0], !SIGNS_OF_PAIR), self.and(args[1], SIGNS_OF_PAIR));
+                self.or(sizes, signs)
+            }
+            _ => self.emit(op, args),
+        }
+    }
+}

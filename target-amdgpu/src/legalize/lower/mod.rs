@@ -1,0 +1,190 @@
+//! The walk over the source function. Blocks go in preorder of the dominator tree, so operands are lowered first.
+
+mod atomic;
+mod calls;
+mod control;
+mod convention;
+mod intrinsics;
+mod lanewise;
+mod launch;
+mod layout;
+mod memory;
+mod resources;
+mod switch;
+mod transfer;
+mod values;
+mod vectors;
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+use comber_core::analysis::{Cfg, Dominators};
+use comber_core::{Block, Error, Flags, Function, Opcode, Result, Type, Value};
+
+use super::LegalFunction;
+use super::emit::{Emitter, Op};
+use super::survey::{Clobbers, Demand, frozen_values};
+use crate::abi::FunctionContext;
+use control::{Edges, OpenPhi};
+use convention::Convention;
+use launch::LaunchData;
+use layout::Layouts;
+
+/// The legal values that together hold one source value.
+type Parts<'a> = &'a [Value];
+
+struct Lowering<'a> {
+    source: &'a Function,
+    context: &'a FunctionContext<'a>,
+    arena: &'a Bump,
+    out: Emitter<'a>,
+    cfg: Cfg<'a>,
+    demand: Demand<'a>,
+    frozen: &'a [bool],
+    /// For a kernel.
+    clobbers: Option<Clobbers<'a>>,
+    layouts: Layouts<'a>,
+    launch: LaunchData<'a>,
+    /// The parts of each value, lane after lane or member after member.
+    parts: &'a mut [Option<Parts<'a>>],
+    /// The dwords of a vector with 8- or 16-bit elements. It has these, or parts, or both.
+    packed: &'a mut [Option<Parts<'a>>],
+    /// For each finished source block, the block that holds its last instructions.
+    exits: &'a mut [Block],
+    edges: Edges<'a>,
+    open_phis: BumpVec<'a, OpenPhi<'a>>,
+    /// Where a result that is too big for registers goes.
+    result_address: Option<Value>,
+    outgoing_argument_bytes: u32,
+}
+
+pub fn lower_function<'a>(
+    source: &'a Function,
+    context: &'a FunctionContext<'a>,
+    arena: &'a Bump,
+) -> Result<LegalFunction> {
+    let signature = context.globals.signature_of(source);
+    let position = context.globals[source.id].position;
+    let cfg = Cfg::new(source, arena);
+    let (dominators, demand) = (Dominators::new(&cfg, arena), Demand::new(source, &cfg, arena));
+    let mut layouts = Layouts::new(&context.globals.types, arena);
+    layouts.admit_function(source, demand, position)?;
+    let convention =
+        if context.is_kernel { None } else { Some(Convention::of(signature, context, &mut layouts, position, arena)?) };
+    let registers = convention.as_ref().map_or(0, |convention| convention.register_count());
+    let mut lowering = Lowering {
+        source,
+        context,
+        arena,
+        out: Emitter::new(source, (0..registers).map(|_| Type::I32), context, dominators, arena),
+        cfg,
+        demand,
+        frozen: frozen_values(source, arena),
+        clobbers: context.is_kernel.then(|| Clobbers::new(source, &signature.params, &cfg, arena)),
+        layouts,
+        launch: LaunchData::default(),
+        parts: arena.alloc_slice_fill_copy(source.value_count(), None),
+        packed: arena.alloc_slice_fill_copy(source.value_count(), None),
+        exits: arena.alloc_slice_fill_copy(source.block_count(), Block::NONE),
+        edges: Edges::new(source.block_count(), arena),
+        open_phis: BumpVec::new_in(arena),
+        result_address: None,
+        outgoing_argument_bytes: 0,
+    };
+    lowering.load_launch_data();
+    match &convention {
+        Some(convention) => lowering.receive_arguments(signature, convention),
+        None => lowering.receive_kernel_arguments(signature)?,
+    }
+    for &block in dominators.preorder() {
+        lowering.lower_block(block)?;
+    }
+    lowering.close_phis();
+    Ok(LegalFunction {
+        body: lowering.out.function,
+        incoming_argument_bytes: convention.as_ref().map_or(0, |convention| convention.stack_bytes),
+        scalar_params: convention.map_or(0, |convention| convention.scalar_registers),
+        outgoing_argument_bytes: lowering.outgoing_argument_bytes,
+    })
+}
+
+impl Lowering<'_> {
+    fn lower_block(&mut self, block: Block) -> Result<()> {
+        self.out.block = block;
+        if let Some(clobbers) = &mut self.clobbers {
+            clobbers.enter(block);
+        }
+        self.lower_phis(block);
+        for inst in self.source.body(block) {
+            if self.demand.is_used(inst) {
+                self.focus(inst);
+                self.lower_instruction(inst)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes what is emitted next count as part of `value`.
+    #[inline]
+    fn focus(&mut self, value: Value) {
+        self.out.position = self.source.position(value).get().unwrap_or(self.out.position);
+        self.out.is_frozen = self.frozen.get(value.index()) == Some(&true);
+    }
+
+    /// An instruction's operation, without the promises that a freeze takes back.
+    #[inline]
+    fn op(&self, inst: Value) -> Op {
+        let op = Op::of(self.source, inst);
+        if self.out.is_frozen { op.with_flags(op.flags - Flags::POISON) } else { op }
+    }
+
+    #[inline]
+    fn lower_instruction(&mut self, inst: Value) -> Result<()> {
+        use Opcode::*;
+        match self.source.opcode(inst) {
+            Bitcast => self.lower_bitcast(inst),
+            AddrSpaceCast => self.lower_address_space_cast(inst)?,
+            Gep if self.source.ty(inst).element_bits() > 64 => {
+                return Err(self.unsupported("getelementptr on a buffer resource"));
+            }
+            Freeze => self.lower_freeze(inst),
+            ExtractElement => self.lower_extract_element(inst),
+            InsertElement => self.lower_insert_element(inst),
+            Shuffle => self.lower_shuffle(inst),
+            BuildVector => self.lower_build_vector(inst),
+            ExtractValue => self.lower_extract_value(inst),
+            InsertValue => self.lower_insert_value(inst),
+            opcode if opcode.is_pure() => self.lower_operation(inst),
+            opcode if opcode.is_terminator() => self.lower_terminator(inst),
+            _ => {
+                self.lower_effect(inst)?;
+                if let Some(clobbers) = &mut self.clobbers {
+                    clobbers.pass(self.source, inst);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn lower_effect(&mut self, inst: Value) -> Result<()> {
+        use Opcode::*;
+        match self.source.opcode(inst) {
+            Alloca => self.lower_alloca(inst),
+            Load => self.lower_load(inst),
+            Store => self.lower_store(inst),
+            AtomicRmw | CmpXchg => self.lower_atomic(inst),
+            MemCopy | MemMove | MemSet => self.lower_transfer(inst),
+            Call => self.lower_call(inst),
+            Intrinsic => self.lower_intrinsic(inst),
+            InlineAsm => self.lower_inline_asm(inst),
+            _ => {
+                self.out.append(self.op(inst), &[]);
+                Ok(())
+            }
+        }
+    }
+
+    /// Refuses the instruction that is being lowered.
+    fn unsupported(&self, construct: impl std::fmt::Display) -> Error {
+        Error::new(self.out.position, format!("{construct} is not supported"))
+    }
+}
