@@ -1,0 +1,52 @@
+//! Every row of the ISA table has semantics, apart from those that the manual lists as not modelled.
+
+use comber_emulator::FaultKind;
+use comber_target_amdgpu::isa::{self, Encoding, Format, InstFlags, MachineInst, Op, Operand, OperandType};
+use comber_target_amdgpu::target::Target;
+
+use super::harness::{CHIPS, Kernel};
+
+fn is_modelled(op: Op) -> bool {
+    // These need an immediate that names something, and have tests of their own.
+    let takes_a_name = ["s_getreg", "s_setreg", "s_sendmsg"].iter().any(|prefix| op.name().starts_with(prefix));
+    !takes_a_name
+        && !matches!(op.info().format, Format::Pseudo | Format::Mimg)
+        && !op.name().contains("_format_")
+        && op != Op::v_mqsad_u32_u8
+}
+
+/// Tries each kind of operand in each place until the instruction is a legal one.
+fn some_instance(op: Op, target: &Target) -> Option<MachineInst> {
+    let info = op.info();
+    let kinds = [Operand::vgpr(8), Operand::sgpr(16), Operand::VCC, Operand::EXEC, Operand::LITERAL, Operand::NONE];
+    let places: Vec<usize> = (0..6).filter(|&place| *info.dst.iter().chain(&info.src).nth(place).unwrap() != OperandType::None).collect();
+    (0..kinds.len().pow(places.len() as u32)).find_map(|mut choice| {
+        let mut inst = MachineInst::new(op, &[], &[]);
+        for &place in &places {
+            *inst.dst.iter_mut().chain(&mut inst.src).nth(place).unwrap() = kinds[choice % kinds.len()];
+            choice /= kinds.len();
+        }
+        let mut variants = [InstFlags::empty(), InstFlags::GLC].map(|flags| MachineInst { flags, encoding: Encoding::Native, ..inst }).into_iter();
+        variants.find(|inst| isa::check(&[*inst], target).is_ok())
+    })
+}
+
+#[test]
+fn every_instruction_is_executed() {
+    let mut unsupported = Vec::new();
+    for chip in CHIPS {
+        let target = Kernel::new(chip, "").target;
+        for &op in Op::ALL.iter().filter(|op| op.exists_on(target.generation()) && is_modelled(**op)) {
+            let mut bytes = Vec::new();
+            isa::encode(&[some_instance(op, &target).unwrap_or_else(|| panic!("no legal {op:?}"))], &target, &mut bytes);
+            let words = bytes.as_chunks().0.iter().map(|&word| format!(".long {:#x}\n", u32::from_le_bytes(word)));
+            // The operands are noise, so other faults are expected.
+            if let Err(fault) = Kernel::new(chip, &words.collect::<String>()).try_run(&[0; 4])
+                && matches!(fault.kind(), FaultKind::Unsupported | FaultKind::IllegalInstruction)
+            {
+                unsupported.push(fault.to_string());
+            }
+        }
+    }
+    assert!(unsupported.is_empty(), "{unsupported:#?}");
+}

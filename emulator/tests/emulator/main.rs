@@ -1,0 +1,3 @@
+//! The tests of the machine-code emulator and the IR interpreter, in one binary.
+
+mod machine;
