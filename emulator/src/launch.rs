@@ -18,7 +18,7 @@ pub struct Launch {
     pub global_offset: [u64; 3],
     /// How many axes the launch has, from 1 to 3.
     pub dimensions: u8,
-    /// The launch faults once it has executed this many instructions.
+    /// The launch faults once it has executed this many instructions. Those that are slow to emulate count as several.
     pub instruction_limit: u64,
 }
 

@@ -16,7 +16,7 @@ pub(crate) use access::BufferResource;
 use std::rc::Rc;
 
 use comber_target_amdgpu::isa::{Format, MachineInst, OpFlags};
-use comber_target_amdgpu::target::Target;
+use comber_target_amdgpu::target::{Target, WaveSize};
 
 use crate::check::{HazardMonitor, Signals, Store, StoreLog, Waits};
 use crate::clock::Clock;
@@ -112,6 +112,17 @@ impl Action {
             }
             _ => Self::Control,
         })
+    }
+
+    /// How much it counts toward the instruction limit, which so bounds a launch's time whatever it executes.
+    pub fn effort(&self, wave: WaveSize) -> u64 {
+        let per_32_lanes = match self {
+            Self::Control | Self::Scalar(_) | Self::ScalarLoad => return 1,
+            Self::Vector(_) | Self::CrossLane => 1,
+            Self::Access(_) => 8,
+            Self::Matrix => 64,
+        };
+        per_32_lanes * u64::from(wave.mask_dwords())
     }
 }
 

@@ -76,6 +76,19 @@ impl FloatFormat {
         self.with_sign(magnitude, value.is_sign_negative())
     }
 
+    /// Rounds to a narrower format. A normal result only needs its exponent rebased and its last bits dropped.
+    #[inline]
+    pub fn round_nearest(self, value: f64) -> u64 {
+        let dropped = Self::DOUBLE.fraction_bits - self.fraction_bits;
+        let rebase = ((Self::DOUBLE.bias() - self.bias()) as u64) << Self::DOUBLE.fraction_bits;
+        let magnitude = value.abs().to_bits().wrapping_sub(rebase);
+        if !(1 << self.fraction_bits..self.infinity()).contains(&(magnitude >> dropped)) {
+            return self.round(value, 0, Rounding::NearestEven);
+        }
+        let rounded = (magnitude + low_bits(dropped - 1) + (magnitude >> dropped & 1)) >> dropped;
+        self.with_sign(rounded, value.is_sign_negative())
+    }
+
     /// The bits of `(a * b + c) * 2^scale`.
     pub fn fused(self, a: f64, b: f64, c: f64, scale: i32, rounding: Rounding) -> u64 {
         let cancelled = self.with_sign(0, rounding == Rounding::Down);

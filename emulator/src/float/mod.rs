@@ -151,7 +151,7 @@ impl Float for Half {
 
     #[inline]
     fn nearest(value: f64) -> Self {
-        Self::from_lane(Self::FORMAT.round(value, 0, Rounding::NearestEven))
+        Self::from_lane(Self::FORMAT.round_nearest(value))
     }
 
     #[inline]

@@ -1,8 +1,8 @@
-//! The memory image of a code object: its segments, relocated, and the symbols that point into it.
+//! The memory image of a code object: its segments, relocated.
 
 use std::ops::Range;
 
-use object::read::elf::{FileHeader, ProgramHeader, Rela, SectionHeader, Sym, SymbolTable, VersionTable};
+use object::read::elf::{FileHeader, ProgramHeader, Rela, SectionHeader, Sym, SymbolTable};
 use object::{LittleEndian, elf};
 
 use super::{Header, malformed};
@@ -86,24 +86,7 @@ impl Image {
     }
 }
 
-fn image_range(start: u64, size: u64) -> Option<Range<usize>> {
+pub(super) fn image_range(start: u64, size: u64) -> Option<Range<usize>> {
     let end = start.checked_add(size).filter(|&end| end <= MAX_IMAGE_BYTES)?;
     Some(start as usize..end as usize)
-}
-
-/// Where a defined symbol lies in the image. Every hash table that the file has must lead to it.
-pub(super) fn find_symbol(header: &Header, file: &[u8], name: &str) -> Result<Option<Range<usize>>, Fault> {
-    let sections = header.sections(LittleEndian, file).map_err(malformed)?;
-    let symbols = sections.symbols(LittleEndian, file, elf::SHT_DYNSYM).map_err(malformed)?;
-    let (name, versions) = (name.as_bytes(), VersionTable::default());
-    let by_hash = sections.hash(LittleEndian, file).map_err(malformed)?;
-    let by_hash = by_hash.map(|(table, _)| table.find(LittleEndian, name, elf::hash(name), None, &symbols, &versions));
-    let by_gnu_hash = sections.gnu_hash(LittleEndian, file).map_err(malformed)?;
-    let by_gnu_hash =
-        by_gnu_hash.map(|(table, _)| table.find(LittleEndian, name, elf::gnu_hash(name), None, &symbols, &versions));
-    let found = by_hash.into_iter().chain(by_gnu_hash).reduce(Option::and);
-    Ok(found
-        .ok_or_else(|| malformed("it has no symbol hash table"))?
-        .filter(|(_, symbol)| !symbol.is_undefined(LittleEndian))
-        .and_then(|(_, symbol)| image_range(symbol.st_value(LittleEndian), symbol.st_size(LittleEndian))))
 }

@@ -6,6 +6,7 @@
 mod descriptor;
 mod image;
 mod metadata;
+mod symbols;
 
 pub(crate) use descriptor::{Descriptor, UserSgprs};
 pub(crate) use image::Image;
@@ -51,7 +52,7 @@ impl CodeObject {
 
     /// The bytes of a device global that the host can look up, to read or to set between launches.
     pub fn global(&mut self, name: &str) -> Option<&mut [u8]> {
-        let range = image::find_symbol(parse_header(&self.file).ok()?, &self.file, name).ok()??;
+        let range = symbols::find(parse_header(&self.file).ok()?, &self.file, name).ok()??;
         self.image.bytes.get_mut(range)
     }
 
@@ -61,7 +62,7 @@ impl CodeObject {
             let names = self.kernel_names().collect::<Vec<_>>().join(", ");
             return Err(Fault::new(FaultKind::BadLaunch, format!("no kernel is named `{kernel}`; there are: {names}")));
         };
-        let symbol = image::find_symbol(parse_header(&self.file)?, &self.file, &metadata.symbol)?
+        let symbol = symbols::find(parse_header(&self.file)?, &self.file, &metadata.symbol)?
             .ok_or_else(|| malformed(format_args!("the hash table has no symbol `{}`", metadata.symbol)))?;
         let descriptor = Descriptor::read(&self.image.bytes, symbol.start)?;
         runtime::run(self.chip, &mut self.image, metadata, &descriptor, launch, arguments)

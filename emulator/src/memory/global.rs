@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{outside, read_widened};
+use super::{copy, outside, read_widened};
 use crate::{Fault, FaultKind};
 
 const SLOT_BITS: u32 = 37;
@@ -15,6 +15,8 @@ const SLOT_MIDDLE: u64 = 1 << (SLOT_BITS - 1);
 const BUFFER_OFFSET: u64 = SLOT_MIDDLE - 256;
 /// The image takes the first slot that holds no null pointer, and is aligned to a page.
 pub(crate) const IMAGE_BASE: u64 = (1 << SLOT_BITS) + SLOT_MIDDLE - 4096;
+
+const WIDEST_STORE: usize = 16;
 
 struct Region<'a> {
     name: Cow<'static, str>,
@@ -81,8 +83,8 @@ impl<'a> GlobalMemory<'a> {
         if region.stored.is_empty() {
             region.stored = vec![false; region.bytes.len()];
         }
-        region.bytes[range.clone()].copy_from_slice(data);
-        region.stored[range].fill(true);
+        copy(&mut region.bytes[range.clone()], data);
+        copy(&mut region.stored[range], &[true; WIDEST_STORE][..data.len()]);
         Ok(())
     }
 }

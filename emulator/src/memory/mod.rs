@@ -46,7 +46,7 @@ impl LocalMemory {
     fn write(&mut self, address: u64, data: &[u8]) -> Result<(), Fault> {
         let (offset, size) = (address.wrapping_sub(self.base), self.bytes.len());
         let target = self.bytes.get_mut(offset as usize..).and_then(|rest| rest.get_mut(..data.len()));
-        target.ok_or_else(|| outside("store", data.len(), offset, self.name, size))?.copy_from_slice(data);
+        copy(target.ok_or_else(|| outside("store", data.len(), offset, self.name, size))?, data);
         Ok(())
     }
 }
@@ -86,13 +86,24 @@ impl AddressSpace<'_, '_> {
 fn read_widened(bytes: &[u8], offset: u64, data: &mut [u8]) -> bool {
     let rest = bytes.get(offset as usize..).unwrap_or_default();
     if let Some(source) = rest.get(..data.len()) {
-        data.copy_from_slice(source);
+        copy(data, source);
         return true;
     }
     data[..rest.len()].copy_from_slice(rest);
     data[rest.len()..].fill(UNWRITTEN[0]);
     let alignment = 1 << (offset as usize | data.len().next_power_of_two()).trailing_zeros();
     !rest.is_empty() && data.len() <= rest.len().next_multiple_of(alignment)
+}
+
+/// Copies the common sizes without a call, which would cost more than the rest of a lane's access.
+#[inline(always)]
+fn copy<T: Copy>(target: &mut [T], source: &[T]) {
+    match source.len() {
+        4 => target[..4].copy_from_slice(&source[..4]),
+        8 => target[..8].copy_from_slice(&source[..8]),
+        16 => target[..16].copy_from_slice(&source[..16]),
+        _ => target.copy_from_slice(source),
+    }
 }
 
 #[cold]

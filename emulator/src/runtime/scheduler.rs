@@ -27,8 +27,8 @@ struct Scheduler<'a, 'buffers> {
     program: &'a mut Program,
     device: &'a mut Device<'buffers>,
     instruction_limit: u64,
-    /// Instructions so far, hints included.
-    steps: u64,
+    /// What has counted toward the limit so far.
+    effort: u64,
     statistics: Statistics,
 }
 
@@ -40,7 +40,7 @@ pub(super) fn run(
 ) -> Result<Statistics, Fault> {
     let instruction_limit = dispatch.launch.instruction_limit;
     let mut scheduler =
-        Scheduler { kernel, program, device, instruction_limit, steps: 0, statistics: Statistics::default() };
+        Scheduler { kernel, program, device, instruction_limit, effort: 0, statistics: Statistics::default() };
     let mut unstarted = dispatch.launch.groups();
     let mut resident: Vec<Group> = Vec::new();
     let mut waves_started = 0;
@@ -101,12 +101,13 @@ impl Scheduler<'_, '_> {
 
     #[inline]
     fn step(&mut self, wave: &mut Wave, group: &mut GroupState) -> Result<Flow, Fault> {
-        if self.steps >= self.instruction_limit {
-            let message = format!("the launch is still running after {} instructions", self.steps);
+        if self.effort >= self.instruction_limit {
+            let message =
+                format!("the launch is still running at its limit of {} instructions", self.instruction_limit);
             return Err(Fault::new(FaultKind::InstructionLimit, message));
         }
-        self.steps += 1;
         let instruction = self.program.fetch(wave.registers.pc, self.device.memory.image())?;
+        self.effort += instruction.action.effort(wave.registers.size);
         wave.step(instruction, group, self.device)
     }
 

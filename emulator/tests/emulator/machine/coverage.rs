@@ -19,14 +19,17 @@ fn is_modelled(op: Op) -> bool {
 fn some_instance(op: Op, target: &Target) -> Option<MachineInst> {
     let info = op.info();
     let kinds = [Operand::vgpr(8), Operand::sgpr(16), Operand::VCC, Operand::EXEC, Operand::LITERAL, Operand::NONE];
-    let places: Vec<usize> = (0..6).filter(|&place| *info.dst.iter().chain(&info.src).nth(place).unwrap() != OperandType::None).collect();
+    let places: Vec<usize> =
+        (0..6).filter(|&place| *info.dst.iter().chain(&info.src).nth(place).unwrap() != OperandType::None).collect();
     (0..kinds.len().pow(places.len() as u32)).find_map(|mut choice| {
         let mut inst = MachineInst::new(op, &[], &[]);
         for &place in &places {
             *inst.dst.iter_mut().chain(&mut inst.src).nth(place).unwrap() = kinds[choice % kinds.len()];
             choice /= kinds.len();
         }
-        let mut variants = [InstFlags::empty(), InstFlags::GLC].map(|flags| MachineInst { flags, encoding: Encoding::Native, ..inst }).into_iter();
+        let mut variants = [InstFlags::empty(), InstFlags::GLC]
+            .map(|flags| MachineInst { flags, encoding: Encoding::Native, ..inst })
+            .into_iter();
         variants.find(|inst| isa::check(&[*inst], target).is_ok())
     })
 }
@@ -38,7 +41,11 @@ fn every_instruction_is_executed() {
         let target = Kernel::new(chip, "").target;
         for &op in Op::ALL.iter().filter(|op| op.exists_on(target.generation()) && is_modelled(**op)) {
             let mut bytes = Vec::new();
-            isa::encode(&[some_instance(op, &target).unwrap_or_else(|| panic!("no legal {op:?}"))], &target, &mut bytes);
+            isa::encode(
+                &[some_instance(op, &target).unwrap_or_else(|| panic!("no legal {op:?}"))],
+                &target,
+                &mut bytes,
+            );
             let words = bytes.as_chunks().0.iter().map(|&word| format!(".long {:#x}\n", u32::from_le_bytes(word)));
             // The operands are noise, so other faults are expected.
             if let Err(fault) = Kernel::new(chip, &words.collect::<String>()).try_run(&[0; 4])

@@ -131,16 +131,27 @@ impl Kernel {
         let mut words = [0; 16];
         (words[0], words[1], words[4]) = (self.lds_bytes, self.private_bytes, elf::ENTRY_OFFSET);
         let granules = self.vgprs * self.target.wave.mask_dwords() / 8 - 1;
-        words[12] = granules | KEEPS_DENORMALS_AND_CLAMPS_NAN | u32::from(self.ieee) << 23 | u32::from(!self.target.cu_mode) << 29;
+        words[12] = granules
+            | KEEPS_DENORMALS_AND_CLAMPS_NAN
+            | u32::from(self.ieee) << 23
+            | u32::from(!self.target.cu_mode) << 29;
         words[13] = 1 | 10 << 1 | 1 << 7 | (u32::from(self.launch.dimensions) - 1) << 11;
-        words[14] = USER_SGPRS | u32::from(self.target.wave == WaveSize::Wave32) << 10 | u32::from(self.dynamic_stack) << 11;
+        words[14] =
+            USER_SGPRS | u32::from(self.target.wave == WaveSize::Wave32) << 10 | u32::from(self.dynamic_stack) << 11;
         words.map(u32::to_le_bytes).concat()
     }
 
     fn metadata(&self) -> Vec<u8> {
-        let map = |entries: &[(&str, Value)]| Value::Map(entries.iter().map(|(key, value)| ((*key).into(), value.clone())).collect());
+        let map = |entries: &[(&str, Value)]| {
+            Value::Map(entries.iter().map(|(key, value)| ((*key).into(), value.clone())).collect())
+        };
         let parameters = [("global_buffer", 0, 8)].iter().chain(&self.parameters).map(|&(kind, offset, size)| {
-            map(&[(".value_kind", kind.into()), (".offset", offset.into()), (".size", size.into()), (".pointee_align", 16.into())])
+            map(&[
+                (".value_kind", kind.into()),
+                (".offset", offset.into()),
+                (".size", size.into()),
+                (".pointee_align", 16.into()),
+            ])
         });
         let kernel = map(&[
             (".name", "k".into()),
@@ -166,9 +177,13 @@ pub fn dwords(argument: &Argument) -> Vec<u32> {
 
 /// Lines that put `inputs` in `v2` and on and in `s20` and on, run `lines`, and store `v[10:11]`.
 pub fn evaluation(lines: &str, inputs: &[u32]) -> String {
-    let set = |(index, value): (usize, &u32)| format!("v_mov_b32 v{}, {value:#x}\n s_mov_b32 s{}, {value:#x}\n", 2 + index, 20 + index);
+    let set = |(index, value): (usize, &u32)| {
+        format!("v_mov_b32 v{}, {value:#x}\n s_mov_b32 s{}, {value:#x}\n", 2 + index, 20 + index)
+    };
     let setup: String = inputs.iter().enumerate().map(set).collect();
-    format!("{setup} v_mov_b32 v10, {UNTOUCHED:#x}\n v_mov_b32 v11, v10\n {lines}\n global_store_dwordx2 v1, v[10:11], s[12:13]")
+    format!(
+        "{setup} v_mov_b32 v10, {UNTOUCHED:#x}\n v_mov_b32 v11, v10\n {lines}\n global_store_dwordx2 v1, v[10:11], s[12:13]"
+    )
 }
 
 /// Checks the first of `v10` and `v11` for each case of lines, inputs and results, in one lane.

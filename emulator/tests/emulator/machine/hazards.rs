@@ -39,7 +39,8 @@ fn a_transcendental_result_is_not_forwarded_on_rdna3() {
         Kernel::new(RDNA3, &lines).assert_needs(remedy, Hazard);
     }
     Kernel::new(RDNA2, &lines).with_fix("").run();
-    Kernel::new(RDNA3, "v_rcp_f32 v2, v0\n v_rcp_f32 v4, v0\n FIX\n v_mov_b32 v3, v2").assert_needs("v_rcp_f32 v5, v0", Hazard);
+    Kernel::new(RDNA3, "v_rcp_f32 v2, v0\n v_rcp_f32 v4, v0\n FIX\n v_mov_b32 v3, v2")
+        .assert_needs("v_rcp_f32 v5, v0", Hazard);
 }
 
 #[test]
@@ -69,7 +70,9 @@ fn a_wide_product_must_not_overlap_its_factors_on_rdna3() {
 
 #[test]
 fn registers_beyond_the_descriptors_count_fault() {
-    for lines in ["v_mov_b32 v8, 0", "global_load_dwordx2 v[7:8], v1, s[12:13]", "s_mov_b32 m0, 6\n v_movreld_b32 v2, 0"] {
+    for lines in
+        ["v_mov_b32 v8, 0", "global_load_dwordx2 v[7:8], v1, s[12:13]", "s_mov_b32 m0, 6\n v_movreld_b32 v2, 0"]
+    {
         Kernel { vgprs: 8, ..Kernel::new(RDNA2, lines) }.assert_faults(RegisterOutOfRange);
         Kernel { vgprs: 16, ..Kernel::new(RDNA2, lines) }.run();
     }

@@ -21,9 +21,16 @@ fn assert_lanes(kernel: Kernel, expected: impl Fn(u32) -> u32) {
 fn dpp_shifts_within_rows() {
     for chip in CHIPS {
         let shifted = |rest: &str| Kernel::new(chip, &format!("v_mov_b32_dpp v10, v0 {rest}"));
-        assert_lanes(shifted("row_shr:2 row_mask:0xf bank_mask:0xf"), |lane| if lane % 16 < 2 { OLD } else { lane - 2 });
-        assert_lanes(shifted("row_shl:1 row_mask:0xf bank_mask:0xf bound_ctrl:1"), |lane| if lane % 16 == 15 { 0 } else { lane + 1 });
-        assert_lanes(shifted("row_xmask:5 row_mask:0x2 bank_mask:0x1"), |lane| if (16..20).contains(&lane) { lane ^ 5 } else { OLD });
+        assert_lanes(
+            shifted("row_shr:2 row_mask:0xf bank_mask:0xf"),
+            |lane| if lane % 16 < 2 { OLD } else { lane - 2 },
+        );
+        assert_lanes(shifted("row_shl:1 row_mask:0xf bank_mask:0xf bound_ctrl:1"), |lane| {
+            if lane % 16 == 15 { 0 } else { lane + 1 }
+        });
+        assert_lanes(shifted("row_xmask:5 row_mask:0x2 bank_mask:0x1"), |lane| {
+            if (16..20).contains(&lane) { lane ^ 5 } else { OLD }
+        });
         assert_lanes(shifted("quad_perm:[1,0,3,2] row_mask:0xf bank_mask:0xf").wave64(), |lane| lane ^ 1);
         assert_lanes(shifted("dpp8:[7,6,5,4,3,2,1,0]"), |lane| lane ^ 7);
     }
@@ -32,7 +39,9 @@ fn dpp_shifts_within_rows() {
 #[test]
 fn an_inactive_lane_is_read_only_on_request() {
     let first_lane = |line: &str, value| {
-        assert_lanes(Kernel::new(RDNA2, &format!("s_mov_b32 exec_lo, 1\n {line}")), |lane| if lane == 0 { value } else { OLD });
+        assert_lanes(Kernel::new(RDNA2, &format!("s_mov_b32 exec_lo, 1\n {line}")), |lane| {
+            if lane == 0 { value } else { OLD }
+        });
     };
     first_lane("v_mov_b32_dpp v10, v0 row_share:3 row_mask:0xf bank_mask:0xf", OLD);
     first_lane("v_mov_b32_dpp v10, v0 row_share:3 row_mask:0xf bank_mask:0xf fi:1", 3);
@@ -53,7 +62,10 @@ fn the_lds_crossbar_stays_within_each_half_of_a_wave64() {
 
 #[test]
 fn lane_masks_and_single_lanes() {
-    assert_lanes(Kernel::new(RDNA2, "v_mbcnt_lo_u32_b32 v10, -1, 0\n v_mbcnt_hi_u32_b32 v10, -1, v10").wave64(), |lane| lane);
+    assert_lanes(
+        Kernel::new(RDNA2, "v_mbcnt_lo_u32_b32 v10, -1, 0\n v_mbcnt_hi_u32_b32 v10, -1, v10").wave64(),
+        |lane| lane,
+    );
     let lines = "v_cmpx_lt_u32 40, v0\n v_readfirstlane_b32 s20, v0\n v_writelane_b32 v10, s20, 3";
     assert_lanes(Kernel::new(RDNA2, lines).wave64(), |lane| if lane == 3 { 41 } else { OLD });
     // A compare clears the bits of inactive lanes.

@@ -7,7 +7,9 @@ use super::harness::{Kernel, RDNA2, RDNA3, buffer, dwords};
 
 /// Copies four dwords from `source` to the buffer.
 fn copy_from(source: &str, offset: u32) -> String {
-    format!("v_mov_b32 v1, 0\n global_load_dwordx4 v[4:7], v1, {source} offset:{offset}\n s_waitcnt vmcnt(0)\n global_store_dwordx4 v1, v[4:7], s[12:13]")
+    format!(
+        "v_mov_b32 v1, 0\n global_load_dwordx4 v[4:7], v1, {source} offset:{offset}\n s_waitcnt vmcnt(0)\n global_store_dwordx4 v1, v[4:7], s[12:13]"
+    )
 }
 
 #[test]
@@ -48,13 +50,16 @@ fn explicit_arguments_and_dynamic_lds() {
         ("hidden_dynamic_lds_size", 20, 4),
     ];
     let kernel = Kernel { parameters, lds_bytes: 4, ..Kernel::new(RDNA2, &copy_from("s[6:7]", 8)) };
-    let run = |arguments: &mut [Argument]| CodeObject::load(&kernel.file()).unwrap().run("k", &kernel.launch, arguments);
+    let run =
+        |arguments: &mut [Argument]| CodeObject::load(&kernel.file()).unwrap().run("k", &kernel.launch, arguments);
     let mut arguments = [buffer(&[0; 4]), Argument::Value(vec![9, 0, 0, 0]), Argument::Lds(20), Argument::Lds(8)];
     run(&mut arguments).unwrap();
     assert_eq!(dwords(&arguments[0]), [9, 16, 48, 52]);
 
     assert_eq!(run(&mut arguments[..3]).unwrap_err().kind(), FaultKind::BadLaunch);
-    for (index, wrong) in [(1, Argument::Value(vec![9])), (1, Argument::Lds(4)), (2, buffer(&[])), (3, Argument::Lds(65536))] {
+    for (index, wrong) in
+        [(1, Argument::Value(vec![9])), (1, Argument::Lds(4)), (2, buffer(&[])), (3, Argument::Lds(65536))]
+    {
         let mut arguments = arguments.clone();
         arguments[index] = wrong;
         assert_eq!(run(&mut arguments).unwrap_err().kind(), FaultKind::BadLaunch);

@@ -14,11 +14,22 @@ const SET_FLAT_SCRATCH: &str = "
 fn narrow_loads_extend_or_keep_the_other_half() {
     let after_store = |loads: &str| format!("ds_write_b32 v1, v2\n {loads}\n s_waitcnt lgkmcnt(0)");
     for chip in CHIPS {
-        assert_evaluates(chip, &[
-            (&after_store("ds_read_i8 v10, v1 offset:1\n ds_read_u16 v11, v1"), &[0x1234_8056], &[0xffff_ff80, 0x8056]),
-            (&after_store("ds_read_i8_d16 v10, v1 offset:1\n ds_read_u16_d16_hi v11, v1"), &[0x1234_8056], &[0xaaaa_ff80, 0x8056_bbbb]),
-            (&after_store("ds_write_b8_d16_hi v1, v2\n ds_read_b32 v10, v1"), &[0x1234_8056], &[0x1234_8034]),
-        ]);
+        assert_evaluates(
+            chip,
+            &[
+                (
+                    &after_store("ds_read_i8 v10, v1 offset:1\n ds_read_u16 v11, v1"),
+                    &[0x1234_8056],
+                    &[0xffff_ff80, 0x8056],
+                ),
+                (
+                    &after_store("ds_read_i8_d16 v10, v1 offset:1\n ds_read_u16_d16_hi v11, v1"),
+                    &[0x1234_8056],
+                    &[0xaaaa_ff80, 0x8056_bbbb],
+                ),
+                (&after_store("ds_write_b8_d16_hi v1, v2\n ds_read_b32 v10, v1"), &[0x1234_8056], &[0x1234_8034]),
+            ],
+        );
     }
 }
 
@@ -32,17 +43,26 @@ fn a_two_address_load_may_overwrite_its_address() {
 fn atomics_return_the_old_value() {
     let lds = |atomic: &str| format!("ds_write_b32 v1, v2\n {atomic}\n ds_read_b32 v11, v1\n s_waitcnt lgkmcnt(0)");
     let global = |atomic: &str| {
-        format!("global_store_dword v1, v2, s[12:13]\n global_atomic_{atomic}, s[12:13] glc\n global_load_dword v11, v1, s[12:13]\n s_waitcnt vmcnt(0)")
+        format!(
+            "global_store_dword v1, v2, s[12:13]\n global_atomic_{atomic}, s[12:13] glc\n global_load_dword v11, v1, s[12:13]\n s_waitcnt vmcnt(0)"
+        )
     };
-    assert_evaluates(RDNA2, &[
-        (&lds("ds_cmpst_rtn_b32 v10, v1, v2, v3"), &[5, 6], &[5, 6]),
-        (&lds("ds_inc_rtn_u32 v10, v1, v2"), &[5], &[5, 0]),
-        (&lds("ds_min_rtn_i32 v10, v1, v3"), &[5, u32::MAX], &[5, u32::MAX]),
-        (&global("cmpswap v10, v1, v[3:4]"), &[5, 6, 5], &[5, 6]),
-        (&global("cmpswap v10, v1, v[3:4]"), &[5, 6, 4], &[5, 5]),
-        (&global("dec v10, v1, v3"), &[0, 9], &[0, 9]),
-        (&global("fmax v10, v1, v3"), &[(-2f32).to_bits(), (-1f32).to_bits()], &[(-2f32).to_bits(), (-1f32).to_bits()]),
-    ]);
+    assert_evaluates(
+        RDNA2,
+        &[
+            (&lds("ds_cmpst_rtn_b32 v10, v1, v2, v3"), &[5, 6], &[5, 6]),
+            (&lds("ds_inc_rtn_u32 v10, v1, v2"), &[5], &[5, 0]),
+            (&lds("ds_min_rtn_i32 v10, v1, v3"), &[5, u32::MAX], &[5, u32::MAX]),
+            (&global("cmpswap v10, v1, v[3:4]"), &[5, 6, 5], &[5, 6]),
+            (&global("cmpswap v10, v1, v[3:4]"), &[5, 6, 4], &[5, 5]),
+            (&global("dec v10, v1, v3"), &[0, 9], &[0, 9]),
+            (
+                &global("fmax v10, v1, v3"),
+                &[(-2f32).to_bits(), (-1f32).to_bits()],
+                &[(-2f32).to_bits(), (-1f32).to_bits()],
+            ),
+        ],
+    );
     assert_evaluates(RDNA3, &[(&lds("ds_cmpstore_rtn_b32 v10, v1, v3, v2"), &[5, 6], &[5, 6])]);
     let every_lane_adds = Kernel::new(RDNA2, "v_mov_b32 v2, 0\n global_atomic_add v2, v0, s[12:13]").items(128, 64);
     assert_eq!(every_lane_adds.run()[0], 2 * (0..64).sum::<u32>());
@@ -140,7 +160,9 @@ fn address_arithmetic_must_carry() {
 #[test]
 fn a_scalar_load_must_not_read_what_a_vector_store_wrote() {
     let load = |offset: u32| {
-        let lines = format!("global_store_byte v1, v0, s[12:13] offset:7\n s_waitcnt_vscnt null, 0\n s_load_dword s20, s[12:13], {offset}");
+        let lines = format!(
+            "global_store_byte v1, v0, s[12:13] offset:7\n s_waitcnt_vscnt null, 0\n s_load_dword s20, s[12:13], {offset}"
+        );
         Kernel::new(RDNA2, &lines).items(1, 1)
     };
     load(4).assert_faults(FaultKind::StaleScalarLoad);
@@ -149,7 +171,9 @@ fn a_scalar_load_must_not_read_what_a_vector_store_wrote() {
 
 #[test]
 fn registers_and_lds_start_as_noise() {
-    let found = Kernel::new(RDNA2, &evaluation("v_mov_b32 v10, s50\n ds_read_b32 v11, v1\n s_waitcnt lgkmcnt(0)", &[])).items(1, 1).run();
+    let found = Kernel::new(RDNA2, &evaluation("v_mov_b32 v10, s50\n ds_read_b32 v11, v1\n s_waitcnt lgkmcnt(0)", &[]))
+        .items(1, 1)
+        .run();
     assert!(found[0] != 0 && found[1] != 0);
     let found = Kernel::new(RDNA2, "global_store_dword v1, v20, s[12:13]").run();
     assert!(found[..32].windows(2).all(|lanes| lanes[0] != lanes[1]));

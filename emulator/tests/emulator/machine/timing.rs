@@ -33,6 +33,9 @@ fn a_wait_lasts_until_its_loads_are_back() {
     let cycles = |lines| cost(Kernel::new(RDNA2, lines)).1;
     assert_eq!(cycles("s_load_dword s20, s[12:13], 0\n s_waitcnt lgkmcnt(0)"), 31);
     assert_eq!(cycles("ds_read_b32 v2, v1\n s_waitcnt lgkmcnt(0)"), 61);
-    assert_eq!(cycles("global_load_dword v2, v1, s[12:13]\n global_load_dword v3, v1, s[12:13]\n s_waitcnt vmcnt(0)"), 302);
+    assert_eq!(
+        cycles("global_load_dword v2, v1, s[12:13]\n global_load_dword v3, v1, s[12:13]\n s_waitcnt vmcnt(0)"),
+        302
+    );
     assert_eq!(cycles("global_load_dword v2, v1, s[12:13]\n s_nop 15\n s_waitcnt vmcnt(0)"), 301);
 }
