@@ -6,4 +6,5 @@ mod examples;
 mod kernel_abi;
 mod llvm_tools;
 mod objects;
+mod run;
 mod sandbox;

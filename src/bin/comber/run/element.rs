@@ -78,14 +78,19 @@ impl Element {
         match self {
             Self::Signed { .. } => ((bits << self.unused_bits()).cast_signed() >> self.unused_bits()).to_string(),
             Self::Unsigned { .. } => bits.to_string(),
-            Self::Half => format!("{:?}", f16::from_bits(bits as u16).to_f32()),
-            Self::Brain => format!("{:?}", bf16::from_bits(bits as u16).to_f32()),
-            Self::Single => format!("{:?}", f32::from_bits(bits as u32)),
-            Self::Double => format!("{:?}", f64::from_bits(bits)),
+            Self::Half => shortest(f16::from_bits(bits as u16).to_f32()),
+            Self::Brain => shortest(bf16::from_bits(bits as u16).to_f32()),
+            Self::Single => shortest(f32::from_bits(bits as u32)),
+            Self::Double => shortest(f64::from_bits(bits)),
         }
     }
 
     fn unused_bits(self) -> u32 {
         u64::BITS - 8 * self.bytes() as u32
     }
+}
+
+/// The fewest digits that give the float back, with an exponent if it is very large or small.
+fn shortest(float: impl std::fmt::Debug) -> String {
+    format!("{float:?}").trim_end_matches(".0").to_owned()
 }
