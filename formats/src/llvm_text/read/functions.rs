@@ -78,8 +78,7 @@ impl<'a> Reader<'a> {
     /// An intrinsic is known by its name and checked at each call, so its declaration adds next to nothing.
     fn skip_intrinsic_declaration(&mut self) -> Result<bool> {
         let start = self.text;
-        if self.text.seek_outside_text(b'@', b'\n')
-            && self.text.peek() == b'@'
+        if self.text.seek_outside_text(b'@', b'@')
             && let name @ Name::Text([b'l', b'l', b'v', b'm', b'.', ..]) = self.name()?
         {
             self.text.skip_group()?;

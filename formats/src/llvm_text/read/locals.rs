@@ -10,6 +10,9 @@ use hashbrown::HashMap;
 use super::cursor::to_text;
 use super::{Name, Reader};
 
+/// What a hash table of 32 places holds.
+const FEW_NAMES: usize = 28;
+
 #[derive(Clone, Copy, Default)]
 enum Local {
     #[default]
@@ -65,13 +68,12 @@ impl<'a> Locals<'a> {
     fn hashed_or_new_slot(&mut self, name: Name<'a>) -> &mut Local {
         match name {
             Name::Number(number) if (number as usize) < self.dense_limit => {
-                self.numbered.resize(2 * number as usize + 1, Local::Unseen);
-                self.dense_limit = self.dense_limit.max(self.numbered.len());
+                self.numbered.resize(self.dense_limit.min(2 * number as usize + 1), Local::Unseen);
                 &mut self.numbered[number as usize]
             }
             _ => {
                 // A function with more than a few names most likely names everything.
-                if self.named.len() == 28 {
+                if self.named.len() == FEW_NAMES {
                     self.named.reserve(self.numbered.len());
                 }
                 self.named.entry(name).or_default()

@@ -35,6 +35,8 @@ use cursor::{Cursor, END};
 
 /// How deep types and constants may nest.
 const MAX_NESTING: u32 = 100;
+/// Most modules have no more, so their tables never grow.
+const USUAL_SYMBOLS: usize = 28;
 
 /// Reads a module. An error carries the byte offset of the fault.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Module> {
@@ -91,9 +93,9 @@ impl<'a> Reader<'a> {
             depth: 0,
             globals: Globals::default(),
             types: Default::default(),
-            symbols: HashMap::with_capacity(28),
+            symbols: HashMap::with_capacity(USUAL_SYMBOLS),
             headers: Default::default(),
-            attribute_groups: HashMap::with_capacity(14),
+            attribute_groups: HashMap::with_capacity(USUAL_SYMBOLS / 2),
             metadata: Default::default(),
             function: Function::new(GlobalId::NONE, []),
             block: Block::ENTRY,

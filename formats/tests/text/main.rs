@@ -1,0 +1,31 @@
+//! Tests of the LLVM IR reader and writer.
+//!
+//! Each `tests/cases/NAME.ll` has its printed form beside it, as `NAME.out`; `COMBER_BLESS=1` records them again.
+
+mod cases;
+mod meaning;
+mod refusals;
+mod untidy_input;
+
+use comber_core::{Module, Result};
+use comber_formats::ReadOptions;
+
+/// Whatever reads must also satisfy the verifier.
+fn try_read(bytes: &[u8]) -> Result<Module> {
+    let module = comber_formats::read(bytes, &ReadOptions { keep_names: true })?;
+    for function in &module.functions {
+        if let Err(error) = comber_core::verify(function, &module.globals, &bumpalo::Bump::new()) {
+            panic!("{error}, at byte {} of\n{}", error.position.0, String::from_utf8_lossy(bytes));
+        }
+    }
+    Ok(module)
+}
+
+fn read(text: &str) -> Module {
+    try_read(text.as_bytes())
+        .unwrap_or_else(|error| panic!("{error}, at: {:.200}", text.get(error.position.index()..).unwrap_or(text)))
+}
+
+fn print(text: &str) -> String {
+    comber_formats::llvm_text::write(&read(text))
+}
