@@ -38,6 +38,8 @@ fn shared_own_and_dynamic_lds_do_not_overlap() {
 #[test]
 fn a_version_4_module_gets_that_versions_hidden_arguments() {
     check("tests/objects/version4.ll", "--grid 1 --global-offset 77 --arg i64[1]", "arg 0: 77");
+    let newer = "compile k.ll --mcpu gfx1030 --code-object-version 5 -o out";
+    Sandbox::with("tests/objects/version4.ll").fails(newer, 1, "is for code object version 4");
 }
 
 #[test]

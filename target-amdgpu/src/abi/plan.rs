@@ -4,7 +4,7 @@
 //! runs in the registers that its kernel was given.
 
 use bumpalo::Bump;
-use comber_core::{CallingConvention, Error, Function, FunctionFlags, GlobalId, Globals, Module, Result};
+use comber_core::{CallingConvention, Error, Function, FunctionFlags, GlobalId, Globals, Module, Position, Result};
 
 use super::declared::Declared;
 use super::graph::{self, Graph};
@@ -205,11 +205,13 @@ impl<'a> ModulePlan<'a> {
 }
 
 fn code_object_version(globals: &Globals, settings: &Settings) -> Result<u32> {
-    match settings.code_object_version.or(globals.code_object_version).unwrap_or(DEFAULT_CODE_OBJECT_VERSION) {
-        version @ 4..=6 => Ok(version),
-        version => {
-            let message = format!("code object version {version} is not supported; versions 4 to 6 are");
-            Err(Error::new(comber_core::Position::NONE, message))
+    let version = settings.code_object_version.or(globals.code_object_version).unwrap_or(DEFAULT_CODE_OBJECT_VERSION);
+    let message = match (version, globals.code_object_version) {
+        (5.., Some(own @ ..=4)) => {
+            format!("the module is for code object version {own}, whose hidden arguments are not those of {version}")
         }
-    }
+        (4..=6, _) => return Ok(version),
+        _ => format!("code object version {version} is not supported; versions 4 to 6 are"),
+    };
+    Err(Error::new(Position::NONE, message))
 }
