@@ -144,6 +144,10 @@ fn contradictory_attributes_are_refused() {
         ("\"target-cpu\"=\"gfx1100\"", "this function is for gfx1100, and an earlier one for gfx1030"),
         ("\"amdgpu-waves-per-eu\"=\"many\"", "\"amdgpu-waves-per-eu\" cannot be \"many\""),
     ] {
-        with_source(&format!("{call}define void @f() {attribute} {{\n  ret void\n}}")).fails("llc k.ll", 1, message);
+        with_source(&format!("{call}define void @f() {attribute} {{\n  ret void\n}}")).fails(
+            "llc -O0 k.ll",
+            1,
+            message,
+        );
     }
 }

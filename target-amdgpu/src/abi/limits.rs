@@ -23,8 +23,8 @@ impl RegisterCaps {
     pub const HARDWARE: Self = Self { vgprs: 256, sgprs: Operand::SGPR_COUNT as u32 };
     /// Below these a kernel's inputs and the operands of one instruction may not fit.
     const LEAF_FLOOR: Self = Self { vgprs: 8, sgprs: 24 };
-    /// The calling convention names registers up to `v31` and `s34`.
-    const CALLING_FLOOR: Self = Self { vgprs: 40, sgprs: 48 };
+    /// The first registers that survive a call are `v40` to `v47` and `s34` to `s39`.
+    const CALLING_FLOOR: Self = Self { vgprs: 48, sgprs: 48 };
     const SLOW_PATHS: Self = Self { vgprs: 32, sgprs: 32 };
 
     pub fn min(self, other: Self) -> Self {
