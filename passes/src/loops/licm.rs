@@ -5,10 +5,12 @@
 
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::use_counts;
-use comber_core::{AccessFlags, AddressSpace, Block, CostKind, Function, Opcode, Place, Value};
+use comber_core::{CostKind, Function, Opcode, Place, Value};
 
-use super::{Nest, Shape};
+use super::effects::Effects;
+use super::{Nest, Shape, promote};
 use crate::Context;
+use crate::memory::alias::Alias;
 use crate::surgery::can_speculate;
 
 const PASS: &str = "licm";
@@ -27,6 +29,7 @@ struct Mark {
 struct Hoister<'a> {
     nest: Nest<'a>,
     context: &'a Context<'a>,
+    alias: Alias<'a>,
     use_counts: &'a [u32],
     marks: &'a mut [Mark],
 }
@@ -35,36 +38,29 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     let mut changed = false;
     let Some(nest) = Nest::normalise(function, context.arena, &mut changed) else { return changed };
     let marks = context.arena.alloc_slice_fill_copy(function.value_count(), Mark::default());
-    let mut hoister = Hoister { nest, context, use_counts: use_counts(function, context.arena), marks };
+    let alias = Alias::new(function, context.globals, context.arena);
+    let mut hoister = Hoister { nest, context, alias, use_counts: use_counts(function, context.arena), marks };
+    let mut all_effects = Vec::new();
     for shape in nest.shapes() {
-        let invariants = hoister.find_invariants(function, &shape);
+        let effects = Effects::of(function, &nest, &shape, context.arena);
+        let invariants = hoister.find_invariants(function, &shape, &effects);
         changed |= hoister.hoist(function, &shape, &invariants);
+        all_effects.push(effects);
     }
-    changed
+    promote::run(function, &nest, &all_effects, &mut hoister.alias, context) || changed
 }
 
 impl<'a> Hoister<'a> {
     /// The loop's own instructions that could run in its preheader, operands first.
-    fn find_invariants(&mut self, function: &Function, shape: &Shape<'_>) -> BumpVec<'a, Value> {
+    fn find_invariants(&mut self, function: &Function, shape: &Shape<'_>, effects: &Effects<'_>) -> BumpVec<'a, Value> {
         let nest = self.nest;
-        let instructions = || shape.blocks.iter().flat_map(|&block| function.body(block));
-        let has_effect = |&inst: &Value| function.has_side_effects(inst) && !function.opcode(inst).is_terminator();
-        let effects = BumpVec::from_iter_in(instructions().filter(has_effect), self.context.arena);
-        let may_stop = effects.iter().any(|&inst| may_not_return(function, inst));
-        let exits = nest.exits(function, shape);
-        let always_runs = |block: Block| {
-            let mut ends = exits.iter().map(|&(from, _)| from).chain([shape.latch]);
-            !may_stop && ends.all(|end| nest.dominators.dominates(block, end))
-        };
         let mut invariants = BumpVec::new_in(self.context.arena);
         for &block in shape.blocks.iter().filter(|&&block| nest.loops.innermost(block) == Some(shape.id)) {
             for inst in function.body(block) {
-                let is_available = |operand: Value| {
-                    self.marks[operand.index()].is_invariant || nest.is_invariant(function, shape, operand)
-                };
+                let is_available = |operand: Value| self.marks[operand.index()].is_invariant || nest.is_invariant(function, shape, operand);
                 if function.operands(inst).all(is_available)
-                    && self.gives_one_value(function, inst, &effects)
-                    && (can_speculate(function, self.context.globals, inst) || always_runs(block))
+                    && self.gives_one_value(function, inst, effects)
+                    && (can_speculate(function, self.context.globals, inst) || effects.always_runs(&nest, shape, block))
                 {
                     self.marks[inst.index()].is_invariant = true;
                     invariants.push(inst);
@@ -75,15 +71,16 @@ impl<'a> Hoister<'a> {
     }
 
     /// Whether an instruction has no effect, and gives the same result whenever its operands are the same.
-    fn gives_one_value(&self, function: &Function, inst: Value, effects: &[Value]) -> bool {
+    fn gives_one_value(&mut self, function: &Function, inst: Value, effects: &Effects<'_>) -> bool {
         if function.has_side_effects(inst) || function.is_convergent(inst) || function.opcode(inst) == Opcode::Alloca {
             return false;
         }
-        let is_constant_load = function.matches(inst, Opcode::Load).is_some_and(|[address]| {
-            function.access(inst).flags.contains(AccessFlags::INVARIANT)
-                || matches!(function.ty(address).address_space(), AddressSpace::CONSTANT | AddressSpace::CONSTANT_32)
-        });
-        !function.reads_memory(inst) || is_constant_load || !effects.iter().any(|&other| function.writes_memory(other))
+        if function.opcode(inst) != Opcode::Load {
+            return !function.reads_memory(inst) || effects.writers().is_some_and(<[Value]>::is_empty);
+        }
+        let location = self.alias.location(function, inst);
+        let mut is_harmless = |&writer: &Value| !self.alias.may_write(function, writer, &location);
+        location.is_immutable || effects.writers().is_some_and(|writers| writers.iter().all(&mut is_harmless))
     }
 
     fn hoist(&mut self, function: &mut Function, shape: &Shape<'_>, invariants: &[Value]) -> bool {
@@ -96,7 +93,7 @@ impl<'a> Hoister<'a> {
                 // Only a product is priced where it stands: any other fused pair would leave the loop together.
                 let use_counts = if function.opcode(inst) == Opcode::FMul { self.use_counts } else { &[] };
                 let cost = self.context.costs.cost(function, inst, use_counts, CostKind::SizeAndLatency);
-                let fits = registers + size <= REGISTER_BUDGET || cost >= DEAR_COST * size;
+                let fits = registers + size <= REGISTER_BUDGET || cost >= DEAR_COST * size || function.reads_memory(inst);
                 if cost == 0 || !fits {
                     left += u32::from(cost != 0);
                     continue;
@@ -122,10 +119,4 @@ impl<'a> Hoister<'a> {
         }
         !chosen.is_empty()
     }
-}
-
-fn may_not_return(function: &Function, inst: Value) -> bool {
-    use comber_core::Intrinsic::{DebugTrap, Endpgm, Trap};
-    matches!(function.opcode(inst), Opcode::Call | Opcode::InlineAsm)
-        || matches!(function.intrinsic(inst), Some(Trap | DebugTrap | Endpgm))
 }

@@ -2,8 +2,10 @@
 
 mod counter;
 pub mod delete;
+mod effects;
 pub mod licm;
 mod nest;
+mod promote;
 pub mod rotate;
 mod trip_count;
 pub mod unroll;

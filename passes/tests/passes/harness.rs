@@ -81,3 +81,22 @@ fn the_harness_catches_wrong_values_and_new_poison() {
     assert!(compare(&logical, &bitwise, "f", 1).unwrap_err().contains("but is [poison]"));
     assert!(compare(&bitwise, &module("or i1 %a, %b"), "f", 1).is_err());
 }
+
+/// The printed module and the remarks, one a line.
+pub fn transform_and_remark(passes: &str, source: &str) -> (String, String) {
+    let (names, mut remarks): (Vec<&str>, _) = (passes.split(',').collect(), String::new());
+    let text = transform_with(source, |pipeline, module| {
+        let report = Pipeline { collect_remarks: true, ..pipeline }.run(module, &names)?;
+        report.remarks.iter().for_each(|remark| remarks += &format!("{}\n", remark.message));
+        Ok(())
+    });
+    (text, remarks)
+}
+
+/// Checks how often each piece of text occurs.
+#[track_caller]
+pub fn assert_counts(text: &str, expected: &[(&str, usize)]) {
+    for &(piece, count) in expected {
+        assert_eq!(text.matches(piece).count(), count, "`{piece}` in:\n{text}");
+    }
+}
