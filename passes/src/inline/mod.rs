@@ -63,7 +63,8 @@ impl Inliner<'_> {
         let id = callee.body.id;
         let is_asked = function.flags(call).contains(Flags::ALWAYS_INLINE)
             || context.globals.declaration_of(&callee.body).attributes.flags.contains(FunctionFlags::ALWAYS_INLINE);
-        if self.policy == Policy::Never || self.policy == Policy::WhenAsked && !is_asked {
+        let is_exempt = context.globals.declaration_of(function).attributes.flags.contains(FunctionFlags::OPT_NONE);
+        if self.policy == Policy::Never || (self.policy == Policy::WhenAsked || is_exempt) && !is_asked {
             return false;
         }
         let conclude = |is_inlined: bool, reason: &dyn Fn() -> String| {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::Instant;
 
 use bumpalo::Bump;
-use comber_core::{Error, Function, GlobalId, Globals, Result, scan, verify};
+use comber_core::{Error, Function, FunctionFlags, GlobalId, Globals, Result, scan, verify};
 
 use super::registry::{Body, Pass};
 use super::{Pipeline, Report};
@@ -39,8 +39,10 @@ impl<'a> Worker<'a> {
     }
 
     pub fn run(&mut self, passes: &[Pass]) -> Result<()> {
+        let is_exempt = self.globals.declaration_of(self.function).attributes.flags.contains(FunctionFlags::OPT_NONE);
         for &pass in passes {
             match pass.body() {
+                Body::PerFunction(..) if is_exempt => {}
                 Body::PerFunction(_, needs) if !needs.is_empty() && !scan::contains(self.function, needs) => {}
                 Body::PerFunction(run, _) => self.apply(pass, &run)?,
                 _ => verify(self.function, self.globals, self.arena)?,

@@ -3,3 +3,10 @@
 mod dead_code;
 mod harness;
 mod memory;
+mod globals;
+mod inline;
+mod licm;
+mod loops;
+mod pipeline;
+mod simplifycfg;
+mod sroa;
