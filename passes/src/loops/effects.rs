@@ -23,7 +23,8 @@ impl<'a> Effects<'a> {
     pub fn of(function: &Function, nest: &Nest<'_>, shape: &Shape<'_>, arena: &'a Bump) -> Self {
         let instructions = shape.blocks.iter().flat_map(|&block| function.body(block));
         let accesses = BumpVec::from_iter_in(instructions.filter(|&inst| touches_memory(function, inst)), arena);
-        let writers = BumpVec::from_iter_in(accesses.iter().copied().filter(|&inst| function.writes_memory(inst)), arena);
+        let writers =
+            BumpVec::from_iter_in(accesses.iter().copied().filter(|&inst| function.writes_memory(inst)), arena);
         let may_stop = accesses.iter().any(|&inst| may_not_return(function, inst));
         Self { accesses, exits: nest.exits(function, shape), writers, may_stop }
     }

@@ -57,7 +57,9 @@ impl<'a> Hoister<'a> {
         let mut invariants = BumpVec::new_in(self.context.arena);
         for &block in shape.blocks.iter().filter(|&&block| nest.loops.innermost(block) == Some(shape.id)) {
             for inst in function.body(block) {
-                let is_available = |operand: Value| self.marks[operand.index()].is_invariant || nest.is_invariant(function, shape, operand);
+                let is_available = |operand: Value| {
+                    self.marks[operand.index()].is_invariant || nest.is_invariant(function, shape, operand)
+                };
                 if function.operands(inst).all(is_available)
                     && self.gives_one_value(function, inst, effects)
                     && (can_speculate(function, self.context.globals, inst) || effects.always_runs(&nest, shape, block))
@@ -93,7 +95,8 @@ impl<'a> Hoister<'a> {
                 // Only a product is priced where it stands: any other fused pair would leave the loop together.
                 let use_counts = if function.opcode(inst) == Opcode::FMul { self.use_counts } else { &[] };
                 let cost = self.context.costs.cost(function, inst, use_counts, CostKind::SizeAndLatency);
-                let fits = registers + size <= REGISTER_BUDGET || cost >= DEAR_COST * size || function.reads_memory(inst);
+                let fits =
+                    registers + size <= REGISTER_BUDGET || cost >= DEAR_COST * size || function.reads_memory(inst);
                 if cost == 0 || !fits {
                     left += u32::from(cost != 0);
                     continue;

@@ -40,17 +40,26 @@ impl Cell {
     }
 }
 
-pub fn run(function: &mut Function, nest: &Nest<'_>, effects: &[Effects<'_>], alias: &mut Alias<'_>, context: &Context<'_>) -> bool {
+pub fn run(
+    function: &mut Function,
+    nest: &Nest<'_>,
+    effects: &[Effects<'_>],
+    alias: &mut Alias<'_>,
+    context: &Context<'_>,
+) -> bool {
     let mut is_busy = vec![false; effects.len()];
     let mut plans = Vec::new();
     for shape in nest.shapes() {
         let index = shape.id.index();
-        let promotions = if is_busy[index] { Vec::new() } else { choose(function, nest, &shape, &effects[index], alias) };
+        let promotions =
+            if is_busy[index] { Vec::new() } else { choose(function, nest, &shape, &effects[index], alias) };
         if let Some(parent) = nest.loops[shape.id].parent {
             is_busy[parent.index()] |= is_busy[index] || !promotions.is_empty();
         }
         if !promotions.is_empty() {
-            context.remark("licm", shape.position(function), || format!("kept {} memory cells in registers", promotions.len()));
+            context.remark("licm", shape.position(function), || {
+                format!("kept {} memory cells in registers", promotions.len())
+            });
             plans.push((shape, promotions));
         }
     }
@@ -69,7 +78,13 @@ pub fn run(function: &mut Function, nest: &Nest<'_>, effects: &[Effects<'_>], al
     true
 }
 
-fn choose(function: &Function, nest: &Nest<'_>, shape: &Shape<'_>, effects: &Effects<'_>, alias: &mut Alias<'_>) -> Vec<Promotion> {
+fn choose(
+    function: &Function,
+    nest: &Nest<'_>,
+    shape: &Shape<'_>,
+    effects: &Effects<'_>,
+    alias: &mut Alias<'_>,
+) -> Vec<Promotion> {
     let mut promotions: Vec<Promotion> = Vec::new();
     for &model in effects.writers().unwrap_or_default() {
         let Some(cell) = Cell::of(function, model) else { continue };
@@ -82,16 +97,27 @@ fn choose(function: &Function, nest: &Nest<'_>, shape: &Shape<'_>, effects: &Eff
             continue;
         }
         let location = alias.location(function, model);
-        let touching = effects.accesses.iter().copied().filter(|&inst| nest.loops.contains(shape.id, function.block_of(inst)));
-        let (accesses, others): (Vec<Value>, Vec<Value>) = touching.partition(|&inst| Cell::of(function, inst) == Some(cell));
-        if !others.iter().any(|&other| alias.may_read(function, other, &location) || alias.may_write(function, other, &location)) {
+        let touching =
+            effects.accesses.iter().copied().filter(|&inst| nest.loops.contains(shape.id, function.block_of(inst)));
+        let (accesses, others): (Vec<Value>, Vec<Value>) =
+            touching.partition(|&inst| Cell::of(function, inst) == Some(cell));
+        if !others
+            .iter()
+            .any(|&other| alias.may_read(function, other, &location) || alias.may_write(function, other, &location))
+        {
             promotions.push(Promotion { cell, model, accesses });
         }
     }
     promotions
 }
 
-fn promote(function: &mut Function, ssa: &mut SsaBuilder<'_>, promotion: &Promotion, preheader: Block, exits: &[Block]) {
+fn promote(
+    function: &mut Function,
+    ssa: &mut SsaBuilder<'_>,
+    promotion: &Promotion,
+    preheader: Block,
+    exits: &[Block],
+) {
     let (Cell { base, offset, ty }, access) = (promotion.cell, function.access(promotion.model));
     let variable = ssa.add_variable(ty);
     let mut builder = function.at(Place::End(preheader));

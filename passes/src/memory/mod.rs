@@ -2,7 +2,7 @@
 
 pub mod address_spaces;
 mod addresses;
-mod alias;
+pub mod alias;
 pub mod dse;
 pub mod gvn;
 pub mod loop_reduce;

@@ -2,36 +2,45 @@
 
 use comber_core::Result;
 
-use super::{Level, Pass, Runner};
+use super::Pass::{self, *};
+use super::{Level, Runner};
 
 /// Just enough to see which calls are real.
-const EXPOSE: &str = "sroa sccp simplifycfg dce";
-/// For a callee that will be copied many times.
-const TIDY: &str = "sroa instcombine simplifycfg dce";
-const SIMPLIFY: &str = "sroa infer-address-spaces instcombine simplifycfg gvn dce loop-rotate licm";
-const UNROLL: &str = "loop-unroll sroa";
-const FINISH: &str = "sccp instcombine simplifycfg gvn dse loop-deletion licm instcombine simplifycfg dce";
-const PREPARE: &str = "amdgpu-promote-alloca infer-address-spaces separate-const-offset-from-gep \
-    loop-reduce load-store-vectorizer sink codegenprepare dce";
+const EXPOSE: &[Pass] = &[Sroa, Sccp, SimplifyCfg];
+/// For a callee that may be copied many times.
+const TIDY: &[Pass] = &[Sroa, InstCombine, SimplifyCfg];
+const SIMPLIFY: &[Pass] = &[Sroa, InferAddressSpaces, Dce, InstCombine, SimplifyCfg, Gvn, LoopRotate, Licm];
+const UNROLL: &[Pass] = &[LoopUnroll, Sroa];
+const CLEAN_UP: &[Pass] = &[Dce, InstCombine, SimplifyCfg, Gvn, Dse, LoopDeletion, Licm];
+const FINISH: &[Pass] = &[InstCombine, SimplifyCfg, Dce, GlobalDce];
 
-fn registered(names: &str) -> Vec<Pass> {
-    names.split(' ').filter_map(Pass::named).collect()
-}
+const PREPARE: &[Pass] = &[
+    PromoteAlloca,
+    InferAddressSpaces,
+    SeparateConstOffset,
+    LoopReduce,
+    LoadStoreVectorizer,
+    Sink,
+    CodeGenPrepare,
+    Dce,
+];
 
 pub fn optimise(runner: &mut Runner<'_>, level: Level) -> Result<()> {
-    if level == Level::O0 {
-        return runner.run(&[Pass::AlwaysInline, Pass::GlobalDce]);
-    }
-    runner.run(&[Pass::GlobalOpt])?;
-    runner.run_top_down(&registered(EXPOSE))?;
-    runner.run(&registered("amdgpu-simplifylib"))?;
-    runner.run_bottom_up(Pass::Inline, &registered(TIDY))?;
-    runner.run(&[Pass::GlobalDce])?;
-    let unroll = if level >= Level::O2 { UNROLL } else { "" };
-    runner.run(&[SIMPLIFY, unroll, FINISH, "globaldce"].map(registered).concat())
+    let stages: &[&[Pass]] = match level {
+        Level::O0 => return runner.run(&[AlwaysInline, GlobalDce]),
+        Level::O1 => &[SIMPLIFY, CLEAN_UP, FINISH],
+        Level::O2 => &[SIMPLIFY, UNROLL, CLEAN_UP, FINISH],
+        Level::O3 => &[SIMPLIFY, UNROLL, CLEAN_UP, UNROLL, CLEAN_UP, FINISH],
+    };
+    runner.run(&[GlobalOpt])?;
+    runner.run_top_down(EXPOSE)?;
+    runner.run(&[SimplifyLib])?;
+    runner.run_bottom_up(Inline, TIDY)?;
+    runner.run(&[GlobalDce])?;
+    runner.run(&stages.concat())
 }
 
 pub fn prepare(runner: &mut Runner<'_>, level: Level) -> Result<()> {
-    runner.run(&[Pass::AlwaysInline, Pass::GlobalDce])?;
-    runner.run(&registered(if level == Level::O0 { "" } else { PREPARE }))
+    runner.run(&[AlwaysInline, GlobalDce])?;
+    runner.run(if level == Level::O0 { &[] } else { PREPARE })
 }

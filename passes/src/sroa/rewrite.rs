@@ -4,7 +4,7 @@ use comber_core::analysis::{Cfg, Groups};
 use comber_core::{Block, Builder, Flags, Function, Opcode, Type, TypeTable, Value};
 use smallvec::SmallVec;
 
-use super::lanes::{as_lanes, gcd, granule, join, lane, lanes_of, reinterpret, repeat_byte};
+use super::lanes::{as_lanes, gcd, granule, int_of_bytes, join, lane, lanes_of, reinterpret, repeat_byte};
 use super::objects::PrivateMemory;
 use super::slots::{self, Slot, members};
 use crate::Context;
@@ -108,7 +108,7 @@ impl<'a> Rewriter<'a> {
             let (at, size) = (overlap.start - guide.offset, overlap.end - overlap.start);
             let ty = if size == slot.end - slot.start { slot.ty } else { lanes_of(Type::I8, size) };
             let value = match from {
-                Some(from) => self.read(builder, from.after(at), ty),
+                Some(from) => self.read_for_copy(builder, from.after(at), ty),
                 None if is_fill => repeat_byte(builder, source, ty),
                 None => {
                     let address = builder.offset(source, at.into(), Flags::IN_BOUNDS | Flags::NSW | Flags::NUW);
@@ -126,6 +126,18 @@ impl<'a> Rewriter<'a> {
             }
         }
         function.remove(transfer);
+    }
+
+    /// A copy moves bytes, so poison in a narrow lane of its source must not fill a wide lane of `ty`.
+    fn read_for_copy(&mut self, builder: &mut Builder<'_>, site: Site<'_>, ty: Type) -> Value {
+        let slots = site.overlapped(ty.bytes()).iter();
+        let narrowest = slots.map(|slot| granule(slot.ty).bytes()).fold(site.lane_bytes(ty), gcd);
+        if narrowest == granule(ty).bytes() {
+            return self.read(builder, site, ty);
+        }
+        let lanes = self.read(builder, site, lanes_of(int_of_bytes(narrowest), ty.bytes()));
+        let frozen = builder.unary(Opcode::Freeze, lanes);
+        reinterpret(builder, frozen, ty)
     }
 
     fn read(&mut self, builder: &mut Builder<'_>, site: Site<'_>, ty: Type) -> Value {

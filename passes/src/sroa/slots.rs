@@ -150,6 +150,12 @@ fn choose_types(pieces: &mut [Span], spans: &[Span]) {
             }
         }
     }
+    for edge in spans.iter().filter(|span| span.ty == Type::VOID).flat_map(|span| [span.start, span.end]) {
+        let index = pieces.partition_point(|piece| piece.end <= edge);
+        if let Some(piece) = pieces.get_mut(index).filter(|piece| piece.start < edge) {
+            piece.ty = Type::I8;
+        }
+    }
     for piece in pieces {
         let bytes = piece.end - piece.start;
         let lane = if piece.ty == Type::VOID { lane_type(Type::I32, gcd(bytes, REGISTER_BYTES)) } else { piece.ty };

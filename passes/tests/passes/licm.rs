@@ -3,7 +3,8 @@ use crate::loops::{Loop, PLAIN};
 
 /// The printed body of the rotated loop, after hoisting.
 fn loop_body(body: &str) -> String {
-    let source = Loop { body, test: "ult i8 %i, %few", ..PLAIN }.source().replace("%bound =", "%few = and i8 %n, 15\n %bound =");
+    let source =
+        Loop { body, test: "ult i8 %i, %few", ..PLAIN }.source().replace("%bound =", "%few = and i8 %n, 15\n %bound =");
     let text = transform("loop-rotate,licm,dce", &source);
     let start = text.find("\nbody:").expect("the loop is still there");
     text[start..start + text[start..].find("br i1 %more").expect("the loop has its test")].into()
@@ -20,7 +21,9 @@ fn invariants_leave_unless_they_could_trap_or_are_convergent() {
         %new = phi i32 [ %k, %divide ], [ %acc, %body ]";
     assert!(loop_body(guarded).contains("udiv") && !loop_body(guarded).contains("icmp eq"));
     assert!(!loop_body("%k = udiv i32 100, %x\n %new = add i32 %acc, %k").contains("udiv"));
-    assert!(loop_body("%k = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %x)\n %new = add i32 %acc, %k").contains("call"));
+    assert!(
+        loop_body("%k = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %x)\n %new = add i32 %acc, %k").contains("call")
+    );
 }
 
 #[test]

@@ -66,7 +66,9 @@ fn an_optnone_function_is_left_alone() {
 #[test]
 fn the_output_is_the_same_at_any_thread_count() {
     let steps: String = (0..700).map(|at| format!("%x{} = add i32 %x{at}, %x\n", at + 1)).collect();
-    let big = |name: usize| format!("define i32 @big{name}(i32 %x) {{\n %x0 = call i32 @f(i32 %x)\n{steps} ret i32 %x700\n}}\n");
+    let big = |name: usize| {
+        format!("define i32 @big{name}(i32 %x) {{\n %x0 = call i32 @f(i32 %x)\n{steps} ret i32 %x700\n}}\n")
+    };
     let source = format!("{RAW}\n{}", (0..5).map(big).collect::<String>());
     assert_eq!(optimise(&source, Level::O2, 1), optimise(&source, Level::O2, 3));
 }

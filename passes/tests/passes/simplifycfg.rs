@@ -40,7 +40,9 @@ fn sides_that_may_trap_talk_to_other_lanes_or_cost_much_keep_their_branch() {
 #[test]
 fn identical_beginnings_are_hoisted_unless_convergent() {
     let side = |name: &str, operation: &str| format!("%{name} = {operation}");
-    for (operation, copies) in [("load i32, ptr addrspace(1) %p", 1), ("call i32 @llvm.amdgcn.readfirstlane.i32(i32 %x)", 2)] {
+    for (operation, copies) in
+        [("load i32, ptr addrspace(1) %p", 1), ("call i32 @llvm.amdgcn.readfirstlane.i32(i32 %x)", 2)]
+    {
         assert_counts(&diamond(&side("l", operation), &side("r", operation)), &[(&operation[..8], copies)]);
     }
     assert_counts(&diamond("%l = add nsw i32 %x, %y", "%r = add nuw i32 %x, %y"), &[("add i32", 1)]);

@@ -8,7 +8,8 @@ const MEMORY: &str = "
 
 /// A function with a 32-byte object `%a`, the addresses `%a1` to `%a16` inside it, and a copy of `%p` there.
 fn with_object(body: &str) -> String {
-    let addresses = [1, 2, 3, 4, 8, 12, 16].map(|at| format!("%a{at} = getelementptr i8, ptr addrspace(5) %a, i32 {at}"));
+    let addresses =
+        [1, 2, 3, 4, 8, 12, 16].map(|at| format!("%a{at} = getelementptr i8, ptr addrspace(5) %a, i32 {at}"));
     format!(
         "define void @f(ptr addrspace(1) %p, i32 %x, i8 %b, i1 %c) {{
         entry:
