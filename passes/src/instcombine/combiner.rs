@@ -335,8 +335,9 @@ impl<'a> Combiner<'a> {
 
     pub fn replace(&mut self, old: Value, new: Value) {
         self.track(new);
-        self.uses[new.index()] += std::mem::take(&mut self.uses[old.index()]);
+        // A phi may be its own operand, so its uses are only final after this.
         self.release_operands(old);
+        self.uses[new.index()] += std::mem::take(&mut self.uses[old.index()]);
         self.function.replace(old, new);
         self.has_changed = true;
     }
