@@ -38,7 +38,6 @@ const RDNA3: Rules = Rules {
         .union(Hazards::WIDE_MULTIPLY_OVERLAP),
     needs_delay_hints: true,
     swizzle_bits: 3 << 30,
-    ..RDNA2
 };
 
 impl Rules {
