@@ -25,6 +25,15 @@ fn an_error_shows_its_place_and_leaves_the_old_output() {
 }
 
 #[test]
+fn an_old_output_is_replaced_and_nothing_else_is_left() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out", "old");
+    sandbox.ok("compile k.ll --mcpu gfx1030 -o out");
+    assert_eq!(sandbox.ok("run out --grid 1 --arg i32[1]"), "arg 0: 7\n");
+    assert_eq!(sandbox.list(""), ["k.ll", "out"]);
+}
+
+#[test]
 fn a_wrong_call_exits_with_two() {
     let sandbox = Sandbox::new();
     for (words, message) in [

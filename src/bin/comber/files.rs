@@ -76,7 +76,15 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
     let draft = path.with_file_name(format!(".comber-{}-{number}.tmp", std::process::id()));
     let written = fs::File::create_new(&draft)?.write_all(bytes);
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+    written.and_then(|()| put_in_place(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+fn put_in_place(draft: &Path, path: &Path) -> io::Result<()> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if crate::linux::exchange_files(draft, path) {
+        return fs::remove_file(draft);
+    }
+    fs::rename(draft, path)
 }
 
 /// A slip in a command must not cost the user their source.

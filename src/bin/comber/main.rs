@@ -4,6 +4,8 @@ mod compile;
 mod failure;
 mod files;
 mod generate;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod linux;
 mod llvm_tools;
 mod reduce;
 mod reports;
@@ -70,6 +72,8 @@ fn run(command: Command) -> Result<(), Failure> {
 }
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    linux::use_huge_pages();
     failure::quieten_panics();
     let outcome = std::panic::catch_unwind(|| run(Command::from_process()));
     match outcome.unwrap_or_else(|_| Err(Failure::new(Status::Internal, "internal error in comber"))) {
