@@ -13,7 +13,7 @@ const BYTES_PER_ITEM: usize = 256;
 const MIN_BUFFER_BYTES: usize = 4096;
 const STEP_LIMIT: u64 = 20_000_000;
 
-/// The first kernel of a module. A line `; launch: grid=80 block=40 seed=1` may change those defaults.
+/// The first kernel of a module. A line `; launch: grid=70 block=70 seed=1` may change those defaults.
 ///
 /// Each pointer gets a buffer of 256 bytes for each work-item, and at least 4096. The seed decides what the buffers
 /// and the other arguments hold.
@@ -50,7 +50,7 @@ impl Case {
             let value = settings.split_whitespace().find_map(|word| word.strip_prefix(name));
             value.map_or(Ok(default), |value| value.parse().map_err(bad_case))
         };
-        let (grid, block, seed) = (setting("grid=", 80)?, setting("block=", 40)?, setting("seed=", 1)?);
+        let (grid, block, seed) = (setting("grid=", 70)?, setting("block=", 70)?, setting("seed=", 1)?);
         let buffer_bytes = MIN_BUFFER_BYTES.max(BYTES_PER_ITEM * grid as usize);
         let arguments =
             Interpreter::new(&module).sample_arguments(&kernel, seed.into(), buffer_bytes).unwrap_or_default();

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use comber_formats::llvm_text;
 use comber_passes::Pipeline;
+use comber_programs::Program;
 use comber_target_amdgpu::cost::AmdgpuCosts;
 use comber_target_amdgpu::target::{CHIPS, Target, WaveSize};
 
@@ -63,6 +64,14 @@ impl Property {
                 payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
             Err(Finding::new(Kind::Internal, message.unwrap_or("a panic")))
         })
+    }
+}
+
+/// Panics unless `count` properties of a family, chosen by the program's text, hold of it.
+pub fn assert_family(family: &str, program: &Program, count: usize) {
+    let case = Case::new(program.text()).unwrap_or_else(|finding| panic!("{program:?}\n{finding}"));
+    for property in Property::sample(family, program.text(), count) {
+        property.check(&case).unwrap_or_else(|finding| panic!("{program:?}\n{property}: {finding}"));
     }
 }
 

@@ -1,0 +1,42 @@
+//! Execution tests: kernels are compiled, emulated, and compared with the interpreter.
+//!
+//! Each `.ll` file below this folder is a test. `COMBER_CASE=TEXT` runs only those whose path holds the text.
+
+mod generated;
+mod interpreter;
+
+use std::path::{Path, PathBuf};
+
+use comber_properties::{Case, Configuration, Property};
+
+fn find_files(folder: &Path, files: &mut Vec<PathBuf>) {
+    for entry in folder.read_dir().expect("the folder can be listed") {
+        let path = entry.expect("the folder can be listed").path();
+        if path.is_dir() {
+            find_files(&path, files);
+        } else if path.extension().is_some_and(|extension| extension == "ll") {
+            files.push(path);
+        }
+    }
+}
+
+/// The first property that does not hold. A line `; passes: A,B` adds that order of passes to the properties.
+fn check(file: &Path) -> Result<(), String> {
+    let text = std::fs::read_to_string(file).map_err(|error| error.to_string())?;
+    let case = Case::new(&text).and_then(|case| case.check_race_free().map(|()| case)).map_err(|it| it.to_string())?;
+    let orders = text.lines().filter_map(|line| line.strip_prefix("; passes: "));
+    let orders = orders.map(|names| Property::Passes(names.split(',').map(String::from).collect()));
+    let mut properties = orders.chain([Property::Print]).chain(Configuration::all().into_iter().map(Property::Run));
+    properties.try_for_each(|property| property.check(&case).map_err(|finding| format!("{property}: {finding}")))
+}
+
+#[test]
+fn each_file_runs_as_interpreted_in_every_configuration() {
+    let (mut files, filter) = (Vec::new(), std::env::var("COMBER_CASE").unwrap_or_default());
+    find_files(Path::new("tests/cases"), &mut files);
+    files.retain(|file| file.to_string_lossy().contains(&filter));
+    files.sort();
+    assert!(!files.is_empty(), "no file matches");
+    let failures: Vec<String> = files.iter().filter_map(|file| Some(format!("{} {}", file.display(), check(file).err()?))).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
