@@ -1,7 +1,6 @@
-//! Control flow: nested constructs, with jumps out of any depth and cycles that have several entries.
+//! Forward control flow: nested constructs, with jumps out of any depth.
 //!
-//! Every cycle passes a test of a counter that only grows, so every program ends. Values are used wherever they
-//! dominate, also after the loops that define them.
+//! Values are used wherever they dominate, also after the loops that define them.
 
 use super::types::Type;
 use super::writer::{Context, Scope, Value, word};
@@ -14,13 +13,6 @@ const MAX_REPEATS: u32 = 30;
 pub struct Target {
     block: usize,
     edges: Vec<Scope>,
-}
-
-/// A block of a cycle, whose phis are made before its edges are known.
-struct Header {
-    scope: Scope,
-    counter: Value,
-    phis: Vec<Value>,
 }
 
 impl Generator<'_> {
@@ -48,7 +40,7 @@ impl Generator<'_> {
     }
 
     /// The statements inside a construct that runs them up to `repeats` times.
-    fn nested(&mut self, repeats: u32, keeps_lockstep: bool) {
+    pub(super) fn nested(&mut self, repeats: u32, keeps_lockstep: bool) {
         let outer = self.function.context;
         let is_in_lockstep = outer.is_in_lockstep && keeps_lockstep;
         self.function.context =
@@ -60,12 +52,12 @@ impl Generator<'_> {
         self.observe_unused(percent);
     }
 
-    fn target(&mut self) -> Target {
+    pub(super) fn target(&mut self) -> Target {
         Target { block: self.function.add_block(), edges: Vec::new() }
     }
 
     /// Records an edge from the current block, and gives its label.
-    fn edge_to(&self, target: &mut Target) -> String {
+    pub(super) fn edge_to(&self, target: &mut Target) -> String {
         target.edges.push(self.function.scope.clone());
         format!("label %b{}", target.block)
     }
@@ -76,7 +68,7 @@ impl Generator<'_> {
     }
 
     /// Branches to the label or to a new block, and goes on in the new block.
-    fn leave_if(&mut self, condition: &Value, label: &str) {
+    pub(super) fn leave_if(&mut self, condition: &Value, label: &str) {
         let next = self.function.add_block();
         if self.choices.chance(30) {
             let stays = self.function.binary_with("xor", condition, 1);
@@ -87,7 +79,7 @@ impl Generator<'_> {
         self.function.scope.block = next;
     }
 
-    fn random_phis(&mut self) -> Vec<Value> {
+    pub(super) fn random_phis(&mut self) -> Vec<Value> {
         let count = self.choices.below(5);
         let make = |_| {
             let ty = self.any_type();
@@ -98,7 +90,7 @@ impl Generator<'_> {
     }
 
     /// Goes on in a target, with the values that all its edges share and a few phis.
-    fn join(&mut self, Target { block, edges }: Target) {
+    pub(super) fn join(&mut self, Target { block, edges }: Target) {
         let first = &edges[0];
         let is_shared =
             |&(index, value): &(usize, &Value)| edges.iter().all(|edge| edge.values.get(index) == Some(value));
@@ -122,7 +114,7 @@ impl Generator<'_> {
     }
 
     /// A number below `bound` that the whole work-group agrees on.
-    fn agreed_number(&mut self, bound: u32) -> Value {
+    pub(super) fn agreed_number(&mut self, bound: u32) -> Value {
         let shifted = self.function.binary_with("lshr", &Value::new(Type::I32, "%uniform"), self.choices.below(8));
         self.function.binary_with("urem", &shifted, bound)
     }
@@ -150,7 +142,7 @@ impl Generator<'_> {
     }
 
     /// Ends the block in a switch that takes one of the labels for each of their indices.
-    fn switch_over(&mut self, labels: &[String]) {
+    pub(super) fn switch_over(&mut self, labels: &[String]) {
         self.function.wants_uniform = self.choices.chance(self.uniform_share);
         let ty = self.type_where(|ty| ty.is_int() && ty.lanes == 1 && ty.width() >= 8, Type::I32);
         let (first, step) = (self.choices.pick(&[0, 0, -2, 100]), self.choices.pick(&[1, 1, 3]));
@@ -213,7 +205,7 @@ impl Generator<'_> {
     }
 
     /// Runs `write` with one more place to jump to: its end.
-    fn with_exit(&mut self, write: impl FnOnce(&mut Self)) {
+    pub(super) fn with_exit(&mut self, write: impl FnOnce(&mut Self)) {
         let end = self.target();
         self.function.targets.push(end);
         write(self);
@@ -267,123 +259,5 @@ impl Generator<'_> {
             if self.choices.chance(50) { |own| format!("br {own}") } else { |_| "unreachable".into() };
         let label = self.side_block(line);
         self.leave_if(&never, &label);
-    }
-
-    /// Makes a header's phis, and leaves the current block as it is.
-    fn header(&mut self) -> Header {
-        let outer = self.function.scope.clone();
-        self.function.scope.block = self.function.add_block();
-        let (counter, phis) = (self.function.add_phi(Type::I32), self.random_phis());
-        self.function.scope.checksum = Some(self.function.add_phi(Type::I32).divergent());
-        self.function.scope.values.push(counter.clone());
-        phis.iter().for_each(|phi| self.function.keep(phi.clone()));
-        Header { scope: std::mem::replace(&mut self.function.scope, outer), counter, phis }
-    }
-
-    /// Records an edge from the current block to a header, and gives its label.
-    fn edge_to_header(&mut self, header: &Header, counter: &Value) -> String {
-        let scope = self.function.scope.clone();
-        let mut entries = vec![counter.clone()];
-        entries.extend(header.phis.iter().map(|phi| self.incoming(phi, &scope)));
-        entries.push(self.checksum());
-        self.function.add_entries(header.scope.block, scope.block, &entries);
-        format!("label %b{}", header.scope.block)
-    }
-
-    fn counted_loop(&mut self) {
-        if self.has(Features::JUMPS) && self.choices.chance(70) { self.with_exit(Self::cycle) } else { self.cycle() }
-    }
-
-    fn cycle(&mut self) {
-        let (most, kind) = (self.choices.pick(&[3, 4, 2, 5, 9]), self.choices.below(4));
-        self.function.wants_uniform = false;
-        let trips = match kind {
-            0 => word(most),
-            1 => self.agreed_number(most + 1),
-            _ => self.index_below(most + 1),
-        };
-        let (first, step) = (self.choices.pick(&[0, 0, 1, 7]), self.choices.pick(&[1, 1, 2, 3]));
-        let span = self.function.binary_with("mul", &trips, step);
-        let limit = if kind == 0 { word(first + most * step) } else { self.function.binary_with("add", &span, first) };
-        let (header, mut end) = (self.header(), self.target());
-        let label = self.edge_to_header(&header, &word(first));
-        self.function.line(format_args!("br {label}"));
-        self.function.scope = header.scope.clone();
-
-        let tests_first = self.choices.chance(40);
-        if tests_first {
-            let is_done = self.function.compare(self.choices.pick(&["uge", "sge", "eq"]), &header.counter, &limit);
-            let label = self.edge_to(&mut end);
-            self.leave_if(&is_done, &label);
-        }
-        self.nested(most, kind < 2);
-        let next =
-            self.function.binary_with(self.choices.pick(&["add", "add nsw", "add nuw nsw"]), &header.counter, step);
-        self.function.scope.values.push(next.clone());
-        if tests_first && !self.function.targets.is_empty() && self.choices.chance(30) {
-            let (condition, label) = (self.condition(), self.edge_to_header(&header, &next));
-            self.leave_if(&condition, &label);
-            self.nested(most, false);
-        }
-        let back = self.edge_to_header(&header, &next);
-        let hint = self.loop_hint();
-        if tests_first {
-            self.function.line(format_args!("br {back}{hint}"));
-        } else {
-            let goes_on = self.function.compare(self.choices.pick(&["ult", "slt"]), &next, &limit);
-            let out = self.edge_to(&mut end);
-            self.function.line(format_args!("br {goes_on}, {back}, {out}{hint}"));
-        }
-        self.join(end);
-    }
-
-    fn loop_hint(&mut self) -> String {
-        if !self.choices.chance(15) {
-            return String::new();
-        }
-        let (node, hint) = (
-            2 * self.declarations.len(),
-            self.choices.pick(&["enable\"", "full\"", "disable\"", "count\", i32 2", "count\", i32 3"]),
-        );
-        self.declarations
-            .insert(format!("!{node} = distinct !{{!{node}, !{0}}}\n!{0} = !{{!\"llvm.loop.unroll.{hint}}}", node + 1));
-        format!(", !llvm.loop !{node}")
-    }
-
-    /// Nodes that are entered anywhere and go to each other in any order, until the steps run out.
-    fn tangle(&mut self) {
-        self.with_exit(|generator| {
-            let steps = generator.choices.between(2, 6);
-            let nodes: Vec<Header> = (0..generator.choices.between(2, 4)).map(|_| generator.header()).collect();
-            let labels: Vec<String> = nodes.iter().map(|node| generator.edge_to_header(node, &word(0))).collect();
-            generator.dispatch(&labels);
-            let mut end = generator.target();
-            for node in &nodes {
-                generator.function.scope = node.scope.clone();
-                generator.nested(steps.div_ceil(2), false);
-                let next = generator.function.binary_with("add", &node.counter, 1);
-                let is_done = generator.function.compare_with("uge", &next, steps);
-                let label = generator.edge_to(&mut end);
-                generator.leave_if(&is_done, &label);
-                let (first, count) =
-                    (generator.choices.below(nodes.len() as u32), generator.choices.between(1, nodes.len() as u32));
-                let successors = nodes.iter().cycle().skip(first as usize).take(count as usize);
-                let labels: Vec<String> = successors.map(|node| generator.edge_to_header(node, &next)).collect();
-                generator.dispatch(&labels);
-            }
-            generator.join(end);
-        });
-    }
-
-    /// Ends the block with one edge to each label.
-    fn dispatch(&mut self, labels: &[String]) {
-        match labels {
-            [only] => self.function.line(format_args!("br {only}")),
-            [first, second] if self.choices.chance(80) => {
-                let condition = self.condition();
-                self.function.line(format_args!("br {condition}, {first}, {second}"));
-            }
-            _ => self.switch_over(labels),
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Whole functions: the kernel, the helpers that it calls, and the calls.
 
 use super::memory::{RECORD_BYTES, input, record};
-use super::types::{Element, GLOBAL, Type};
+use super::types::{Element, FLAT, GLOBAL, Type};
 use super::writer::{Value, Writer};
 use super::{Features, Generator};
 
@@ -9,6 +9,8 @@ use super::{Features, Generator};
 #[derive(Clone)]
 pub struct Callee {
     name: String,
+/// An earlier helper with the same signature, so that a call may choose between them.
+twin: Option<String>,
     /// Each with the attribute that follows its type.
     params: Vec<(Type, &'static str)>,
     result: Type,
@@ -87,20 +89,24 @@ impl Generator<'_> {
         let count = self.choices.pick(&[1, 2, 3, 5, 0, 36]);
         let param = |_| {
             let ty = if self.has(Features::POINTERS) && self.choices.chance(20) {
-                Type::pointer(0)
+                Type::pointer(FLAT)
             } else {
                 self.choices.pick(&self.palette)
             };
             let is_narrow = ty.lanes == 1 && matches!(ty.element, Element::Int(1 | 8 | 16));
             (ty, if is_narrow { self.choices.pick(&["", "signext ", "zeroext "]) } else { "" })
         };
-        let callee = Callee {
+        let mut callee = Callee {
+twin: None,
             params: (0..count).map(param).collect(),
             name: format!("@helper{}", self.callees.len()),
             result: self.choices.pick(&self.palette),
             is_convergent: self.has(Features::WAVE_OPERATIONS) && self.choices.chance(50),
         };
-        self.begin(Some(callee.result), callee.is_convergent);
+        if let Some(earlier) = self.callees.last().filter(|earlier| !earlier.is_convergent && self.choices.chance(30)) {
+callee = Callee { name: callee.name, twin: Some(earlier.name.clone()), ..earlier.clone() };
+}
+self.begin(Some(callee.result), callee.is_convergent);
         let mut params = format!("{}, {}, i32 %uniform", record(), input());
         for (index, &(ty, attribute)) in callee.params.iter().enumerate() {
             params += &format!(", {ty} {attribute}%param{index}");
@@ -132,8 +138,12 @@ impl Generator<'_> {
             let argument = argument.unwrap_or_else(|| self.constant(ty));
             arguments += &format!(", {ty} {attribute}{}", argument.text);
         }
-        let result =
-            self.function.emit(callee.result, format_args!("call {} {}({arguments})", callee.result, callee.name), &[]);
+        let mut target = callee.name;
+if let Some(twin) = callee.twin.filter(|_| self.choices.chance(70)) {
+let ([first, second], condition) = ([target, twin].map(|name| Value::new(Type::pointer(FLAT), name)), self.condition());
+target = self.function.select(&condition, &first, &second).text.to_string();
+}
+let result = self.function.emit(callee.result, format_args!("call {} {target}({arguments})", callee.result), &[]);
         self.function.keep(result.divergent());
     }
 }

@@ -191,6 +191,24 @@ impl Generator<'_> {
         self.function.keep(value);
     }
 
+    /// An access whose address is linear in a loop's counter.
+    pub(super) fn strided_access(&mut self) {
+        let counter = self.choices.pick(&self.function.counters);
+        let (ty, base, stride) = match self.choices.below(3) {
+            0 => (Type::int(8), self.function.arrays[0].base.clone(), 1),
+            _ => (Type::I32, input(), self.choices.pick(&[1, 2, 3, 8])),
+        };
+        let flags = self.choices.pick(&["", " nsw", " nuw nsw"]);
+        let mut index = self.function.binary_with(&format!("mul{flags}"), &counter, stride);
+        if base == input() {
+            let start = self.index_below(256);
+            let start = self.function.resize(&start, counter.ty.width(), false);
+            index = self.function.binary(&format!("add{flags}"), &index, &start);
+        }
+        let address = self.element_address(&base, ty, &index);
+        self.load_or_store(ty, &address, ty.bytes(), base != input());
+    }
+
     /// Accesses that could be merged, unless one between them forbids it.
     fn access_neighbours(&mut self, array: &Array) {
         let ty = Type::int(self.choices.pick(&[32, 32, 16, 8]));
@@ -252,8 +270,11 @@ impl Generator<'_> {
         let index = self.index_below(4 * array.length / ty.bytes());
         let mut address = self.element_address(&array.base, ty, &index);
         if self.has(Features::POINTERS) && self.choices.chance(30) {
-            address = self.function.cast("addrspacecast", &address, Type::of(Element::Pointer(FLAT)));
-        }
+address = self.function.cast("addrspacecast", &address, Type::pointer(FLAT));
+}
+if ty.width() >= 32 && self.has(Features::FLOATS) && self.choices.chance(40) {
+return self.float_atomic(&address, &value, &order);
+}
         let old = if self.choices.chance(20) {
             let current = self.load(ty, &address, ty.bytes());
             let expected = self.function.binary_with("or", &current, 1);
@@ -271,5 +292,19 @@ impl Generator<'_> {
             self.function.emit(ty, format_args!("atomicrmw {operation} {address}, {value} {order}"), &[&value])
         };
         self.function.keep(old.divergent());
+    }
+
+    /// Leaves the cell with a whole number's bits, since the other accesses take it for an integer.
+    fn float_atomic(&mut self, address: &Value, seed: &Value, order: &str) {
+        let ty = Type::of(if seed.ty.width() == 32 { Element::Float } else { Element::Double });
+        let [first, second] = [(1000, 7), (77, 1)].map(|(modulus, low_bits)| {
+            let small = self.function.binary_with("srem", seed, modulus);
+            let nonzero = self.function.binary_with("or", &small, low_bits);
+            self.function.cast("sitofp", &nonzero, ty)
+        });
+        self.function.line(format_args!("store {first}, {address}, align {}", ty.bytes()));
+        let operation = self.choices.pick(&["fadd", "fsub", "fmax", "fmin", "fmaximum", "xchg"]);
+        let old = self.function.emit(ty, format_args!("atomicrmw {operation} {address}, {second} {order}"), &[address]);
+        self.function.keep(old);
     }
 }

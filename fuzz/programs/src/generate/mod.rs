@@ -6,6 +6,7 @@
 
 mod choices;
 mod control;
+mod cycles;
 mod float;
 mod function;
 mod integer;
@@ -171,6 +172,7 @@ impl<'a> Generator<'a> {
             (6, Self::selection),
             (8, Self::conversion),
             (12, Self::memory_access),
+(15 * u32::from(!self.function.counters.is_empty()), Self::strided_access),
             (self.weight(Features::FLOATS, 30), Self::float_operation),
             (self.weight(Features::VECTORS, 12), Self::vector_operation),
             (self.weight(Features::AGGREGATES, 5), Self::aggregate_operation),

@@ -74,6 +74,8 @@ pub struct Writer {
     /// Where a jump may go. While there is any such place, it is not defined which lanes run together.
     pub targets: Vec<Target>,
     pub arrays: Vec<Array>,
+    /// The counters of the enclosing loops, each an `i32` or `i64` below 64.
+    pub counters: Vec<Value>,
     /// The values that nothing has used yet.
     pub unused: Vec<Rc<str>>,
     /// Values that are observed only before a return, and so stay in registers.
