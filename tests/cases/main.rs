@@ -1,6 +1,7 @@
 //! Execution tests: kernels are compiled, emulated, and compared with the interpreter.
 //!
-//! Each `.ll` file below this folder is a test. `COMBER_CASE=TEXT` runs only those whose path holds the text.
+//! Each `.ll` file in a subfolder is a test; those in this folder itself are inputs of the passes' tests.
+//! `COMBER_CASE=TEXT` runs only those whose path holds the text.
 
 mod generated;
 mod interpreter;
@@ -8,6 +9,8 @@ mod interpreter;
 use std::path::{Path, PathBuf};
 
 use comber_properties::{Case, Configuration, Property};
+
+const ROOT: &str = "tests/cases";
 
 fn find_files(folder: &Path, files: &mut Vec<PathBuf>) {
     for entry in folder.read_dir().expect("the folder can be listed") {
@@ -33,10 +36,11 @@ fn check(file: &Path) -> Result<(), String> {
 #[test]
 fn each_file_runs_as_interpreted_in_every_configuration() {
     let (mut files, filter) = (Vec::new(), std::env::var("COMBER_CASE").unwrap_or_default());
-    find_files(Path::new("tests/cases"), &mut files);
-    files.retain(|file| file.to_string_lossy().contains(&filter));
+    find_files(Path::new(ROOT), &mut files);
+    files.retain(|file| file.parent() != Some(Path::new(ROOT)) && file.to_string_lossy().contains(&filter));
     files.sort();
     assert!(!files.is_empty(), "no file matches");
-    let failures: Vec<String> = files.iter().filter_map(|file| Some(format!("{} {}", file.display(), check(file).err()?))).collect();
+    let failures: Vec<String> =
+        files.iter().filter_map(|file| Some(format!("{} {}", file.display(), check(file).err()?))).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -6,6 +6,7 @@ mod dead_code;
 mod flatten;
 mod frame;
 mod frontier;
+mod indirect_calls;
 mod irreducible;
 mod layout;
 mod linearize;
@@ -64,6 +65,7 @@ pub fn generate(
     arena: &Bump,
     stage_done: &mut dyn FnMut(&'static str),
 ) -> Result<FunctionCode> {
+    indirect_calls::serialise_indirect_calls(&mut function.body, arena);
     shape::shape(&mut function.body, arena);
     stage_done("shape");
     let mut layout = Layout::new(&function.body, arena);

@@ -13,9 +13,6 @@ impl Selector<'_, '_> {
     pub(super) fn call(&mut self, inst: Value) -> Result<()> {
         let function = self.function;
         let (callee, scalar_count) = (function.operand(inst, 0), function.imm(inst) as usize);
-        if self.is_divergent(callee) {
-            return Err(self.unsupported(inst, "a call through a pointer that differs between lanes"));
-        }
         let target = function.global(callee).map_or(self.val(callee), |global| self.global_address(global));
         let target = self.in_scalars(&target.parts);
         let arguments = self.registers_for(function.operands(inst).skip(1 + scalar_count));

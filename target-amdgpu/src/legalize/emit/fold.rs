@@ -43,7 +43,14 @@ impl Emitter<'_> {
         }
         let folded = match op.opcode {
             Opcode::IntToPtr | Opcode::PtrToInt => bits[0],
-            _ => fold::scalar_in_mode(op.opcode, op.ty, self.ty(operands[0]), op.imm, &bits, self.denormals)?,
+            _ => fold::scalar_in_mode(
+                op.opcode,
+                op.ty,
+                self.ty(operands[0]),
+                op.imm,
+                &bits[..operands.len()],
+                self.denormals,
+            )?,
         };
         Some(self.bits(op.ty, folded))
     }
