@@ -10,7 +10,7 @@ use super::Reader;
 use super::constants::is_constant_keyword;
 use super::cursor::to_text;
 use super::instructions::instruction_named;
-use super::types::is_type_keyword;
+use super::types::{common_type, is_type_keyword};
 use crate::llvm_text::keywords::{FUNCTION_FLAGS, PARAM_FLAGS, POINTEE_FLAGS, QUOTED_FUNCTION_FLAGS, meaning};
 
 /// What one list of function attributes says.
@@ -220,7 +220,13 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn param_attributes(&mut self, param: &mut Param) -> Result<Option<Range>> {
         let mut range = None;
-        while matches!(self.text.peek(), b'a'..=b'z' | b'"') && self.param_attribute(param, &mut range)? {}
+        while matches!(self.text.peek(), b'a'..=b'z' | b'"') {
+            if self.text.eat_word("noundef") {
+                param.flags |= ParamFlags::NO_UNDEF;
+            } else if common_type(&self.text).is_some() || !self.param_attribute(param, &mut range)? {
+                break;
+            }
+        }
         Ok(range)
     }
 

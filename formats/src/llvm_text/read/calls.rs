@@ -42,7 +42,8 @@ fn call_flags(attributes: FunctionFlags) -> Flags {
 impl<'a> Reader<'a> {
     /// Gives [`Value::NONE`] for a call that is dropped and has no result.
     pub(super) fn call(&mut self) -> Result<Value> {
-        if self.text.word() != b"call" {
+        if !self.text.eat_word("call") {
+            self.text.word();
             self.text.expect_word("call")?;
         }
         let fast_math = self.flags(Opcode::Call);
@@ -87,7 +88,10 @@ impl<'a> Reader<'a> {
         if self.text.eat_word("asm") {
             return self.inline_asm(site);
         }
-        if self.text.rest().starts_with(b"@llvm.") || self.text.rest().starts_with(b"@\"llvm.") {
+        if matches!(
+            self.text.rest(),
+            [b'@', b'l', b'l', b'v', b'm', b'.', ..] | [b'@', b'"', b'l', b'l', b'v', b'm', b'.', ..]
+        ) {
             let name = self.name()?;
             match self.intrinsic_named(name) {
                 Some(Lowering::Dropped) => return self.dropped_call(site),

@@ -11,6 +11,7 @@ use crate::llvm_text::keywords::{is_name_byte, meaning};
 
 /// What [`Cursor::peek`] gives at the end of the text.
 pub const END: u8 = 0;
+const WINDOW: usize = 20;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -53,6 +54,18 @@ impl<'a> Cursor<'a> {
         self.bytes.get(self.at + ahead).copied().unwrap_or(END)
     }
 
+    /// The next bytes, for patterns that need no further bounds checks. Near the end of the text, only [`END`].
+    #[inline(always)]
+    pub fn window(&self) -> &'a [u8; WINDOW] {
+        self.rest().first_chunk().unwrap_or(&[END; WINDOW])
+    }
+
+    /// Steps over bytes that are known to end right before a token.
+    #[inline(always)]
+    pub fn step_by(&mut self, length: usize) {
+        self.at += length;
+    }
+
     /// Steps over a sigil, which no blank may follow.
     #[inline(always)]
     pub fn step(&mut self) {
@@ -63,15 +76,17 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn advance(&mut self, length: usize) {
         self.at += length;
-        if self.peek() == b' ' {
-            self.at += 1;
-        }
-        if matches!(self.peek(), 0..=b' ' | b';' | b'/') {
-            self.skip_blanks();
+        match *self.rest() {
+            [b' ', next, ..] if starts_token(next) => self.at += 1,
+            [next, ..] if starts_token(next) => {}
+            _ => self.skip_blanks(),
         }
     }
 
     fn skip_blanks(&mut self) {
+        if let [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] = self.rest() {
+            return self.step_by("\n  ".len());
+        }
         loop {
             match self.peek() {
                 b' ' | b'\t'..=b'\r' => self.at += 1,
@@ -114,7 +129,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps to the next item of a list that ends with `close`, or over that end.
-    #[inline]
+    #[inline(always)]
     pub fn has_item(&mut self, is_first: bool, close: u8) -> Result<bool> {
         if self.eat(close) {
             return Ok(false);
@@ -287,6 +302,11 @@ impl<'a> Cursor<'a> {
             Some(first) => format!("the character U+{:04X}", u32::from(first)),
         }
     }
+}
+
+#[inline(always)]
+fn starts_token(byte: u8) -> bool {
+    byte > b' ' && byte != b';' && byte != b'/'
 }
 
 pub fn to_text(bytes: &[u8]) -> Box<str> {

@@ -108,6 +108,9 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn calling_convention(&mut self) -> Result<CallingConvention> {
         const AMDGPU_KERNEL: u32 = 91;
+        if matches!(self.text.window(), [b'i' | b'v' | b'<' | b'd' | b'h', ..] | [b'f', b'l', ..] | [b'n', b'o', ..]) {
+            return Ok(CallingConvention::C);
+        }
         let (start, word) = (self.text, self.text.peek_word());
         let convention = match word {
             b"amdgpu_kernel" | b"spir_kernel" => CallingConvention::Kernel,

@@ -97,8 +97,11 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn flags(&mut self, opcode: Opcode) -> Flags {
         let mut flags = Flags::empty();
-        while self.text.peek_at(1) > b'9'
-            && let Some(&(flag, _)) = flags_of(opcode).iter().find(|(_, word)| self.text.eat_word(word))
+        let allowed = flags_of(opcode);
+        // No flag starts as an integer, a vector, a pointer or `float` does.
+        while !allowed.is_empty()
+            && !matches!(self.text.window(), [b'i', b'0'..=b'9', ..] | [b'<' | b'p' | b'v', ..] | [b'f', b'l', ..])
+            && let Some(flag) = self.text.eat_keyword(allowed)
         {
             flags |= flag;
         }

@@ -100,6 +100,7 @@ impl Reader<'_> {
         Err(self.call_error(site, &format!("takes {wanted} as argument {}, not {found}", index + 1)))
     }
 
+    #[inline]
     fn argument_of_type(&self, site: &CallSite, index: usize, ty: Type) -> Result<Value> {
         match site.params.get(index) {
             Some(param) if param.ty == ty => Ok(site.arguments[index]),

@@ -35,6 +35,7 @@ use cursor::{Cursor, END};
 
 /// How deep types and constants may nest.
 const MAX_NESTING: u32 = 100;
+const MAX_QUICK_DIGITS: usize = 7;
 /// Most modules have no more, so their tables never grow.
 const USUAL_SYMBOLS: usize = 28;
 
@@ -185,10 +186,21 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn name(&mut self) -> Result<Name<'a>> {
         self.text.step();
+        let (window, mut number) = (self.text.window(), 0);
+        // Most names are short numbers.
+        for length in 0..MAX_QUICK_DIGITS {
+            match window[length] {
+                digit @ b'0'..=b'9' => number = 10 * number + u32::from(digit - b'0'),
+                b',' | b' ' | b'\n' | b')' if length > 0 => {
+                    self.text.advance(length);
+                    return Ok(Name::Number(number));
+                }
+                _ => break,
+            }
+        }
         self.bare_name()
     }
 
-    #[inline(always)]
     fn bare_name(&mut self) -> Result<Name<'a>> {
         if let (Some(number), length @ 1..=9) = self.text.peek_digits(0)
             && !is_name_byte(self.text.peek_at(length))

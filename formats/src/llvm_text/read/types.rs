@@ -3,6 +3,7 @@
 use comber_core::{AddressSpace, Aggregate, Error, Position, Result, Type};
 use hashbrown::HashMap;
 
+use super::cursor::Cursor;
 use super::{MAX_NESTING, Name, Reader};
 use crate::llvm_text::keywords::is_name_byte;
 use crate::llvm_text::write::describe_type;
@@ -26,6 +27,31 @@ pub struct NamedTypes<'a> {
 pub fn is_type_keyword(word: &[u8]) -> bool {
     matches!(word, [b'i', b'0'..=b'9', ..] | b"void" | b"ptr" | b"half" | b"bfloat" | b"float" | b"double")
         || is_unsupported_type(word)
+}
+
+/// One of the few types that make up most of any module, spelt as LLVM prints it before an operand or a comma,
+/// and the distance to that.
+#[inline]
+pub fn common_type(text: &Cursor<'_>) -> Option<(Type, usize)> {
+    let window = text.window();
+    let (ty, length) = match window {
+        [b'i', b'3', b'2', ..] => (Type::I32, 3),
+        [b'i', b'6', b'4', ..] => (Type::I64, 3),
+        [b'i', b'8', ..] => (Type::I8, 2),
+        [b'i', b'1', ..] => (Type::I1, 2),
+        [b'f', b'l', b'o', b'a', b't', ..] => (Type::F32, 5),
+        [b'v', b'o', b'i', b'd', ..] => (Type::VOID, 4),
+        [start @ .., digit @ b'0'..=b'9', b')', _, _, _, _] if start == b"ptr addrspace(" => {
+            (Type::pointer(AddressSpace((digit - b'0').into())), start.len() + 2)
+        }
+        [b'p', b't', b'r', ..] => (Type::pointer(AddressSpace::FLAT), 3),
+        _ => return None,
+    };
+    match (window[length], window[length + 1]) {
+        (b' ', b'%' | b'@' | b'0'..=b'9' | b'-' | b'[' | b'n') => Some((ty, length + 1)),
+        (b',' | b'>', _) => Some((ty, length)),
+        _ => None,
+    }
 }
 
 fn is_unsupported_type(word: &[u8]) -> bool {
@@ -60,6 +86,16 @@ impl Reader<'_> {
     /// Of a function type that is not pointed to, only the result is read.
     #[inline]
     pub(super) fn type_or_void(&mut self) -> Result<Type> {
+        match common_type(&self.text) {
+            Some((ty, length)) => {
+                self.text.step_by(length);
+                Ok(ty)
+            }
+            None => self.any_type(),
+        }
+    }
+
+    fn any_type(&mut self) -> Result<Type> {
         let base = match (self.text.peek(), self.text.peek_at(1)) {
             (b'i', b'0'..=b'9') => self.integer_type()?,
             (b'f', _) if self.text.eat_word("float") => Type::F32,
