@@ -13,13 +13,15 @@ use super::instructions::instruction_named;
 use super::types::{common_type, is_type_keyword};
 use crate::llvm_text::keywords::{FUNCTION_FLAGS, PARAM_FLAGS, POINTEE_FLAGS, QUOTED_FUNCTION_FLAGS, meaning};
 
+type KeyAndValue = (Box<str>, Box<str>);
+
 /// What one list of function attributes says.
 #[derive(Clone, Default)]
 pub struct AttributeSet {
     pub flags: FunctionFlags,
     denormals: Option<DenormalMode>,
     denormals_f32: Option<DenormalMode>,
-    quoted: Option<Arc<[(Box<str>, Box<str>)]>>,
+    quoted: Option<Arc<[KeyAndValue]>>,
     /// The `#N` in the list, which the end of the file defines.
     groups: SmallVec<[u32; 2]>,
 }
@@ -126,7 +128,7 @@ impl Reader<'_> {
         ahead.string().is_ok() && ahead.peek() == b':'
     }
 
-    fn quoted_attribute(&mut self, set: &mut AttributeSet, others: &mut Vec<(Box<str>, Box<str>)>) -> Result<()> {
+    fn quoted_attribute(&mut self, set: &mut AttributeSet, others: &mut Vec<KeyAndValue>) -> Result<()> {
         let key = self.text.string()?;
         let value = if self.text.eat(b'=') { self.text.string()? } else { b"".into() };
         match (&*key, QUOTED_FUNCTION_FLAGS.iter().find(|(_, name, _)| name.as_bytes() == &*key)) {

@@ -33,10 +33,13 @@ impl Default for Headers<'_> {
     }
 }
 
+/// A parameter's name, where that stands, and its range.
+type ParamSyntax<'a> = (Option<Name<'a>>, Position, Option<Range>);
+
 /// The part of a header that has to wait for the end of the file.
 struct Header<'a> {
     id: GlobalId,
-    params: Vec<(Option<Name<'a>>, Position, Option<Range>)>,
+    params: Vec<ParamSyntax<'a>>,
     attributes: AttributeSet,
     metadata: FunctionMetadata<'a>,
     /// Where the body starts, and its length in bytes.
@@ -153,7 +156,7 @@ impl<'a> Reader<'a> {
         self.param_attributes(&mut param).map(|range| (param, range))
     }
 
-    fn params(&mut self, signature: &mut Signature) -> Result<Vec<(Option<Name<'a>>, Position, Option<Range>)>> {
+    fn params(&mut self, signature: &mut Signature) -> Result<Vec<ParamSyntax<'a>>> {
         let mut params = Vec::new();
         self.text.expect(b'(')?;
         while self.text.has_item(params.is_empty(), b')')? {

@@ -188,8 +188,8 @@ impl<'a> Reader<'a> {
         self.text.step();
         let (window, mut number) = (self.text.window(), 0);
         // Most names are short numbers.
-        for length in 0..MAX_QUICK_DIGITS {
-            match window[length] {
+        for (length, &byte) in window[..MAX_QUICK_DIGITS].iter().enumerate() {
+            match byte {
                 digit @ b'0'..=b'9' => number = 10 * number + u32::from(digit - b'0'),
                 b',' | b' ' | b'\n' | b')' if length > 0 => {
                     self.text.advance(length);
