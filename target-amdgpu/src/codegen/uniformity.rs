@@ -80,7 +80,8 @@ impl<'a> Uniformity<'a> {
             };
             let header = layout.loops[id].header;
             for phi in function.phis(header) {
-                let class = self.classify(function, phi, header, layout.position(header));
+                // Seen from the latch, where the values of inner divergent loops have escaped.
+                let class = self.classify(function, phi, header, position - 1);
                 is_settled &= class <= self.class(phi);
                 self.classes[phi.index()] = self.class(phi).max(class);
             }
