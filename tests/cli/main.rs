@@ -3,6 +3,7 @@
 mod batches;
 mod compile;
 mod examples;
+mod fused_code;
 mod fuzzing;
 mod kernel_abi;
 mod llvm_tools;

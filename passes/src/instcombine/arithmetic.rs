@@ -182,6 +182,18 @@ pub fn mul_of_scaled(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> 
     Some(combiner.binary_with(Mul, operand, inner.wrapping_mul(factor), flags))
 }
 
+/// `(x + C1) * C2` → `x * C2 + C3`, so that neighbours share the product. Not where that would lose an `nsw`, by
+/// which a later pass could have moved the offset into the address.
+pub fn scale_offset(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
+    let (operand, offset) = combiner.with_constant(node.left, Add).filter(|_| combiner.has_one_use(node.left))?;
+    let (_, factor) = as_multiple(combiner, node.inst)?;
+    let flags = node.flags & combiner.flags(node.left);
+    (!flags.contains(Flags::NSW)).then(|| {
+        let scaled = combiner.arithmetic(node.opcode, &[operand, node.right], flags & Flags::NUW);
+        combiner.binary_with(Add, scaled, offset.wrapping_mul(factor), flags & Flags::NUW)
+    })
+}
+
 /// The `i1` that `value` extends in that way.
 pub fn boolean_under(combiner: &Combiner<'_>, value: Value, extension: Opcode) -> Option<Value> {
     combiner.matches(value, extension).map(|[source]| source).filter(|&it| combiner.ty(it).element() == Type::I1)

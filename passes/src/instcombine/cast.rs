@@ -2,7 +2,7 @@
 //! half is unused or known, and nothing is narrowed further than that.
 
 use comber_core::Opcode::*;
-use comber_core::{AddressSpace, Flags, Type, Value, low_bits};
+use comber_core::{AddressSpace, Flags, IntPredicate, Type, Value, low_bits};
 
 use super::{Combiner, Node};
 
@@ -114,6 +114,16 @@ pub fn extension_of_cast(combiner: &mut Combiner<'_>, node: &Node) -> Option<Val
 pub fn sext_of_non_negative(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
     (node.opcode == SExt && combiner.known.is_non_negative(node.left))
         .then(|| combiner.emit(ZExt, node.ty, &[node.left], 0, Flags::NON_NEGATIVE))
+}
+
+/// `zext (x < 0)` and `sext (x < 0)` are shifts of `x`.
+pub fn extended_sign_test(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
+    let [operand, bound] = combiner.matches_once(node.left, ICmp)?;
+    let is_sign_test = combiner.int_predicate(node.left) == IntPredicate::SLT && combiner.constant(bound) == Some(0);
+    (is_sign_test && combiner.ty(operand) == node.ty && node.width() == REGISTER_BITS).then(|| {
+        let shift = if node.opcode == ZExt { LShr } else { AShr };
+        combiner.binary_with(shift, operand, u64::from(REGISTER_BITS) - 1, Flags::empty())
+    })
 }
 
 /// Converts from one register where the integer fits it, and as unsigned where it is not negative.

@@ -9,6 +9,7 @@
 mod aggregate;
 mod arithmetic;
 mod bitwise;
+mod bytes;
 mod cast;
 mod combiner;
 mod compare;

@@ -6,7 +6,9 @@
 use comber_core::{Opcode, Type, Value, fold};
 use smallvec::SmallVec;
 
-use super::{Combiner, Node, aggregate, arithmetic, bitwise, cast, compare, conditions, control, demanded, float};
+use super::{
+    Combiner, Node, aggregate, arithmetic, bitwise, bytes, cast, compare, conditions, control, demanded, float,
+};
 use super::{freeze, intrinsic, launch, memory, over_phi, phi, select, shift, vector};
 
 pub type Operands = SmallVec<[Value; 4]>;
@@ -54,6 +56,7 @@ pub fn apply(combiner: &mut Combiner<'_>, inst: Value) -> Option<Value> {
             arithmetic::merge_constants,
             arithmetic::mul_as_shift,
             arithmetic::mul_of_scaled,
+            arithmetic::scale_offset,
             arithmetic::mul_by_boolean,
             cast::narrow_small_result,
             arithmetic::infer_no_wrap,
@@ -73,6 +76,7 @@ pub fn apply(combiner: &mut Combiner<'_>, inst: Value) -> Option<Value> {
             shift::same_direction,
             shift::there_and_back,
             shift::of_known_sign,
+            arithmetic::scale_offset,
             demanded::shifted_bits,
             cast::narrow_small_result,
             arithmetic::infer_no_wrap,
@@ -90,6 +94,7 @@ pub fn apply(combiner: &mut Combiner<'_>, inst: Value) -> Option<Value> {
             shift::funnel,
             cast::narrow_small_result,
             bitwise::infer_disjoint,
+            bytes::swap,
         ],
 
         FAdd | FSub => first_of![float::add_zero, float::add_of_negation, float::merge_constants],
@@ -103,7 +108,7 @@ pub fn apply(combiner: &mut Combiner<'_>, inst: Value) -> Option<Value> {
         Ldexp => first_of![float::scale_by_zero],
 
         Trunc => first_of![cast::trunc_of_cast, cast::high_product, demanded::truncated_bits, cast::narrow_operation],
-        ZExt | SExt => first_of![cast::extension_of_cast, cast::sext_of_non_negative],
+        ZExt | SExt => first_of![cast::extension_of_cast, cast::sext_of_non_negative, cast::extended_sign_test],
         FpTrunc | FpExt => first_of![float::conversion_of_extension, float::narrow_operation],
         UiToFp | SiToFp => first_of![cast::float_from_small_integer],
         FpToUi | FpToSi => first_of![cast::integer_round_trip],
@@ -134,6 +139,7 @@ pub fn apply(combiner: &mut Combiner<'_>, inst: Value) -> Option<Value> {
             select::as_abs,
             select::as_float_extreme,
             select::of_like_operations,
+            vector::select_with_shared_lanes,
             over_phi::select,
         ],
         Freeze => first_of![freeze::of_well_defined, freeze::push_toward_inputs],

@@ -81,6 +81,33 @@ pub fn lane_by_lane(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
     })
 }
 
+/// `c ? <v[0], y> : v` → `<v[0], c ? y : v[1]>`: a lane that both arms share needs no select.
+pub fn select_with_shared_lanes(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
+    let [_, if_true, if_false] = combiner.args(node.inst);
+    let (built, other) =
+        if combiner.opcode(if_true) == BuildVector { (if_true, if_false) } else { (if_false, if_true) };
+    if combiner.opcode(built) != BuildVector || node.ty.lanes() > MAX_LANES || node.ty.element() == Type::F16 {
+        return None;
+    }
+    let is_shared = |combiner: &Combiner<'_>, lane: u32| {
+        let element = combiner.operand(built, lane as usize);
+        match combiner.matches(element, ExtractElement) {
+            _ if combiner.opcode(other) == BuildVector => combiner.operand(other, lane as usize) == element,
+            extraction => {
+                extraction.is_some_and(|[from, at]| from == other && combiner.constant(at) == Some(lane.into()))
+            }
+        }
+    };
+    (0..node.ty.lanes()).any(|lane| is_shared(combiner, lane)).then(|| {
+        let lane = |lane: u32| match is_shared(combiner, lane) {
+            true => combiner.operand(built, lane as usize),
+            false => lane_of_operation(combiner, node.inst, lane),
+        };
+        let lanes: Lanes = (0..node.ty.lanes()).map(lane).collect();
+        build(combiner, node.ty, &lanes)
+    })
+}
+
 /// Follows a lane back through insertions and shuffles, to its scalar or to the first vector that holds it.
 pub fn extract_from_source(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
     let Some(mut lane) = constant_lane(combiner, node.left, node.right) else {

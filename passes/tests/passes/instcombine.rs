@@ -23,6 +23,7 @@ fn arithmetic() {
         ("i32", "%a = sub i32 0, %y; %r = add i32 %x, %a", "sub"),
         ("i32", "%a = mul i32 %x, 7; %r = add i32 %a, %x", "shl"),
         ("i32", "%a = zext i1 %c to i32; %r = mul i32 %a, %x", "select"),
+        ("i32", "%a = add i32 %x, 2; %e = mul i32 %a, 7; %r = add i32 %e, -14", "mul"),
         ("i32", "%r = urem i32 %x, 16", "and"),
         ("i32", "%a = lshr i32 %x, 1; %r = sdiv i32 %a, 8", "lshr"),
         ("i32", "%r = sdiv i32 %x, 8", "sdiv"),
@@ -34,7 +35,15 @@ fn arithmetic() {
 
 #[test]
 fn shifts_and_masks() {
+    let swap = "%a = call i32 @llvm.fshl.i32(i32 %x, i32 %x, i32 8); %e = and i32 %a, 16711935; \
+        %h = call i32 @llvm.fshl.i32(i32 %x, i32 %x, i32 24); %k = and i32 %h, MASK; %r = or i32 %e, %k";
     check(&[
+        (
+            "i32",
+            "%a = lshr i32 %x, 24; %e = and i32 %x, 16711680; %h = lshr i32 %e, 8; %i = or i32 %a, %h; \
+             %j = and i32 %x, 65280; %k = shl i32 %j, 8; %l = or i32 %i, %k; %m = shl i32 %x, 24; %r = or i32 %l, %m",
+            "bswap",
+        ),
         ("i32", "%a = shl i32 %x, 8; %r = lshr i32 %a, 8", "and"),
         ("i32", "%a = shl i32 %x, 8; %r = ashr i32 %a, 8", "shl ashr"),
         ("i32", "%a = shl nsw i32 %x, 8; %r = ashr i32 %a, 8", ""),
@@ -48,6 +57,9 @@ fn shifts_and_masks() {
              %r = or i32 %a, %e",
             "fshl",
         ),
+        ("i32", &swap.replace("MASK", "-16711936"), "bswap"),
+        ("i32", &swap.replace("MASK", "65280"), "fshl and fshl and or"),
+        ("i32", "%a = icmp slt i32 %x, 0; %r = sext i1 %a to i32", "ashr"),
         ("i32", "%a = xor i32 %x, %y; %r = xor i32 %a, %x", ""),
     ]);
 }
@@ -110,6 +122,12 @@ fn floats_change_only_as_their_flags_allow() {
 #[test]
 fn vectors_and_aggregates() {
     check(&[
+        (
+            "<2 x i32>",
+            "%a = insertelement <2 x i32> zeroinitializer, i32 %x, i32 0; %e = insertelement <2 x i32> %a, i32 %y, i32 1; \
+             %r = select i1 %c, <2 x i32> %a, <2 x i32> %e",
+            "select insertelement insertelement",
+        ),
         (
             "i32",
             "%a = insertelement <4 x i32> poison, i32 %x, i64 0; \

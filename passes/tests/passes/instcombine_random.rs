@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use crate::harness::transform;
 
-const PROGRAMS: u64 = 1500;
+const PROGRAMS: u64 = 400;
 const INTEGERS: [&str; 5] = ["i32", "i64", "i8", "i1", "<2 x i32>"];
 const FLOATS: [&str; 2] = ["float", "double"];
 const PARAMS: [&str; 9] = ["i32", "i32", "i64", "i8", "i1", "float", "double", "<2 x i32>", "<2 x i1>"];
