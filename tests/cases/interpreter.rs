@@ -7,7 +7,8 @@ use comber_formats::ReadOptions;
 fn run(ty: &str, instructions: &str) -> Result<Outcome, Fault> {
     let (before, last) = instructions.rsplit_once(';').unwrap_or(("", instructions));
     let text = format!("define {ty} @f() {{\n{}\n%result = {last}\nret {ty} %result\n}}", before.replace(';', "\n"));
-    let module = comber_formats::read(text.as_bytes(), &ReadOptions::default()).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let module = comber_formats::read(text.as_bytes(), &ReadOptions::default())
+        .unwrap_or_else(|error| panic!("{error}\n{text}"));
     Interpreter::new(&module).call("f", &[])
 }
 
@@ -24,19 +25,31 @@ fn operations_give_their_specified_bits() {
         ("half", "fptrunc double 0x3FF0020000000001 to half", 0x3c01),
         ("half", "fptrunc float 65520.0 to half", 0x7c00),
         ("bfloat", "uitofp i64 72339069014638593 to bfloat", 0x5b81),
-        ("float", "call float @llvm.fma.f32(float 0x3FF0010000000000, float 0x3FF0010000000000, float 0x39B0000000000000)", 0x3f80_1001),
+        (
+            "float",
+            "call float @llvm.fma.f32(float 0x3FF0010000000000, float 0x3FF0010000000000, float 0x39B0000000000000)",
+            0x3f80_1001,
+        ),
         ("double", "call double @llvm.ldexp.f64.i32(double 1.5, i32 -1074)", 2),
         ("float", "call float @llvm.minimum.f32(float 0.0, float -0.0)", 0x8000_0000),
         ("i32", "call i32 @llvm.fptoui.sat.i32.f32(float 0x7FF0000000000000)", 0xffff_ffff),
         ("i32", "select i1 true, i32 4, i32 poison", 4),
         ("i32", "%x = freeze i32 poison; and i32 %x, 0", 0),
         ("i32", "%p = addrspacecast ptr null to ptr addrspace(3); ptrtoint ptr addrspace(3) %p to i32", 0xffff_ffff),
-        ("i8", "%p = alloca i16, addrspace(5); store <2 x i8> <i8 3, i8 poison>, ptr addrspace(5) %p; load i8, ptr addrspace(5) %p", 3),
+        (
+            "i8",
+            "%p = alloca i16, addrspace(5); store <2 x i8> <i8 3, i8 poison>, ptr addrspace(5) %p; load i8, ptr addrspace(5) %p",
+            3,
+        ),
     ];
     for &(ty, instructions, expected) in rows {
         let outcome = run(ty, instructions).unwrap();
         let bytes = outcome.result().expect(instructions);
-        assert_eq!((&bytes[..], outcome.specified_share()), (&expected.to_le_bytes()[..bytes.len()], 1.0), "{instructions}");
+        assert_eq!(
+            (&bytes[..], outcome.specified_share()),
+            (&expected.to_le_bytes()[..bytes.len()], 1.0),
+            "{instructions}"
+        );
     }
 }
 
@@ -63,7 +76,7 @@ fn undefined_behaviour_is_a_fault() {
     let rows = [
         ("udiv i8 1, 0", FaultKind::UndefinedBehaviour),
         ("srem i8 -128, -1", FaultKind::UndefinedBehaviour),
-        ("br i1 poison, label %a, label %a; a: add i8 0, 0", FaultKind::UndefinedBehaviour),
+        ("br i1 poison, label %a, label %a; a: ; add i8 0, 0", FaultKind::UndefinedBehaviour),
         ("%p = alloca i8, addrspace(5); store i16 0, ptr addrspace(5) %p; add i8 0, 0", FaultKind::BadAccess),
         ("call i8 @f()", FaultKind::InstructionLimit),
     ];
@@ -74,7 +87,9 @@ fn undefined_behaviour_is_a_fault() {
 
 #[test]
 fn only_poison_and_open_bits_may_differ() {
-    let refines = |before: &str, after: &str| run("float", before).unwrap().check_refined_by(&run("float", after).unwrap()).is_ok();
+    let refines = |before: &str, after: &str| {
+        run("float", before).unwrap().check_refined_by(&run("float", after).unwrap()).is_ok()
+    };
     let (nan, zero, negative_zero) = ("fdiv float 0.0, 0.0", "fadd float 0.0, 0.0", "fneg float 0.0");
     assert!(refines(nan, "bitcast i32 -1 to float") && !refines(nan, "fdiv float 1.0, 0.0"));
     assert!(refines("fadd nsz float 0.0, 0.0", negative_zero) && !refines(zero, negative_zero));

@@ -8,7 +8,7 @@ mod interpreter;
 
 use std::path::{Path, PathBuf};
 
-use comber_properties::{Case, Configuration, Property};
+use comber_properties::{Case, Property};
 
 const ROOT: &str = "tests/cases";
 
@@ -23,13 +23,16 @@ fn find_files(folder: &Path, files: &mut Vec<PathBuf>) {
     }
 }
 
-/// The first property that does not hold. A line `; passes: A,B` adds that order of passes to the properties.
+/// The first property that does not hold. A line `; passes: A,B` adds that order of passes to the properties, and
+/// `; configurations: N` limits a big file to that many.
 fn check(file: &Path) -> Result<(), String> {
     let text = std::fs::read_to_string(file).map_err(|error| error.to_string())?;
     let case = Case::new(&text).and_then(|case| case.check_race_free().map(|()| case)).map_err(|it| it.to_string())?;
     let orders = text.lines().filter_map(|line| line.strip_prefix("; passes: "));
     let orders = orders.map(|names| Property::Passes(names.split(',').map(String::from).collect()));
-    let mut properties = orders.chain([Property::Print]).chain(Configuration::all().into_iter().map(Property::Run));
+    let count = text.lines().find_map(|line| line.strip_prefix("; configurations: ")?.parse().ok());
+    let mut properties =
+        orders.chain([Property::Print]).chain(Property::sample("run", &text, count.unwrap_or(usize::MAX)));
     properties.try_for_each(|property| property.check(&case).map_err(|finding| format!("{property}: {finding}")))
 }
 

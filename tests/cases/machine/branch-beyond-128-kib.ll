@@ -1,5 +1,6 @@
 ; The loop's body is so long that neither its back edge nor the branch around it fits in 16 bits.
 ; launch: grid=3 block=3
+; configurations: 4
 define amdgpu_kernel void @test(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {
 entry:
   %id = call i32 @llvm.amdgcn.workitem.id.x()
@@ -10,7 +11,7 @@ entry:
   br i1 %skips, label %exit, label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-  %x0 = phi <64 x i64> [ %start, %entry ], [ %x40, %loop ]
+  %x0 = phi <64 x i64> [ %start, %entry ], [ %x64, %loop ]
   %x1 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x0, <64 x i64> %start, <64 x i64> %x0)
   %x2 = mul <64 x i64> %x1, %start
   %x3 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x2, <64 x i64> %start, <64 x i64> %x2)
@@ -51,11 +52,35 @@ loop:
   %x38 = mul <64 x i64> %x37, %start
   %x39 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x38, <64 x i64> %start, <64 x i64> %x38)
   %x40 = mul <64 x i64> %x39, %start
+  %x41 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x40, <64 x i64> %start, <64 x i64> %x40)
+  %x42 = mul <64 x i64> %x41, %start
+  %x43 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x42, <64 x i64> %start, <64 x i64> %x42)
+  %x44 = mul <64 x i64> %x43, %start
+  %x45 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x44, <64 x i64> %start, <64 x i64> %x44)
+  %x46 = mul <64 x i64> %x45, %start
+  %x47 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x46, <64 x i64> %start, <64 x i64> %x46)
+  %x48 = mul <64 x i64> %x47, %start
+  %x49 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x48, <64 x i64> %start, <64 x i64> %x48)
+  %x50 = mul <64 x i64> %x49, %start
+  %x51 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x50, <64 x i64> %start, <64 x i64> %x50)
+  %x52 = mul <64 x i64> %x51, %start
+  %x53 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x52, <64 x i64> %start, <64 x i64> %x52)
+  %x54 = mul <64 x i64> %x53, %start
+  %x55 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x54, <64 x i64> %start, <64 x i64> %x54)
+  %x56 = mul <64 x i64> %x55, %start
+  %x57 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x56, <64 x i64> %start, <64 x i64> %x56)
+  %x58 = mul <64 x i64> %x57, %start
+  %x59 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x58, <64 x i64> %start, <64 x i64> %x58)
+  %x60 = mul <64 x i64> %x59, %start
+  %x61 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x60, <64 x i64> %start, <64 x i64> %x60)
+  %x62 = mul <64 x i64> %x61, %start
+  %x63 = call <64 x i64> @llvm.fshl.v64i64(<64 x i64> %x62, <64 x i64> %start, <64 x i64> %x62)
+  %x64 = mul <64 x i64> %x63, %start
   %next = add i32 %i, 1
   %again = icmp ule i32 %i, %id
   br i1 %again, label %loop, label %exit
 exit:
-  %last = phi <64 x i64> [ %start, %entry ], [ %x40, %loop ]
+  %last = phi <64 x i64> [ %start, %entry ], [ %x64, %loop ]
   %result = call i64 @llvm.vector.reduce.xor.v64i64(<64 x i64> %last)
   %slot0 = getelementptr i64, ptr addrspace(1) %own, i32 0
   store i64 %result, ptr addrspace(1) %slot0

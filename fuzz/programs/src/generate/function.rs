@@ -1,7 +1,7 @@
 //! Whole functions: the kernel, the helpers that it calls, and the calls.
 
-use super::memory::{RECORD_BYTES, input, record};
-use super::types::{Element, FLAT, GLOBAL, Type};
+use super::memory::{Array, RECORD_BYTES, input, record};
+use super::types::{Element, FLAT, GLOBAL, PRIVATE, Type};
 use super::writer::{Value, Writer};
 use super::{Features, Generator};
 
@@ -9,12 +9,24 @@ use super::{Features, Generator};
 #[derive(Clone)]
 pub struct Callee {
     name: String,
-/// An earlier helper with the same signature, so that a call may choose between them.
-twin: Option<String>,
+    /// An earlier helper with the same signature, so that a call may choose between them.
+    twin: Option<String>,
     /// Each with the attribute that follows its type.
     params: Vec<(Type, &'static str)>,
     result: Type,
     is_convergent: bool,
+    /// Takes the uniform number in a scalar register.
+    takes_scalar: bool,
+    /// Takes a copy of a private array of four words, last.
+    takes_array: bool,
+}
+
+const BY_VALUE: &str = "ptr addrspace(5) byval([4 x i32]) align 16";
+
+impl Callee {
+    fn leading_operands(&self) -> String {
+        format!("{}, {}, i32 {}%uniform", record(), input(), if self.takes_scalar { "inreg " } else { "" })
+    }
 }
 
 impl Generator<'_> {
@@ -63,10 +75,11 @@ impl Generator<'_> {
         let mut params =
             format!("{pointer} {output}%output, {pointer} {promise}%input, {pointer} {shared}%shared, i32 %uniform");
         for index in 0..self.choices.below(4) {
-            let ty =
-                self.type_where(|ty| ty.is_plain_data() && ty.bits().is_power_of_two() && ty.width() <= 64, Type::I32);
+            let ty = self.type_where(|ty| ty.lanes == 1 || ty.width().is_power_of_two() && ty.width() >= 8, Type::I32);
             let param = Value::new(ty, format!("%argument{index}"));
             params += &format!(", {param}");
+            let param =
+                if ty.is_float() { self.without_nans(&param).tainted_if(self.flushes_denormals) } else { param };
             self.function.keep(param);
         }
         for (name, intrinsic) in [("item", "workitem"), ("group", "workgroup")] {
@@ -75,7 +88,8 @@ impl Generator<'_> {
         }
         let (item, group) = (Value::new(Type::I32, "%item").divergent(), Value::new(Type::I32, "%group"));
         let first = self.function.binary_with("mul", &group, self.group_size);
-        let index = self.function.binary("add", &first, &item);
+        self.function.line(format_args!("%index = add {first}, {}", item.text));
+        let index = Value::new(Type::I32, "%index").divergent();
         self.function
             .line(format_args!("%record = getelementptr inbounds [{RECORD_BYTES} x i8], {pointer} %output, {index}"));
         let address = self.element_address(&input(), Type::I32, &index);
@@ -97,20 +111,28 @@ impl Generator<'_> {
             (ty, if is_narrow { self.choices.pick(&["", "signext ", "zeroext "]) } else { "" })
         };
         let mut callee = Callee {
-twin: None,
             params: (0..count).map(param).collect(),
+            twin: None,
+            takes_scalar: self.choices.chance(30),
+            takes_array: self.has(Features::PRIVATE_MEMORY) && self.choices.chance(40),
+
             name: format!("@helper{}", self.callees.len()),
             result: self.choices.pick(&self.palette),
             is_convergent: self.has(Features::WAVE_OPERATIONS) && self.choices.chance(50),
         };
         if let Some(earlier) = self.callees.last().filter(|earlier| !earlier.is_convergent && self.choices.chance(30)) {
-callee = Callee { name: callee.name, twin: Some(earlier.name.clone()), ..earlier.clone() };
-}
-self.begin(Some(callee.result), callee.is_convergent);
-        let mut params = format!("{}, {}, i32 %uniform", record(), input());
+            callee = Callee { name: callee.name, twin: Some(earlier.name.clone()), ..earlier.clone() };
+        }
+        self.begin(Some(callee.result), callee.is_convergent);
+        let mut params = callee.leading_operands();
         for (index, &(ty, attribute)) in callee.params.iter().enumerate() {
             params += &format!(", {ty} {attribute}%param{index}");
             self.function.keep(Value::new(ty, format!("%param{index}")).divergent());
+        }
+        if callee.takes_array {
+            params += &format!(", {BY_VALUE} %copy");
+            let base = Value::new(Type::pointer(PRIVATE), "%copy").divergent();
+            self.function.arrays.push(Array { base, element: Type::I32, length: 4, is_writable: true });
         }
         let (linkage, inlining) = (
             self.choices.pick(&["internal ", "hidden "]),
@@ -128,7 +150,7 @@ self.begin(Some(callee.result), callee.is_convergent);
         let callable: Vec<&Callee> =
             self.callees.iter().filter(|callee| may_communicate || !callee.is_convergent).collect();
         let Some(callee) = self.choices.pick_recent(&callable).cloned() else { return };
-        let mut arguments = format!("{}, {}, i32 %uniform", record(), input());
+        let mut arguments = callee.leading_operands();
         for &(ty, attribute) in &callee.params {
             let mut argument = self.existing(|value| value.ty == ty && !value.is_tainted);
             if ty.is_pointer() && argument.is_none() {
@@ -138,12 +160,19 @@ self.begin(Some(callee.result), callee.is_convergent);
             let argument = argument.unwrap_or_else(|| self.constant(ty));
             arguments += &format!(", {ty} {attribute}{}", argument.text);
         }
+        if callee.takes_array {
+            let suits = |it: &&Array| it.base.ty == Type::pointer(PRIVATE) && it.element == Type::I32 && it.length >= 4;
+            let Some(array) = self.function.arrays.iter().find(suits) else { return };
+            arguments += &format!(", {BY_VALUE} {}", array.base.text);
+        }
         let mut target = callee.name;
-if let Some(twin) = callee.twin.filter(|_| self.choices.chance(70)) {
-let ([first, second], condition) = ([target, twin].map(|name| Value::new(Type::pointer(FLAT), name)), self.condition());
-target = self.function.select(&condition, &first, &second).text.to_string();
-}
-let result = self.function.emit(callee.result, format_args!("call {} {target}({arguments})", callee.result), &[]);
+        if let Some(twin) = callee.twin.filter(|_| self.choices.chance(70)) {
+            let ([first, second], condition) =
+                ([target, twin].map(|name| Value::new(Type::pointer(FLAT), name)), self.condition());
+            target = self.function.select(&condition, &first, &second).text.to_string();
+        }
+        let result =
+            self.function.emit(callee.result, format_args!("call {} {target}({arguments})", callee.result), &[]);
         self.function.keep(result.divergent());
     }
 }

@@ -11,6 +11,7 @@ pub const RECORD_BYTES: u32 = 256;
 pub const SLOTS: Range<u32> = 16..192;
 pub const OWN_WORDS: u32 = (RECORD_BYTES - SLOTS.end) / 4;
 const INPUT_BYTES: u32 = 4096;
+const MOST_ITEMS: u32 = 70;
 const COMBINING_OPERATIONS: [&str; 8] = ["add", "and", "or", "xor", "max", "min", "umax", "umin"];
 
 /// Memory whose elements are all clean. An array of `i32` may be accessed as any plain data.
@@ -47,7 +48,7 @@ impl Generator<'_> {
     /// Adds the arrays that the features ask for, at the start of a function.
     pub(super) fn add_arrays(&mut self) {
         let base = self.element_address(&record(), Type::int(8), &word(SLOTS.end));
-        self.function.arrays.push(Array { base, element: Type::I32, length: OWN_WORDS, is_writable: true });
+        self.function.arrays.insert(0, Array { base, element: Type::I32, length: OWN_WORDS, is_writable: true });
         if self.has(Features::PRIVATE_MEMORY) {
             let allocations: Vec<Array> = (0..self.choices.between(1, 3)).map(|_| self.allocate()).collect();
             allocations.into_iter().for_each(|array| self.add_filled(array));
@@ -60,6 +61,15 @@ impl Generator<'_> {
             let text = "getelementptr inbounds [8 x i32], ptr addrspace(3) @own, i32 %item";
             let base = self.function.emit(Type::pointer(LOCAL), text, &[]).divergent();
             self.add_filled(Array { base, element: Type::I32, length: 8, is_writable: true });
+        }
+        if self.function.result.is_none() && self.choices.chance(15) {
+            let linkage = self.choices.pick(&["internal", "protected"]);
+            self.declarations.insert(format!(
+                "@rows = {linkage} addrspace(1) global [{MOST_ITEMS} x [4 x i32]] zeroinitializer, align 16"
+            ));
+            let text = "getelementptr inbounds [4 x i32], ptr addrspace(1) @rows, i32 %index";
+            let base = self.function.emit(Type::pointer(GLOBAL), text, &[]).divergent();
+            self.function.arrays.push(Array { base, element: Type::I32, length: 4, is_writable: true });
         }
         if self.choices.chance(15) {
             let (name, element) =
@@ -82,7 +92,13 @@ impl Generator<'_> {
     fn allocate(&mut self) -> Array {
         let element = if self.choices.chance(50) { self.choices.pick(&self.palette) } else { Type::I32 };
         let length = self.choices.pick(if element == Type::I32 { &[4, 8, 1, 6, 40] } else { &[1, 1, 2, 3, 4] });
-        let text = format!("alloca [{length} x {element}], align 16, addrspace(5)");
+        let mut text =
+            format!("alloca [{length} x {element}], align {}, addrspace(5)", self.choices.pick(&[16, 16, 16, 64]));
+        if self.choices.chance(8) {
+            let count = self.agreed_number(3);
+            let count = self.function.binary_with("add", &count, length);
+            text = format!("alloca {element}, {count}, align 16, addrspace(5)");
+        }
         Array {
             base: self.function.emit(Type::pointer(PRIVATE), text, &[]).divergent(),
             element,
@@ -270,11 +286,11 @@ impl Generator<'_> {
         let index = self.index_below(4 * array.length / ty.bytes());
         let mut address = self.element_address(&array.base, ty, &index);
         if self.has(Features::POINTERS) && self.choices.chance(30) {
-address = self.function.cast("addrspacecast", &address, Type::pointer(FLAT));
-}
-if ty.width() >= 32 && self.has(Features::FLOATS) && self.choices.chance(40) {
-return self.float_atomic(&address, &value, &order);
-}
+            address = self.function.cast("addrspacecast", &address, Type::pointer(FLAT));
+        }
+        if ty.width() >= 32 && self.has(Features::FLOATS) && self.choices.chance(40) {
+            return self.float_atomic(&address, &value, &order);
+        }
         let old = if self.choices.chance(20) {
             let current = self.load(ty, &address, ty.bytes());
             let expected = self.function.binary_with("or", &current, 1);

@@ -12,6 +12,7 @@ mod function;
 mod integer;
 mod memory;
 mod observe;
+mod pointers;
 mod types;
 mod values;
 mod vector;
@@ -172,7 +173,9 @@ impl<'a> Generator<'a> {
             (6, Self::selection),
             (8, Self::conversion),
             (12, Self::memory_access),
-(15 * u32::from(!self.function.counters.is_empty()), Self::strided_access),
+            (self.weight(Features::POINTERS, 4), Self::pointer_operation),
+            (self.weight(Features::PRIVATE_MEMORY, 3), Self::copy_between_arrays),
+            (15 * u32::from(!self.function.counters.is_empty()), Self::strided_access),
             (self.weight(Features::FLOATS, 30), Self::float_operation),
             (self.weight(Features::VECTORS, 12), Self::vector_operation),
             (self.weight(Features::AGGREGATES, 5), Self::aggregate_operation),

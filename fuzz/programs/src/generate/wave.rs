@@ -10,7 +10,7 @@ impl Generator<'_> {
         self.function.wants_uniform = self.choices.chance(15);
         let (value, other) = (self.clean_variable(Type::I32), self.clean_variable(Type::I32));
         let (lane, no) = (word(self.choices.below(32)), Value::new(Type::I1, "false"));
-        let result = match self.choices.below(10) {
+        let result = match self.choices.below(14) {
             0..=2 => {
                 let condition = self.clean_variable(Type::I1);
                 let mask = self.intrinsic("amdgcn.ballot.i64", Type::I64, &[&condition]);
@@ -23,6 +23,18 @@ impl Generator<'_> {
                 Value { is_uniform: true, ..self.overloaded("amdgcn.readfirstlane", &[&value]) }
             }
             6 => self.overloaded("amdgcn.readlane", &[&value, &lane]).tainted_if(true),
+            10 => {
+                let (written, lane) = (self.agreed_number(1000), self.agreed_number(32));
+                self.overloaded("amdgcn.writelane", &[&written, &lane, &other]).divergent()
+            }
+            11 => {
+                let pattern = word(self.choices.pick(&[0x041f, 0x401f, 0x80b1, 0x0078]));
+                self.intrinsic("amdgcn.ds.swizzle", Type::I32, &[&value, &pattern]).divergent()
+            }
+            12 => {
+                let selectors = word(self.choices.below(1 << 24));
+                self.overloaded("amdgcn.mov.dpp8", &[&value, &selectors]).divergent().tainted_if(true)
+            }
             7 => {
                 let control = word(
                     self.choices.pick(&[0xb1, 0x1b, 0x101, 0x104, 0x111, 0x118, 0x123, 0x140, 0x141, 0x152, 0x165]),
