@@ -6,7 +6,6 @@ mod dead_code;
 mod flatten;
 mod frame;
 mod frontier;
-mod indirect_calls;
 mod irreducible;
 mod layout;
 mod linearize;
@@ -17,6 +16,7 @@ mod pair_lds;
 mod prologue;
 mod register_set;
 mod scalar_alloc;
+mod scalar_operands;
 mod schedule;
 mod select;
 mod shape;
@@ -65,7 +65,7 @@ pub fn generate(
     arena: &Bump,
     stage_done: &mut dyn FnMut(&'static str),
 ) -> Result<FunctionCode> {
-    indirect_calls::serialise_indirect_calls(&mut function.body, arena);
+    scalar_operands::make_uniform(&mut function.body, context.target.wave, arena);
     shape::shape(&mut function.body, arena);
     stage_done("shape");
     let mut layout = Layout::new(&function.body, arena);

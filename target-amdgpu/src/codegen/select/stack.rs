@@ -37,7 +37,9 @@ fn static_size(function: &comber_core::Function, layout: &Layout<'_>, alloca: Va
 impl Selector<'_, '_> {
     pub(super) fn alloca(&mut self, inst: Value) -> Result<Val> {
         let align = self.function.imm(inst);
-        let Some(size) = static_size(self.function, self.layout, inst) else { return self.dynamic_alloca(inst, align) };
+        let Some(size) = static_size(self.function, self.layout, inst) else {
+            return Ok(self.dynamic_alloca(inst, align));
+        };
         if self.frame.is_kernel {
             return Ok(self.frame.allocate(size, align).into());
         }
@@ -53,18 +55,15 @@ impl Selector<'_, '_> {
         Ok(pointer)
     }
 
-    fn dynamic_alloca(&mut self, inst: Value, align: u32) -> Result<Val> {
+    fn dynamic_alloca(&mut self, inst: Value, align: u32) -> Val {
         let [size] = self.function.args(inst);
-        if self.is_divergent(size) {
-            return Err(self.unsupported(inst, "an alloca whose size differs between lanes"));
-        }
         let size = Part::Reg(self.in_scalar(self.parts(size)[0])).into();
         let top = self.stack_pointer();
         let start = self.round_up(top, align.max(STACK_ALIGN));
         let end = self.binary(Opcode::Add, start, size);
         let end = self.round_up(end, STACK_ALIGN);
         self.set_stack_pointer(end);
-        Ok(start)
+        start
     }
 
     fn round_up(&mut self, address: Val, align: u32) -> Val {
