@@ -135,19 +135,16 @@ impl<'a> Emitter<'a> {
         }
         let mut ordered = [Value::NONE; 3];
         ordered.iter_mut().zip(operands).for_each(|(slot, &operand)| *slot = operand);
-        if constants != 0 && op.opcode.is_commutative() && self.constant(ordered[1]).is_none() {
-            if self.constant(ordered[0]).is_some() {
-                ordered.swap(0, 1);
-            }
+        let starts_with_constant = constants != 0 && self.constant(ordered[0]).is_some();
+        if starts_with_constant && op.opcode.is_commutative() && self.constant(ordered[1]).is_none() {
+            ordered.swap(0, 1);
         }
         if let Some(simpler) = self.simplify(op, ordered) {
             return simpler;
         }
         let value = self.shared(op, &ordered[..operands.len()]);
-        match self.known.get(value).constant() {
-            Some(bits) if op.opcode.is_integer_arithmetic() => self.bits(op.ty, bits),
-            _ => value,
-        }
+        let bits = if op.opcode.is_integer_arithmetic() { self.known.get(value).constant() } else { None };
+        bits.map_or(value, |bits| self.bits(op.ty, bits))
     }
 
     /// Appends an instruction as it is.
@@ -162,8 +159,26 @@ impl<'a> Emitter<'a> {
     fn attach(&mut self, inst: Value) -> Value {
         self.function.set_position(inst, self.position);
         self.function.insert(inst, Place::End(self.block));
-        self.known.update(&self.function, inst);
+        if self.may_have_known_bits(inst) {
+            self.known.update(&self.function, inst);
+        } else {
+            self.known.add_new_rows(&self.function);
+        }
         inst
+    }
+
+    /// Spares the analysis the commonest instructions of which it would learn nothing that is used here.
+    #[inline]
+    fn may_have_known_bits(&self, inst: Value) -> bool {
+        let is_opaque = |value| {
+            let bits = self.known.get(value);
+            bits.zeros | bits.ones == 0 && bits.sign_bits() == 1
+        };
+        match self.function.opcode(inst) {
+            Opcode::Add | Opcode::Xor => !self.function.args::<2>(inst).into_iter().any(is_opaque),
+            Opcode::FunnelShr | Opcode::ICmp | Opcode::FCmp => false,
+            _ => self.ty(inst).is_int() || self.ty(inst).is_pointer(),
+        }
     }
 
     /// Promises a range for a value that nothing uses yet.

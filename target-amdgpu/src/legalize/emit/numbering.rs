@@ -116,10 +116,10 @@ impl Emitter<'_> {
         if flags.contains(promised) {
             return true;
         }
-        let facts = |emitter: &Self| (emitter.known.zeros(earlier), emitter.known.ones(earlier));
-        let before = facts(self);
+        let before = self.known.get(earlier);
         self.set_promises(earlier, promised & flags);
-        let is_unchanged = facts(self) == before;
+        let after = self.known.get(earlier);
+        let is_unchanged = before.zeros & !after.zeros | before.ones & !after.ones == 0;
         if !is_unchanged {
             self.set_promises(earlier, promised);
         }

@@ -110,16 +110,25 @@ impl Emitter<'_> {
     }
 
     fn unsigned_division(&mut self, dividend: Value, divisor: Value) -> Division {
-        if self.ty(dividend) == Type::I64 && self.fits_unsigned(dividend) && self.fits_unsigned(divisor) {
-            return self.division(dividend, divisor, false);
-        }
         if let Some([one, shift]) = self.function.matches(divisor, Opcode::Shl)
             && self.constant(one) == Some(1)
         {
             let mask = self.add(divisor, -1);
             return Division { quotient: self.lshr(dividend, shift), remainder: self.and(dividend, mask) };
         }
+        if self.ty(dividend) == Type::I64 && self.fits_unsigned(dividend) {
+            return self.divide_word_by_long(dividend, divisor);
+        }
         self.divide_by_reciprocal(dividend, divisor)
+    }
+
+    /// A divisor that needs its high half is greater than any dword, so only a 32-bit division is left.
+    fn divide_word_by_long(&mut self, dividend: Value, divisor: Value) -> Division {
+        let (word, low, high) = (self.low(dividend), self.low(divisor), self.high(divisor));
+        let (is_long, short) = (self.icmp(IntPredicate::NE, high, 0), self.division(word, low, false));
+        let results = [self.select(is_long, 0, short.quotient), self.select(is_long, word, short.remainder)];
+        let [quotient, remainder] = results.map(|result| self.extend(result, Type::I64, false));
+        Division { quotient, remainder }
     }
 
     fn divide_exactly(&mut self, dividend: Value, divisor: u64, signed: bool) -> Value {

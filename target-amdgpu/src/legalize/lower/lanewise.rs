@@ -12,12 +12,29 @@ const SIGNS_OF_PAIR: u32 = 0x8000_8000;
 /// How many offsets are looked through for the object that a pointer is into.
 const OBJECT_DEPTH: usize = 8;
 
-/// The operations that most code consists of, which need no look at their operands.
+/// The operations that most code consists of. Their operands and result are single parts, at their own width.
 #[inline]
-fn is_plainly_legal(op: Op) -> bool {
+fn is_common(op: Op) -> bool {
     use Opcode::*;
     match op.ty {
-        Type::I32 => matches!(op.opcode, Add | Sub | Mul | Shl | LShr | AShr | And | Or | Xor | SMin | SMax | Select),
+        Type::I32 => matches!(
+            op.opcode,
+            Add | Sub
+                | Mul
+                | Shl
+                | LShr
+                | AShr
+                | And
+                | Or
+                | Xor
+                | SMin
+                | SMax
+                | UMin
+                | UMax
+                | FunnelShl
+                | FunnelShr
+                | Select
+        ),
         Type::F32 | Type::F64 => matches!(op.opcode, FAdd | FSub | FMul | FNeg | Fma | FMulAdd | Select),
         _ => false,
     }
@@ -27,7 +44,7 @@ impl<'a> Lowering<'a> {
     #[inline]
     pub(super) fn lower_operation(&mut self, inst: Value) {
         let op = self.op(inst);
-        if !is_plainly_legal(op) {
+        if !is_common(op) {
             return self.expand_operation(inst, op);
         }
         let (mut operands, mut count) = ([Value::NONE; 3], 0);
@@ -35,7 +52,10 @@ impl<'a> Lowering<'a> {
             operands[count] = self.value(operand);
             count += 1;
         }
-        let result = self.out.emit(op, &operands[..count]);
+        let result = match op.opcode {
+            Opcode::FunnelShl => self.out.funnel_left(operands[0], operands[1], operands[2]),
+            _ => self.out.emit(op, &operands[..count]),
+        };
         self.define_one(inst, result);
     }
 

@@ -57,17 +57,22 @@ impl<'a> Lowering<'a> {
     #[inline]
     pub(super) fn parts(&mut self, value: Value) -> Parts<'a> {
         match self.parts[value.index()] {
-            Some(parts) if !self.out.is_frozen => parts,
+            Some(parts) if !(self.out.is_frozen && self.may_be_undefined(value)) => parts,
             _ => self.make_parts(value),
         }
+    }
+
+    /// What an undefined constant becomes depends on whether its user is frozen.
+    #[inline]
+    fn may_be_undefined(&self, value: Value) -> bool {
+        matches!(self.source.opcode(value), Opcode::ConstList | Opcode::Undef | Opcode::Poison)
     }
 
     fn make_parts(&mut self, value: Value) -> Parts<'a> {
         let ty = self.source.ty(value);
         if self.source.opcode(value).is_constant() {
-            // What an undefined constant becomes depends on whether it is frozen, so that case is not remembered.
             let parts = self.constant_parts(value);
-            if !self.out.is_frozen {
+            if !(self.out.is_frozen && self.may_be_undefined(value)) {
                 self.define(value, parts);
             }
             return parts;

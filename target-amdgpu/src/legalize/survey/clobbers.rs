@@ -10,14 +10,14 @@ use comber_core::{AddressSpace, Block, Function, Intrinsic, Opcode, Param, Param
 type Regions = u64;
 
 const SHARED_REGION: Regions = 1;
+/// Even an argument that is not captured may pass through memory while the kernel runs.
+const ANYWHERE: Regions = Regions::MAX;
 /// After this many sweeps without settling, everything is taken to be written.
 const MAX_SWEEPS: usize = 12;
 
 pub struct Clobbers<'a> {
     regions: &'a mut [Regions],
     written_before: &'a mut [Regions],
-    /// What a pointer of unknown origin may point into.
-    escaped: Regions,
     read_only: Regions,
     /// What may have been written before the instruction being lowered.
     written: Regions,
@@ -28,7 +28,6 @@ impl<'a> Clobbers<'a> {
         let mut this = Self {
             regions: arena.alloc_slice_fill_copy(kernel.value_count(), 0),
             written_before: arena.alloc_slice_fill_copy(kernel.block_count(), 0),
-            escaped: SHARED_REGION,
             read_only: 0,
             written: 0,
         };
@@ -36,16 +35,13 @@ impl<'a> Clobbers<'a> {
         for (index, param) in params.iter().enumerate() {
             let own = param.flags.contains(ParamFlags::NO_ALIAS).then(|| free_regions.next()).flatten();
             this.regions[index] = own.unwrap_or(SHARED_REGION);
-            if !param.flags.contains(ParamFlags::NO_CAPTURE) {
-                this.escaped |= this.regions[index];
-            }
             if param.flags.contains(ParamFlags::NO_WRITES) {
                 this.read_only |= own.unwrap_or(0);
             }
         }
         if (0..MAX_SWEEPS).all(|_| this.sweep(kernel, cfg)) {
-            this.regions.fill(Regions::MAX);
-            this.written_before.fill(Regions::MAX);
+            this.regions.fill(ANYWHERE);
+            this.written_before.fill(ANYWHERE);
         }
         this
     }
@@ -78,13 +74,7 @@ impl<'a> Clobbers<'a> {
         let opcode = kernel.opcode(inst);
         let is_derived = (opcode.is_pure() || opcode == Phi) && !matches!(opcode, IntToPtr | ExtractValue)
             || matches!(kernel.intrinsic(inst), Some(Intrinsic::MakeBufferRsrc | Intrinsic::PtrMask));
-        if is_derived {
-            self.regions_of_all(kernel, inst).unwrap_or(self.escaped)
-        } else if opcode == ExtractValue {
-            Regions::MAX
-        } else {
-            self.escaped
-        }
+        is_derived.then(|| self.regions_of_all(kernel, inst)).flatten().unwrap_or(ANYWHERE)
     }
 
     /// The regions of all the pointer operands; `None` if there are none.
@@ -113,9 +103,9 @@ impl<'a> Clobbers<'a> {
             Store | AtomicRmw | CmpXchg | MemCopy | MemMove | MemSet => {
                 self.regions_of(kernel, kernel.operand(inst, 0))
             }
-            Call | InlineAsm if kernel.writes_memory(inst) => Regions::MAX,
+            Call | InlineAsm if kernel.writes_memory(inst) => ANYWHERE,
             Intrinsic if kernel.writes_memory(inst) && !only_synchronises(kernel, inst) => {
-                self.regions_of_all(kernel, inst).unwrap_or(self.escaped)
+                self.regions_of_all(kernel, inst).unwrap_or(ANYWHERE)
             }
             _ => return,
         };

@@ -19,7 +19,7 @@ pub fn frozen_values<'a>(function: &Function, arena: &'a Bump) -> &'a [bool] {
         let opcode = function.opcode(value);
         let passes_poison_on = opcode.is_pure() || matches!(opcode, Opcode::Phi | Opcode::Intrinsic);
         if !std::mem::replace(&mut is_frozen[value.index()], true) && passes_poison_on {
-            pending.extend(function.operands(value));
+            pending.extend(function.operands(value).filter(|operand| !is_frozen[operand.index()]));
         }
     }
     is_frozen
