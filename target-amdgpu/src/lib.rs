@@ -1,6 +1,7 @@
 //! The AMD GPU back end of comber.
 
 pub mod abi;
+pub mod check;
 pub mod codegen;
 pub mod compile;
 pub mod cost;

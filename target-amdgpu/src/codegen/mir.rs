@@ -13,7 +13,7 @@ use crate::isa::{Format, MachineInst, Op, Operand};
 use crate::listing::SymbolReference;
 
 /// A virtual register. Each bank is numbered from zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg(u32);
 
 impl Reg {
@@ -228,6 +228,8 @@ pub struct Mir<'a> {
     pub scalar_count: usize,
     /// Scalar registers that carry a phi's value along an edge: written last in each predecessor, read first after.
     pub edge_carriers: Vec<Reg>,
+    /// Masks that are built up for a block by its predecessors. What they hold in that block's home does not matter.
+    pub merged_masks: Vec<(u32, Reg)>,
     pub references: Vec<SymbolReference>,
     pub assembly: Vec<super::assembly::Statement>,
 }
@@ -243,6 +245,7 @@ impl<'a> Mir<'a> {
             vector_count: 0,
             scalar_count: 0,
             edge_carriers: Vec::new(),
+            merged_masks: Vec::new(),
             references: Vec::new(),
             assembly: Vec::new(),
         }

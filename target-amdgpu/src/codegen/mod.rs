@@ -1,6 +1,7 @@
 //! From legal IR to a listing of physical instructions.
 
 mod assembly;
+mod check;
 mod convention;
 mod dead_code;
 mod flatten;
@@ -31,6 +32,7 @@ use crate::isa::Operand;
 use crate::legalize::LegalFunction;
 use crate::listing::Listing;
 use crate::target::Features;
+use check::{Bank, Snapshot};
 use convention::{FRAME_POINTER, RETURN_ADDRESS, SCRATCH_RESOURCE, STACK_POINTER};
 use frame::Frame;
 use layout::Layout;
@@ -117,13 +119,16 @@ fn allocate(
     let liveness = Liveness::new(&mir);
     let lifetimes = schedule::schedule(&mut mir, &liveness, context);
     stage_done("schedule");
+    let before = context.verify.then(|| Snapshot::new(&mir, &frame));
     let vectors = vector_alloc::allocate(&mut mir, &liveness, lifetimes, &mut frame, permitted, context.max_waves)?;
+    before.map_or(Ok(()), |before| before.check(&mir, &frame, Bank::Vector(permitted)))?;
     stage_done("allocate vectors");
     linearize::linearize(&mut mir, wave, context.is_kernel);
     stage_done("linearize");
 
     let mut lanes = SpillLanes::new(lane_holders & !vectors.touched, wave);
     let permitted = permitted_scalars(&frame, context) & !clobbers.scalars;
+    let before = context.verify.then(|| Snapshot::new(&mir, &frame));
     let allocated = scalar_alloc::allocate(&mut mir, permitted, wave, &mut lanes).and_then(|scalars| {
         let surroundings = match context.is_kernel {
             true => prologue::for_kernel(&mut frame, &context.input_registers),
@@ -140,6 +145,7 @@ fn allocate(
         Ok(allocated) => allocated,
         Err(shortage) => return Ok(Err(shortage)),
     };
+    before.map_or(Ok(()), |before| before.check(&mir, &frame, Bank::Scalar(permitted)))?;
     if frame.bytes > frame.most_bytes() {
         let message =
             format!("the function needs {} bytes of private memory; the limit is {}", frame.bytes, frame.most_bytes());

@@ -9,7 +9,7 @@ use super::Timings;
 use crate::abi::{FunctionContext, ModulePlan};
 use crate::listing::Listing;
 use crate::object::{CompiledFunction, Format, SymbolName, Usage};
-use crate::{codegen, finish, isa, legalize};
+use crate::{check, codegen, finish, isa, legalize};
 
 /// `index` is the function's place in the plan.
 pub fn compile<'a>(
@@ -40,6 +40,10 @@ pub fn compile<'a>(
     let assembled = finish::assemble(&code.listing, &context.target, long_branches);
     let assembly = (format == Format::Assembly).then(|| print(&code.listing, &context, index, long_branches));
     stage_done("assemble");
+    if context.verify {
+        check::check_code(&assembled.bytes, &context.target, context.is_kernel).map_err(in_function)?;
+        stage_done("verify code");
+    }
 
     Ok(CompiledFunction {
         body,

@@ -29,5 +29,6 @@ pub use inst::{Encoding, InstFlags, MachineInst, SourceModifiers};
 pub use operand::Operand;
 pub use parse::{parse, parse_lines};
 pub use print::print;
+pub(crate) use print::print_register;
 pub use shorten::shorten;
 pub use table::Op;

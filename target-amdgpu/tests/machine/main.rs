@@ -1,6 +1,7 @@
 //! The instruction set and the passes that finish a listing.
 
 mod assembling;
+mod checkers;
 mod diffs;
 mod hazards;
 mod issue;

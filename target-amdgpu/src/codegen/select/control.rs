@@ -100,9 +100,10 @@ impl Selector<'_, '_> {
         let first = function.block_operands(phi).iter().copied().min_by_key(|&from| layout.position(from));
         // A first predecessor that runs once has no other lanes to keep.
         let opener = first.filter(|&first| layout.loops.innermost(first) == layout.loops.innermost(join));
+        let regs = self.in_scalars(carrier);
+        self.mir.merged_masks.extend(regs.iter().map(|&reg| (layout.position(join), reg)));
         if opener.is_none() {
             self.enter(layout.home(join));
-            let regs = self.in_scalars(carrier);
             self.leave_undefined(&regs);
         }
         for (value, from) in function.pairs(phi) {

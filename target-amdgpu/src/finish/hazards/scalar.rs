@@ -76,7 +76,7 @@ impl Hazard for ExecReadThenVectorWrite {
 
     fn step(&mut self, inst: &MachineInst, wave: WaveSize) {
         self.is_being_read = match is_vector_alu(inst) {
-            true => self.is_being_read && scalars_written(inst, wave) == 0,
+            true => self.is_being_read && !inst.op.info().dst.contains(&OperandType::LaneMask),
             false if drains(inst, DependencyCounters::SCALAR_RESULTS) => false,
             false => self.is_being_read || is_lane_memory(inst) || scalars_read(inst, wave) & EXEC != 0,
         };
