@@ -5,7 +5,7 @@ use crate::integers::edge_values;
 
 pub const FLUSH: &str = r#""denormal-fp-math-f32"="preserve-sign,preserve-sign""#;
 const TYPES: [(&str, &str); 4] = [("half", "f16"), ("bfloat", "bf16"), ("float", "f32"), ("double", "f64")];
-const NUMBERS: [f64; 22] = [
+const NUMBERS: [f64; 23] = [
     0.0,
     -0.0,
     1.0,
@@ -16,6 +16,7 @@ const NUMBERS: [f64; 22] = [
     0.499_999_97,
     0.1,
     127.5,
+    1.003_906_25,
     -129.0,
     65504.0,
     3e-7,

@@ -154,7 +154,7 @@ impl Emitter<'_> {
         }
         let Reciprocal { multiplier, shift } = Reciprocal::of(divisor, width, bits);
         let is_too_long = multiplier >> width != 0;
-        if is_too_long && divisor % 2 == 0 {
+        if is_too_long && divisor.is_multiple_of(2) {
             let halved = self.lshr(dividend, divisor.trailing_zeros());
             return self.unsigned_quotient(halved, divisor >> divisor.trailing_zeros());
         }

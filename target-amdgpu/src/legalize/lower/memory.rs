@@ -222,7 +222,7 @@ impl<'a> Emitter<'a> {
             return self.store(address, parts[0], access);
         }
         let mut words = self.resting_to_words(ty, parts);
-        if ty.bits() % 8 != 0 {
+        if !ty.bits().is_multiple_of(8) {
             let last = self.extend_in_place(words[words.len() - 1], ty.bits() % 32, false);
             words = self.list(words.len(), |_, index| if index + 1 == words.len() { last } else { words[index] });
         }
