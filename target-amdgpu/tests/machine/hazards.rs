@@ -140,6 +140,10 @@ fn partial_forwarding() {
     };
     only_on("gfx1100/64", "gfx1100 gfx1030/64", &with(2, 4, "+ s_waitcnt_depctr 0xfff"));
     plainly("gfx1100/64", &with(0, 0, "+ s_waitcnt_depctr 0xfff"));
+    plainly(
+        "gfx1100/64",
+        &with(0, 0, "+ s_waitcnt_depctr 0xfff").replace("v_add_f32 v2, v0, v1", "v_trunc_f64 v[2:3], v[0:1]"),
+    );
     plainly("gfx1100/64", &with(3, 0, ""));
     plainly("gfx1100/64", &with(0, 5, ""));
     plainly("gfx1100/64", "v_mov_b32 v0, 0\nv_mov_b32 v1, 0\ns_mov_b64 exec, -1\nv_nop\nv_add_f32 v2, v0, v1");

@@ -168,10 +168,12 @@ impl PartialForwarding {
     fn is_hit_by(&self, inst: &MachineInst, wave: WaveSize) -> bool {
         let mut sources = SmallVec::<[Span; 4]>::new();
         for_each_read(inst, wave, |span| sources.extend(span.is_vector().then_some(span)));
+        // The two results may also be the halves of one wide operand.
+        let are_two = |earlier: Span, later: Span| earlier != later || later.numbers().len() > 1;
         let straddles = |&later: &Span| {
-            sources
-                .iter()
-                .any(|&earlier| earlier != later && self.straddles_exec_write(self.ages(later), self.ages(earlier)))
+            sources.iter().any(|&earlier| {
+                are_two(earlier, later) && self.straddles_exec_write(self.ages(later), self.ages(earlier))
+            })
         };
         sources.iter().any(straddles)
     }
