@@ -203,7 +203,8 @@ impl Function {
     }
 
     /// The first `N` operands, if `value` has that opcode.
-    #[inline]
+    // Inlined, the common miss is one compare, and a hit knows the row's shape.
+    #[inline(always)]
     pub fn matches<const N: usize>(&self, value: Value, opcode: Opcode) -> Option<[Value; N]> {
         (self.opcode(value) == opcode).then(|| self.args(value))
     }

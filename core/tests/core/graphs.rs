@@ -12,11 +12,21 @@ pub fn random_graph(random: &mut Random) -> Function {
     (1..count).for_each(|_| _ = function.add_block());
     for block in function.blocks() {
         let successors = random.pick(&[0, 1, 1, 2, 2, 2, 3]);
-        let target = |_| Block::new(if random.below(2) == 0 { (block.index() + 1).min(count - 1) } else { 1 + random.below(count - 1) });
+        let target = |_| {
+            Block::new(if random.below(2) == 0 {
+                (block.index() + 1).min(count - 1)
+            } else {
+                1 + random.below(count - 1)
+            })
+        };
         let targets: Vec<Block> = (0..successors).map(target).collect();
         let keys = [Value(0), function.make_constant(Type::I32, 1), function.make_constant(Type::I32, 2)];
         let mut builder = function.at(Place::End(block));
-        if targets.is_empty() { builder.ret(Some(Value(0))) } else { builder.switch(&keys[..targets.len()], &targets) };
+        if targets.is_empty() {
+            builder.ret(Some(Value(0)))
+        } else {
+            builder.switch(&keys[..targets.len()], &targets)
+        };
     }
     function
 }
@@ -51,7 +61,12 @@ fn the_graph_holds_the_reachable_blocks_and_their_distinct_predecessors() {
         }
         for &block in cfg.order() {
             let goes_back = |&&next: &&Block| cfg.rank(next) <= cfg.rank(block);
-            assert!(function.successors(block).iter().filter(goes_back).all(|&next| reaches(function, next, block, Block::NONE)));
+            assert!(function.successors(block).iter().filter(goes_back).all(|&next| reaches(
+                function,
+                next,
+                block,
+                Block::NONE
+            )));
         }
     });
 }
@@ -59,13 +74,15 @@ fn the_graph_holds_the_reachable_blocks_and_their_distinct_predecessors() {
 #[test]
 fn a_block_dominates_those_that_cannot_be_reached_without_it() {
     for_each_graph(|function, cfg, dominators, _| {
-        for (&upper, &lower) in cfg.order().iter().flat_map(|upper| cfg.order().iter().map(move |lower| (upper, lower))) {
+        for (&upper, &lower) in cfg.order().iter().flat_map(|upper| cfg.order().iter().map(move |lower| (upper, lower)))
+        {
             let dominates = !reaches(function, Block::ENTRY, lower, upper);
             assert_eq!(dominators.dominates(upper, lower), dominates);
             assert_eq!(dominators.subtree(upper).contains(&lower), dominates);
             let is_above_parent = dominators.parent(lower).is_some_and(|parent| dominators.dominates(upper, parent));
             assert_eq!(is_above_parent, dominates && upper != lower);
-            let nearest = cfg.order().iter().rfind(|&&it| dominators.dominates(it, upper) && dominators.dominates(it, lower));
+            let nearest =
+                cfg.order().iter().rfind(|&&it| dominators.dominates(it, upper) && dominators.dominates(it, lower));
             assert_eq!(Some(&dominators.common(upper, lower)), nearest);
         }
     });
@@ -88,7 +105,8 @@ fn a_loop_holds_the_blocks_that_reach_its_back_edges() {
         }
         let position = |block: Block| loops.order().iter().position(|&it| it == block).unwrap();
         let is_orderly = |from: Block, to: Block| position(from) < position(to) || dominators.dominates(to, from);
-        let all_orderly = cfg.order().iter().all(|&from| function.successors(from).iter().all(|&to| is_orderly(from, to)));
+        let all_orderly =
+            cfg.order().iter().all(|&from| function.successors(from).iter().all(|&to| is_orderly(from, to)));
         assert_eq!(loops.is_reducible(), all_orderly);
     });
 }

@@ -2,7 +2,9 @@
 
 use bumpalo::Bump;
 use comber_core::analysis::{Cfg, use_counts, users};
-use comber_core::{Block, CallingConvention, Function, FunctionDecl, Global, GlobalId, GlobalKind, Globals, IntPredicate};
+use comber_core::{
+    Block, CallingConvention, Function, FunctionDecl, Global, GlobalId, GlobalKind, Globals, IntPredicate,
+};
 use comber_core::{Opcode, Param, Place, Position, Signature, Type, Value, verify};
 
 use crate::graphs::random_graph;
@@ -13,8 +15,10 @@ const PARAM: Value = Value(0);
 /// Verifies the body of a function from `i32` to `i32`.
 fn check(function: &Function) -> comber_core::Result<()> {
     let (mut globals, word) = (Globals::default(), Param::new(Type::I32));
-    let signature = Signature { convention: CallingConvention::C, result: word, params: vec![word], is_variadic: false };
-    let declaration = FunctionDecl { signature: globals.add_signature(signature), attributes: Default::default(), has_body: true };
+    let signature =
+        Signature { convention: CallingConvention::C, result: word, params: vec![word], is_variadic: false };
+    let declaration =
+        FunctionDecl { signature: globals.add_signature(signature), attributes: Default::default(), has_body: true };
     let (linkage, visibility) = Default::default();
     let kind = GlobalKind::Function(declaration);
     globals.add(Global { name: "f".into(), linkage, visibility, is_retained: false, position: Position::NONE, kind });
@@ -27,7 +31,11 @@ fn insertion_moving_and_removal_keep_the_order_of_a_list() {
     let mut model = vec![function.at(Place::End(Block::ENTRY)).ret(Some(PARAM))];
     for _ in 0..2000 {
         let moves = model.len() > 1 && random.below(2) == 0;
-        let inst = if moves { model.remove(random.below(model.len() - 1)) } else { function.create(Opcode::Freeze, Type::I32, &[PARAM], 0) };
+        let inst = if moves {
+            model.remove(random.below(model.len() - 1))
+        } else {
+            function.create(Opcode::Freeze, Type::I32, &[PARAM], 0)
+        };
         let index = random.below(model.len());
         if random.below(3) == 0 {
             function.remove(inst);
@@ -55,7 +63,9 @@ fn equal_constants_are_one_row() {
 /// Gives each block a phi, a forward, a dead value and a sum, which decides its branch or is its result.
 fn fill(function: &mut Function) {
     let blocks: Vec<Block> = function.blocks().collect();
-    let add_phi = |&block: &Block| if block == Block::ENTRY { PARAM } else { function.at(Place::Start(block)).phi(Type::I32, &[], &[]) };
+    let add_phi = |&block: &Block| {
+        if block == Block::ENTRY { PARAM } else { function.at(Place::Start(block)).phi(Type::I32, &[], &[]) }
+    };
     let phis: Vec<Value> = blocks.iter().map(add_phi).collect();
     for &block in &blocks {
         let mut builder = function.at(Place::End(block));
@@ -100,7 +110,8 @@ fn splitting_and_compaction_keep_what_a_function_computes() {
         let cfg = Cfg::new(&function, &arena);
         let block = random.pick(cfg.order());
         if block != Block::ENTRY {
-            function.split_predecessors(block, &cfg.predecessors(block)[..1 + random.below(cfg.predecessors(block).len())]);
+            function
+                .split_predecessors(block, &cfg.predecessors(block)[..1 + random.below(cfg.predecessors(block).len())]);
         }
         assert_eq!(check(&function), Ok(()));
         function.compact(&arena);
@@ -111,7 +122,10 @@ fn splitting_and_compaction_keep_what_a_function_computes() {
         assert!(!function.opcodes().iter().any(|it| matches!(it, Opcode::Mul | Opcode::Forward | Opcode::Removed)));
         let (counts, users) = (use_counts(&function, &arena), users(&function, &arena));
         for value in function.values().filter(|&row| !function.opcode(row).is_constant()) {
-            let expected: Vec<Value> = function.values().flat_map(|user| function.operands(user).filter(move |&it| it == value).map(move |_| user)).collect();
+            let expected: Vec<Value> = function
+                .values()
+                .flat_map(|user| function.operands(user).filter(move |&it| it == value).map(move |_| user))
+                .collect();
             assert_eq!((counts[value.index()] as usize, users.of(value.index())), (expected.len(), &expected[..]));
         }
     }

@@ -39,6 +39,8 @@ impl AmdgpuCosts {
         let (opcode, ty) = (function.opcode(inst), function.ty(inst));
         let constant = |index: usize| function.constant(function.operand(inst, index));
         let operand_type = |index: usize| function.ty(function.operand(inst, index));
+        let operand_is = |index: usize, opcode: Opcode| function.opcode(function.operand(inst, index)) == opcode;
+        let is_extension = |index: usize| operand_is(index, ZExt) || operand_is(index, SExt);
         match opcode {
             FMul if self.will_fuse(function, inst, use_counts) => Price::FREE,
             Mul if constant(1).is_some_and(u64::is_power_of_two) => of_type(Shl, ty),
@@ -49,15 +51,21 @@ impl AmdgpuCosts {
                     _ => table::division_by_constant(opcode, Class::of(ty)).times(pieces(opcode, ty)),
                 }
             }
-            FDiv | Sqrt if ty.element() == Type::F32 && function.flags(inst).contains(Flags::APPROXIMATE) => {
+            FDiv | Sqrt if ty.element() != Type::F64 && function.flags(inst).contains(Flags::APPROXIMATE) => {
                 table::approximation(opcode, false).times(ty.lanes())
             }
             FDiv | Sqrt if ty.element() == Type::F32 && function.imm(inst) != 0 => {
                 table::approximation(opcode, true).times(ty.lanes())
             }
             Add | Or | Xor if absorbs_operand(function, inst, use_counts) => Price::FREE,
-            Gep if constant(1).is_some() => Price::FREE,
-            Gep if function.imm(inst) != 1 && ty.element_bits() == 64 => of_type(Gep, ty).and(of_type(Shl, ty)),
+            Gep => address(function, inst),
+            // Loads extend for nothing, and the zero half of a pair is seldom written out.
+            ZExt | SExt if operand_is(0, Load) && operand_type(0).element_bits() < 32 => Price::FREE,
+            ZExt if operand_type(0).element_bits() == 32 => Price::FREE,
+            Mul if ty.element_bits() == 64 && is_extension(0) && (is_extension(1) || constant(1).is_some()) => {
+                Price::of(Op::v_mad_u64_u32).times(ty.lanes())
+            }
+            Fence if !function.access(inst).ordering.acquires() => Price::of(Op::s_waitcnt),
             ExtractElement if constant(1).is_none() => indexed_lane(operand_type(0)),
             InsertElement if constant(2).is_none() => indexed_lane(ty),
             ExtractElement if is_packed_type(ty) => Price::full_rate(u32::from(constant(1) != Some(0))),
@@ -196,6 +204,25 @@ fn pieces(opcode: Opcode, ty: Type) -> u32 {
     ty.lanes().saturating_mul(if is_quadratic { words * words } else { words })
 }
 
+/// A constant offset goes into the access, also one inside the index: its neighbours then share the rest.
+/// A parameter mostly serves as a scalar base, so only the index is scaled.
+fn address(function: &Function, gep: Value) -> Price {
+    use Opcode::*;
+    let ([base, mut index], ty) = (function.args(gep), function.ty(gep));
+    if matches!(function.opcode(index), ZExt | SExt) {
+        index = function.operand(index, 0);
+    }
+    let is_offset =
+        matches!(function.opcode(index), Add | Or) && function.constant(function.operand(index, 1)).is_some();
+    if is_offset || function.constant(index).is_some() {
+        Price::FREE
+    } else if ty.element_bits() < 64 || function.opcode(base) == Param {
+        Price::of(Op::v_lshl_add_u32).times(ty.lanes())
+    } else {
+        of_type(Gep, ty).and(of_type(Shl, ty).times(u32::from(function.imm(gep) != 1)))
+    }
+}
+
 /// Several elements share a register.
 fn is_packed_type(ty: Type) -> bool {
     ty.element() == Type::F16
@@ -214,8 +241,10 @@ fn indexed_lane(vector: Type) -> Price {
 fn absorbs_operand(function: &Function, inst: Value, use_counts: &[u32]) -> bool {
     let is_absorbable = |outer: Value, inner: Value| {
         use Opcode::*;
-        matches!((function.opcode(outer), function.opcode(inner)), (Add, Add | Shl) | (Or, Or | Shl | And) | (Xor, Xor))
-            && use_counts.get(inner.index()) == Some(&1)
+        matches!(
+            (function.opcode(outer), function.opcode(inner)),
+            (Add, Add | Shl | Mul) | (Or, Or | Shl | And) | (Xor, Xor)
+        ) && use_counts.get(inner.index()) == Some(&1)
             && function.block_of(inner) == function.block_of(outer)
     };
     function.ty(inst) == Type::I32

@@ -31,12 +31,10 @@ impl KnownBits<'_> {
             _ if blank.width == 0 => return blank,
             _ => return with_declared_range(function, inst, self.intrinsic(function, inst, blank)),
         }
-        let mut args = [&Bits::UNTRACKED; 3];
-        let mut is_well_defined = true;
-        for (arg, operand) in args.iter_mut().zip(function.operands(inst)) {
-            *arg = &self.rows[operand.index()];
-            is_well_defined &= arg.is_well_defined;
-        }
+        let mut rows = function.operands(inst).map(|operand| &self.rows[operand.index()]);
+        let Some(first) = rows.next() else { return blank };
+        let args = [first, rows.next().unwrap_or(first), rows.next().unwrap_or(first)];
+        let is_well_defined = first.is_well_defined && args[1].is_well_defined && args[2].is_well_defined;
         let is_well_defined = opcode == Opcode::Freeze
             || is_well_defined
                 && !function.flags(inst).intersects(Flags::POISON)
