@@ -183,7 +183,7 @@ pub fn intrinsic(intrinsic: Intrinsic, class: Class) -> Option<Price> {
         (Rcp | Rsq | RsqClamp | HardwareSqrt | HardwareLog2 | HardwareExp2, _) => price!(v_rcp_f32),
         (HardwareSin | HardwareCos, _) => price!(v_sin_f32),
         (Sin | Cos, _) => price!(v_mul_f32, v_sin_f32),
-        (Exp2 | Log2, Class::F16) => price!(v_exp_f16),
+        (Exp2 | Log2, self::Class::F16) => price!(v_exp_f16),
         (Exp2 | Log2, _) => price!(v_exp_f32; 4),
         (Exp | Exp10 | Log | Log10, _) => price!(v_exp_f32; 11),
         (Pow | Powi, _) => price!(v_log_f32, v_exp_f32; 8),
