@@ -16,15 +16,7 @@ impl Function {
 
     /// As [`Self::compact`], with the reachable blocks in the caller's order, the entry first.
     pub fn compact_in_order(&mut self, order: &[Block], arena: &Bump) {
-        let new_blocks = arena.alloc_slice_fill_copy(self.block_count(), Block::NONE);
-        for (index, block) in order.iter().enumerate() {
-            new_blocks[block.index()] = Block::new(index);
-        }
-        if order.len() < self.block_count() {
-            for &block in order {
-                self.edit_phis(block, |old, phi| old.retain_pairs(phi, |from| new_blocks[from.index()] != Block::NONE));
-            }
-        }
+        let new_blocks = self.number_blocks(order, arena);
         let (is_live, live_count) = self.mark_live(order, arena);
         let new_values = arena.alloc_slice_fill_copy(self.value_count(), Value::NONE);
 
@@ -59,6 +51,35 @@ impl Function {
             .blocks
             .extend(names.blocks.into_iter().filter_map(|(it, name)| Some((new_blocks[it.index()].get()?, name))));
         *self = new;
+    }
+
+    /// Removes unreachable code and unused values where they stand, and says whether there was any.
+    pub fn remove_dead_code(&mut self, arena: &Bump) -> bool {
+        let order = reverse_post_order(self, arena);
+        self.number_blocks(order, arena);
+        let (is_live, _) = self.mark_live(order, arena);
+        let mut changed = false;
+        for value in self.values() {
+            if !is_live[value.index()] && self.opcode(value).is_instruction() {
+                self.remove(value);
+                changed = true;
+            }
+        }
+        changed
+    }
+
+    /// Each block's index in `order`. Phis forget the blocks that have none.
+    fn number_blocks<'a>(&mut self, order: &[Block], arena: &'a Bump) -> &'a [Block] {
+        let numbers = arena.alloc_slice_fill_copy(self.block_count(), Block::NONE);
+        for (index, block) in order.iter().enumerate() {
+            numbers[block.index()] = Block::new(index);
+        }
+        if order.len() < self.block_count() {
+            for &block in order {
+                self.edit_phis(block, |old, phi| old.retain_pairs(phi, |from| numbers[from.index()] != Block::NONE));
+            }
+        }
+        numbers
     }
 
     /// Marks what the side effects of the blocks depend on, and counts it.

@@ -46,6 +46,7 @@ pub fn expand_calls<'c>(
 /// Appends the callee to the block `open`, and gives the block in which the caller goes on.
 fn expand(function: &mut Function, call: Value, callee: &Callee, open: Block, context: &Context<'_>) -> Block {
     let (body, layout) = (&callee.body, callee.layout(context));
+    function.reserve(body.value_count());
     let mut copier = Copier::from(body, context.arena);
     copier.folds_branches = layout.is_reducible;
     for (index, param) in context.globals.signature_of(body).params.iter().enumerate() {

@@ -11,17 +11,17 @@ mod expand;
 pub use call_graph::CallGraph;
 pub use callee::Callee;
 
-use comber_core::{Flags, Function, FunctionFlags, Opcode, Value};
+use comber_core::{AddressSpace, Flags, Function, FunctionFlags, Type, Value};
 
 use crate::Context;
 use crate::surgery::underlying_object;
 
 const PASS: &str = "inline";
 /// The size of the largest callee that is copied for no special reason.
-const BASE_LIMIT: u32 = 600;
+const BASE_LIMIT: u32 = 1000;
 const CONSTANT_ARGUMENT_BONUS: u32 = 100;
 /// Once inlined, the object may move to registers.
-const PRIVATE_ARGUMENT_BONUS: u32 = 4000;
+const PRIVATE_ARGUMENT_BONUS: u32 = 10_000;
 /// Copying stops when a caller has this many rows, unless it is asked for or makes no second copy.
 const GROWTH_LIMIT: usize = 100_000;
 /// Ends the exponential growth of nested `alwaysinline` functions.
@@ -93,7 +93,7 @@ impl Inliner<'_> {
 fn size_limit(function: &Function, call: Value) -> u32 {
     let mut arguments = function.operands(call).skip(1);
     let constants = arguments.clone().filter(|&argument| function.opcode(argument).is_constant()).count() as u32;
-    let has_private =
-        arguments.any(|argument| function.opcode(underlying_object(function, argument)) == Opcode::Alloca);
+    let private = Type::pointer(AddressSpace::PRIVATE);
+    let has_private = arguments.any(|argument| function.ty(underlying_object(function, argument)) == private);
     BASE_LIMIT + constants * CONSTANT_ARGUMENT_BONUS + u32::from(has_private) * PRIVATE_ARGUMENT_BONUS
 }

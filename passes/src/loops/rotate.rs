@@ -3,10 +3,10 @@
 //! The header is copied into the preheader, and the original becomes the end of the latch. An iteration then
 //! takes one branch, and the body's invariants have a place to go that runs only if the body does.
 
-use comber_core::{Block, CostKind, Function, LoopHint, Opcode, Type};
+use comber_core::{Block, CostKind, Function, LoopHint, Opcode, Place, Type, Value};
 
 use super::nest::{set_hint, terminator};
-use super::{Nest, Shape};
+use super::{Nest, Shape, no_wrap};
 use crate::Context;
 use crate::surgery::{Copier, fold_trivial_phis};
 
@@ -17,13 +17,24 @@ const MAX_HEADER_SIZE: u32 = 24;
 pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     let mut changed = false;
     let Some(nest) = Nest::normalise(function, context.arena, &mut changed) else { return changed };
+    for shape in nest.shapes() {
+        changed |= no_wrap::mark_increments(function, &nest, &shape);
+    }
     let chosen: Vec<(Shape<'_>, Block)> =
         nest.shapes().filter_map(|shape| Some((shape, new_header(function, &nest, &shape, context)?))).collect();
     if chosen.is_empty() {
         return changed;
     }
-    for &(shape, body) in chosen.iter().filter(|&&(_, body)| nest.cfg.predecessors(body).len() > 1) {
-        function.split_predecessors(body, &[shape.header]);
+    let mut depths = None;
+    for &(shape, mut body) in &chosen {
+        let deferrable = deferrable(function, &shape, |function, value| {
+            let depths = depths.get_or_insert_with(|| nest.enclosing_depths(function, context.arena));
+            depths[value.index()] >= nest.loops[shape.id].depth
+        });
+        if nest.cfg.predecessors(body).len() > 1 {
+            body = function.split_predecessors(body, &[shape.header]);
+        }
+        deferrable.into_iter().for_each(|inst| function.move_to(inst, Place::Start(body)));
     }
     let mut copier = Copier::within(function, context.arena);
     for (shape, _) in &chosen {
@@ -71,6 +82,25 @@ fn new_header(function: &Function, nest: &Nest<'_>, shape: &Shape<'_>, context: 
     }
     remark(&|| format!("rotated: header size {size} within {MAX_HEADER_SIZE}"));
     targets.iter().copied().find(is_inside)
+}
+
+/// The header's computations that only the body needs, last first. Rotated, each would take a phi of its own.
+fn deferrable(
+    function: &Function,
+    shape: &Shape<'_>,
+    mut stays_inside: impl FnMut(&Function, Value) -> bool,
+) -> Vec<Value> {
+    let phis = function.successors(shape.header).iter().flat_map(|&successor| function.phis(successor));
+    let mut needed: Vec<Value> = phis.filter_map(|phi| function.incoming(phi, shape.header)).collect();
+    let mut deferred = Vec::new();
+    for inst in std::iter::successors(function.terminator(shape.header), |&inst| function.previous(inst)) {
+        if function.opcode(inst).is_pure() && !needed.contains(&inst) && stays_inside(function, inst) {
+            deferred.push(inst);
+        } else {
+            needed.extend(function.operands(inst));
+        }
+    }
+    deferred
 }
 
 /// The loop is gone already if its guard folded to false.

@@ -26,7 +26,7 @@ pub struct TripCount {
 pub struct Test {
     pub condition: Value,
     pub leaves_on: bool,
-    exiting: Block,
+    pub exiting: Block,
 }
 
 pub fn trip_count(function: &Function, nest: &Nest<'_>, shape: &Shape<'_>) -> Option<TripCount> {

@@ -1,13 +1,14 @@
 //! Unrolls loops, fully where the trip count is known and the copies are small enough, and else in part.
 //!
 //! Full unrolling goes in rounds from the inside out, as each round makes the next level's size known. Copies
-//! keep every exit that is not proved idle and there is no remainder loop, so lanes that ran a convergent
-//! operation together still do.
+//! keep every exit that is not proved idle, and a loop with a convergent operation gets no remainder, so lanes
+//! that ran it together still do.
 
 use comber_core::analysis::use_counts;
-use comber_core::{Block, Function, LoopHint};
+use comber_core::{Block, Function, LoopHint, Value};
 
 use super::nest::{set_hint, terminator};
+use super::remainder::{Countdown, Group};
 use super::trip_count::{TripCount, trip_count};
 use super::unrolled_size::{Change, Estimate, Estimator};
 use super::{Nest, Shape};
@@ -21,7 +22,12 @@ const FULL_LIMIT: u64 = 300;
 const LDS_LIMIT: u64 = 1000;
 const PRIVATE_ARRAY_LIMIT: u64 = 2700;
 const HINTED_LIMIT: u64 = 16 * 1024;
+/// For each branch that a counter steers, as the copies may lose it or share its condition.
+const STEERED_BRANCH_BONUS: u64 = 200;
+/// The limit grows with the share of the body that folds away, up to this factor.
+const MAX_FOLDING_BOOST: u64 = 4;
 const PARTIAL_LIMIT: u64 = 150;
+const RUN_TIME_COPIES: u64 = 4;
 const MAX_PARTIAL_COPIES: u64 = 8;
 /// The most rows that one run may add to a function.
 const GROWTH_LIMIT: u64 = 200_000;
@@ -30,6 +36,7 @@ const GROWTH_LIMIT: u64 = 200_000;
 struct Plan<'a> {
     shape: Shape<'a>,
     trips: Option<TripCount>,
+    countdown: Option<Countdown>,
     copies: u64,
     is_full: bool,
 }
@@ -39,6 +46,7 @@ struct Candidate<'a> {
     shape: Shape<'a>,
     hint: LoopHint,
     trips: Option<TripCount>,
+    countdown: Option<Countdown>,
     estimate: Estimate,
     rows: u64,
 }
@@ -111,20 +119,26 @@ impl<'a> Candidate<'a> {
     ) -> Self {
         let hint = shape.hint(function);
         let trips = (hint != LoopHint::NoUnroll).then(|| trip_count(function, nest, &shape)).flatten();
-        if trips.is_none() && !matches!(hint, LoopHint::UnrollBy(_)) {
-            return Self { shape, hint, trips, estimate: Estimate::default(), rows: 0 };
+        let may_count_down = trips.is_none() && matches!(hint, LoopHint::None | LoopHint::Unroll);
+        let countdown = may_count_down.then(|| Countdown::of(function, nest, &shape)).flatten();
+        if trips.is_none() && countdown.is_none() && !matches!(hint, LoopHint::UnrollBy(_)) {
+            return Self { shape, hint, trips, countdown, estimate: Estimate::default(), rows: 0 };
         }
         let rows = shape.blocks.iter().map(|&block| function.instructions(block).count() as u64).sum();
-        Self { shape, hint, trips, estimate: estimate(&shape), rows }
+        Self { shape, hint, trips, countdown, estimate: estimate(&shape), rows }
     }
 
     fn full_limit(&self) -> u64 {
-        match self.hint {
-            LoopHint::Unroll | LoopHint::UnrollFully | LoopHint::UnrollBy(_) => HINTED_LIMIT,
+        let Estimate { rolled, unrolled, steered_branches, .. } = self.estimate;
+        let base = match self.hint {
+            LoopHint::Unroll | LoopHint::UnrollFully | LoopHint::UnrollBy(_) => return HINTED_LIMIT,
             _ if self.estimate.frees_private_array => PRIVATE_ARRAY_LIMIT,
             _ if self.estimate.indexes_lds => LDS_LIMIT,
             _ => FULL_LIMIT,
-        }
+        };
+        let limit = base + STEERED_BRANCH_BONUS * u64::from(steered_branches);
+        let boost = u64::from(rolled / unrolled.max(1)).clamp(1, MAX_FOLDING_BOOST);
+        (limit * boost).min(PRIVATE_ARRAY_LIMIT)
     }
 
     /// A copy that folds to nothing still takes time to make.
@@ -139,6 +153,7 @@ impl<'a> Candidate<'a> {
         (copies == 1 || is_wanted && fits).then_some(Plan {
             shape: self.shape,
             trips: self.trips,
+            countdown: None,
             copies,
             is_full: true,
         })
@@ -148,6 +163,11 @@ impl<'a> Candidate<'a> {
         let size = |copies: u64| copies * u64::from(self.estimate.rolled);
         let copies = match self.hint {
             LoopHint::UnrollBy(by) => Some(u64::from(by)).filter(|&by| by > 1 && size(by) <= HINTED_LIMIT)?,
+            _ if self.countdown.is_some() => {
+                // The gain is in loads that overlap or merge.
+                let pays = self.estimate.has_loads && size(RUN_TIME_COPIES) <= PARTIAL_LIMIT;
+                Some(RUN_TIME_COPIES).filter(|_| is_innermost && pays)?
+            }
             LoopHint::None | LoopHint::Unroll if is_innermost => {
                 let count = self.trips.filter(|trips| trips.stay.is_some())?.count;
                 (2..=MAX_PARTIAL_COPIES)
@@ -157,7 +177,13 @@ impl<'a> Candidate<'a> {
             _ => return None,
         };
         let trips = self.trips.filter(|trips| trips.count.is_multiple_of(copies));
-        (copies * self.rows <= rows_left).then_some(Plan { shape: self.shape, trips, copies, is_full: false })
+        (copies * self.rows <= rows_left).then_some(Plan {
+            shape: self.shape,
+            trips,
+            countdown: self.countdown,
+            copies,
+            is_full: false,
+        })
     }
 
     fn accept(&self, function: &Function, plan: Plan<'a>, rows_left: &mut u64, context: &Context<'_>) -> Plan<'a> {
@@ -191,44 +217,62 @@ fn apply(function: &mut Function, nest: &Nest<'_>, plans: &[Plan<'_>], context: 
     let depths = nest.enclosing_depths(function, context.arena);
     let mut copier = Copier::within(function, context.arena);
     for plan in plans {
-        let Shape { id, preheader, header, blocks, .. } = plan.shape;
-        let is_exported = |value: comber_core::Value| depths[value.index()] < nest.loops[id].depth;
-        function.remove(terminator(function, preheader));
-        copier.include(&[header]);
-        copier.enter(preheader, preheader, header);
-        let mut first_header = Block::NONE;
-        for iteration in 1..=plan.copies {
-            copier.include(&blocks[1..]);
-            for &block in blocks {
-                let is_header = if block == header {
-                    !plan.is_full && iteration == 1
-                } else {
-                    nest.loops.headed_by(block).is_some()
-                };
-                let Some(copy) = copier.open(function, block, is_header) else { continue };
-                if block == header && !plan.is_full {
-                    first_header = first_header.get().unwrap_or(copy);
-                    if iteration == plan.copies {
-                        copier.close_loop(header, first_header)
-                    } else {
-                        copier.include(&[header])
-                    }
-                }
-                copier.fill(function, block, copy, plan.decided_successor(block, iteration));
-                copier.export(function, block, copy, is_exported);
-                if block == plan.shape.latch && iteration == plan.copies && !plan.is_full {
-                    set_hint(function, copy, LoopHint::NoUnroll);
-                }
-            }
+        let (shape, copies) = (&plan.shape, plan.copies);
+        let guard = plan.countdown.map(|countdown| countdown.guard(function, shape, copies));
+        if guard.is_none() {
+            function.remove(terminator(function, shape.preheader));
         }
-        copier.exclude(function, blocks);
+        copier.include(&[shape.header]);
+        copier.enter(shape.preheader, guard.map_or(shape.preheader, |(entry, _)| entry), shape.header);
+        let is_exported = |value: Value| depths[value.index()] < nest.loops[shape.id].depth;
+        if let Some(latch) = plan.copy_iterations(function, nest, &mut copier, &is_exported).filter(|_| !plan.is_full) {
+            if let Some((countdown, (entry, distance))) = plan.countdown.zip(guard) {
+                countdown.close(function, &mut copier, shape, Group { entry, latch, distance, copies });
+            }
+            set_hint(function, latch, LoopHint::NoUnroll);
+        }
+        copier.exclude(function, shape.blocks);
     }
     copier.finish(function, context.arena);
 }
 
 impl Plan<'_> {
-    fn decided_successor(&self, block: Block, iteration: u64) -> Option<Block> {
+    /// Gives the last iteration's copy of the latch, if that is reached.
+    fn copy_iterations(
+        &self,
+        function: &mut Function,
+        nest: &Nest<'_>,
+        copier: &mut Copier<'_>,
+        is_exported: &dyn Fn(Value) -> bool,
+    ) -> Option<Block> {
+        let Shape { header, latch, blocks, .. } = self.shape;
+        let (mut first_header, mut last_latch) = (None, None);
+        for iteration in 1..=self.copies {
+            copier.include(&blocks[1..]);
+            let is_last = iteration == self.copies;
+            for &block in blocks {
+                let heads_copies = block == header && !self.is_full;
+                let is_inner_header = block != header && nest.loops.headed_by(block).is_some();
+                let Some(copy) = copier.open(function, block, is_inner_header || heads_copies && iteration == 1) else {
+                    continue;
+                };
+                if heads_copies {
+                    let first = *first_header.get_or_insert(copy);
+                    if is_last { copier.close_loop(header, first) } else { copier.include(&[header]) }
+                }
+                copier.fill(function, block, copy, self.decided_successor(block, is_last));
+                copier.export(function, block, copy, is_exported);
+                last_latch = last_latch.or((block == latch && is_last).then_some(copy));
+            }
+        }
+        last_latch
+    }
+
+    fn decided_successor(&self, block: Block, is_last: bool) -> Option<Block> {
+        if self.countdown.is_some() {
+            return (block == self.shape.latch).then_some(self.shape.header);
+        }
         let trips = self.trips.filter(|trips| trips.exiting == block)?;
-        if iteration < self.copies { trips.stay } else { self.is_full.then_some(trips.leave) }
+        if is_last { self.is_full.then_some(trips.leave) } else { trips.stay }
     }
 }

@@ -31,6 +31,9 @@ pub struct Estimate {
     pub frees_private_array: bool,
     /// A counter indexes LDS, whose neighbouring accesses would merge.
     pub indexes_lds: bool,
+    /// Branches inside the loop whose conditions depend on counters and invariants alone.
+    pub steered_branches: u32,
+    pub has_loads: bool,
 }
 
 pub struct Estimator<'a> {
@@ -61,6 +64,9 @@ impl Estimator<'_> {
         for inst in shape.blocks.iter().flat_map(|&block| function.instructions(block)) {
             let cost = self.context.costs.cost(function, inst, self.use_counts, CostKind::CodeSize);
             estimate.rolled = estimate.rolled.saturating_add(cost);
+            let is_inner_branch = function.opcode(inst) == Opcode::CondBr && function.block_of(inst) != shape.latch;
+            estimate.steered_branches += u32::from(is_inner_branch && self.changes[inst.index()] == Change::Steps);
+            estimate.has_loads |= function.opcode(inst) == Opcode::Load;
             if !self.vanishes(shape, inst, &mut estimate) {
                 estimate.unrolled = estimate.unrolled.saturating_add(cost);
             }
@@ -105,14 +111,11 @@ impl Estimator<'_> {
     fn vanishes(&self, shape: &Shape<'_>, inst: Value, estimate: &mut Estimate) -> bool {
         let function = self.function;
         let opcode = function.opcode(inst);
-        let is_access = matches!(opcode, Opcode::Load | Opcode::Store | Opcode::MemCopy | Opcode::MemSet);
-        if !is_access && opcode != Opcode::Gep {
-            return matches!(self.changes[inst.index()], Change::Folds | Change::Invariant) && !opcode.is_terminator()
-                || self.changes[inst.index()] == Change::Folds;
-        }
-        if opcode == Opcode::Gep {
-            return matches!(self.change(shape, function.operand(inst, 1)), Change::Folds)
-                || self.changes[inst.index()] == Change::Invariant;
+        let change = self.changes[inst.index()];
+        match opcode {
+            Opcode::Load | Opcode::Store | Opcode::MemCopy | Opcode::MemSet => {}
+            Opcode::Gep if self.change(shape, function.operand(inst, 1)) == Change::Folds => return true,
+            _ => return change == Change::Folds || change == Change::Invariant && !opcode.is_terminator(),
         }
         let mut is_freed = false;
         let addresses = function.operands(inst).take(if opcode == Opcode::MemCopy { 2 } else { 1 });
@@ -126,7 +129,7 @@ impl Estimator<'_> {
             estimate.indexes_lds |= function.ty(address).address_space() == AddressSpace::LOCAL;
         }
         estimate.frees_private_array |= is_freed;
-        is_freed || self.changes[inst.index()] == Change::Folds
+        is_freed || change == Change::Folds
     }
 }
 

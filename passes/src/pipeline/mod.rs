@@ -5,13 +5,14 @@ mod runner;
 mod schedule;
 mod worker;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use comber_core::{CostModel, Error, Module, Position, Result};
 
 use crate::Remark;
 use registry::Pass;
 use runner::Runner;
+use worker::Worker;
 
 /// How hard to optimise, as in `-O2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,6 +91,12 @@ impl Report {
         self.remarks.append(&mut later.remarks);
         for (pass, time) in later.timings {
             self.add_time(pass, time);
+        }
+    }
+
+    fn add_time_since(&mut self, pass: &'static str, start: Option<Instant>) {
+        if let Some(start) = start {
+            self.add_time(pass, start.elapsed());
         }
     }
 

@@ -46,7 +46,7 @@ macro_rules! passes {
 passes! {
     AlwaysInline ["always-inline"] BottomUp(Policy::WhenAsked),
     CodeGenPrepare ["codegenprepare"] PerFunction(crate::codegenprepare::run, &[FMul, ICmp, FCmp]),
-    Dce ["dce", "adce"] PerFunction(drop_dead_code, &[]),
+    Dce ["dce", "adce"] PerFunction(|function, context| function.remove_dead_code(context.arena), &[]),
     Dse ["dse", "memcpyopt"] PerFunction(crate::memory::dse::run, &[Store, MemCopy, MemMove, MemSet]),
     FunctionAttrs ["function-attrs"] BottomUp(Policy::Never),
     GlobalDce ["globaldce"] WholeModule(crate::globals::drop_unused),
@@ -80,10 +80,4 @@ impl Pass {
     pub const fn name(self) -> &'static str {
         self.names()[0]
     }
-}
-
-fn drop_dead_code(function: &mut Function, context: &Context<'_>) -> bool {
-    let rows = function.value_count();
-    function.compact(context.arena);
-    function.value_count() != rows
 }

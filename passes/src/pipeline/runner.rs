@@ -42,7 +42,7 @@ impl<'a> Runner<'a> {
             match group[0].body() {
                 Body::WholeModule(run) => self.run_on_module(group[0], run)?,
                 Body::BottomUp(_) => self.run_bottom_up(group[0], &[])?,
-                Body::PerFunction(..) | Body::Verifier => self.run_on_all(&|worker| worker.run(group))?,
+                Body::PerFunction(..) | Body::Verifier => self.run_on_all(&|worker| worker.run(group).map(drop))?,
             }
         }
         Ok(())
@@ -54,7 +54,7 @@ impl<'a> Runner<'a> {
         let (order, mut bodies) = self.take_bodies();
         while let Some(wave) = reach.next_functions(&self.module.globals) {
             let mut batch: Vec<Function> = wave.iter().filter_map(|id| bodies[id.index()].take()).collect();
-            self.for_each(&mut batch, &|worker| worker.run(passes))?;
+            self.for_each(&mut batch, &|worker| worker.run(passes).map(drop))?;
             for function in batch {
                 reach.follow(&function);
                 let id = function.id;
@@ -79,7 +79,7 @@ impl<'a> Runner<'a> {
             let inliner = Inliner { policy, graph: &graph, callees: &callees };
             self.for_each(&mut batch, &|worker| {
                 worker.apply(pass, &|function, context| inliner.run(function, context))?;
-                worker.run(if graph.is_shared(worker.id()) { tidy } else { &[] })
+                worker.run(if graph.is_shared(worker.id()) { tidy } else { &[] }).map(drop)
             })?;
             for function in batch {
                 let id = function.id;
@@ -111,13 +111,11 @@ impl<'a> Runner<'a> {
             ModuleContext { costs, arena: &self.arena, remarks: collect_remarks.then_some(&remarks), is_prelink };
         let changed = run(self.module, &context);
         self.report.remarks.append(&mut remarks.into_inner());
-        if let Some(start) = start {
-            self.report.add_time(pass.name(), start.elapsed());
-        }
+        self.report.add_time_since(pass.name(), start);
         if changed && verify_each { self.run_on_all(&|worker| worker.check_after(pass)) } else { Ok(()) }
     }
 
-    fn run_on_all(&mut self, job: &Job<'_>) -> Result<()> {
+    pub fn run_on_all(&mut self, job: &Job<'_>) -> Result<()> {
         let mut functions = std::mem::take(&mut self.module.functions);
         let outcome = self.for_each(&mut functions, job);
         self.module.functions = functions;

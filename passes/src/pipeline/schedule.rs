@@ -2,45 +2,62 @@
 
 use comber_core::Result;
 
-use super::Pass::{self, *};
-use super::{Level, Runner};
-
-/// Just enough to see which calls are real.
-const EXPOSE: &[Pass] = &[Sroa, Sccp, SimplifyCfg];
-/// For a callee that may be copied many times.
-const TIDY: &[Pass] = &[Sroa, InstCombine, SimplifyCfg];
-const SIMPLIFY: &[Pass] = &[Sroa, InferAddressSpaces, Dce, InstCombine, SimplifyCfg, Gvn, LoopRotate, Licm];
-const UNROLL: &[Pass] = &[LoopUnroll, Sroa];
-const CLEAN_UP: &[Pass] = &[Dce, InstCombine, SimplifyCfg, Gvn, Dse, LoopDeletion, Licm];
-const FINISH: &[Pass] = &[InstCombine, SimplifyCfg, Dce, GlobalDce];
-
-const PREPARE: &[Pass] = &[
-    PromoteAlloca,
-    InferAddressSpaces,
-    SeparateConstOffset,
-    LoopReduce,
-    LoadStoreVectorizer,
-    Sink,
-    CodeGenPrepare,
-    Dce,
-];
+use super::Pass::*;
+use super::{Level, Runner, Worker};
 
 pub fn optimise(runner: &mut Runner<'_>, level: Level) -> Result<()> {
-    let stages: &[&[Pass]] = match level {
-        Level::O0 => return runner.run(&[AlwaysInline, GlobalDce]),
-        Level::O1 => &[SIMPLIFY, CLEAN_UP, FINISH],
-        Level::O2 => &[SIMPLIFY, UNROLL, CLEAN_UP, FINISH],
-        Level::O3 => &[SIMPLIFY, UNROLL, CLEAN_UP, UNROLL, CLEAN_UP, FINISH],
-    };
+    if level == Level::O0 {
+        return runner.run(&[AlwaysInline, GlobalDce]);
+    }
     runner.run(&[GlobalOpt])?;
-    runner.run_top_down(EXPOSE)?;
+    // Just enough to see which calls are real.
+    runner.run_top_down(&[Sroa, Sccp, SimplifyCfg])?;
     runner.run(&[SimplifyLib])?;
-    runner.run_bottom_up(Inline, TIDY)?;
+    runner.run_bottom_up(Inline, &[Sroa, InstCombine, SimplifyCfg])?;
     runner.run(&[GlobalDce])?;
-    runner.run(&stages.concat())
+    runner.run_on_all(&|worker| optimise_function(worker, level))?;
+    runner.run(&[GlobalDce])
+}
+
+fn optimise_function(worker: &mut Worker<'_>, level: Level) -> Result<()> {
+    worker.compact_if_sparse();
+    worker.run(&[Sroa, InferAddressSpaces, InstCombine, SimplifyCfg, Gvn, Dce, LoopRotate, Licm])?;
+    for _ in 0..unrolling_rounds(level) {
+        if worker.run(&[LoopUnroll])? {
+            worker.run(&[Sroa, Dce])?;
+            worker.compact_if_sparse();
+            worker.run(&[InstCombine, Sroa, SimplifyCfg, Gvn, Licm])?;
+        }
+    }
+    worker.run(&[Sroa, Dse, LoopDeletion, InstCombine, SimplifyCfg, Dce]).map(drop)
 }
 
 pub fn prepare(runner: &mut Runner<'_>, level: Level) -> Result<()> {
     runner.run(&[AlwaysInline, GlobalDce])?;
-    runner.run(if level == Level::O0 { &[] } else { PREPARE })
+    if level == Level::O0 { Ok(()) } else { runner.run_on_all(&prepare_function) }
+}
+
+fn prepare_function(worker: &mut Worker<'_>) -> Result<()> {
+    worker.compact_if_sparse();
+    if worker.run(&[PromoteAlloca])? {
+        worker.run(&[InstCombine])?;
+    }
+    worker.run(&[
+        InferAddressSpaces,
+        SeparateConstOffset,
+        LoopReduce,
+        LoadStoreVectorizer,
+        Dce,
+        Sink,
+        CodeGenPrepare,
+    ])?;
+    worker.run(&[Dce]).map(drop)
+}
+
+const fn unrolling_rounds(level: Level) -> u32 {
+    match level {
+        Level::O0 | Level::O1 => 0,
+        Level::O2 => 1,
+        Level::O3 => 2,
+    }
 }

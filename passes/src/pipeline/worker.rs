@@ -4,11 +4,13 @@ use std::cell::RefCell;
 use std::time::Instant;
 
 use bumpalo::Bump;
-use comber_core::{Error, Function, FunctionFlags, GlobalId, Globals, Result, scan, verify};
+use comber_core::{Error, Function, FunctionFlags, GlobalId, Globals, Opcode, Result, scan, verify};
 
 use super::registry::{Body, Pass};
 use super::{Pipeline, Report};
 use crate::Context;
+
+const DEAD_ROWS_PER_LIVE_ROW: usize = 2;
 
 pub struct Worker<'a> {
     settings: &'a Pipeline<'a>,
@@ -38,17 +40,29 @@ impl<'a> Worker<'a> {
         self.function.id
     }
 
-    pub fn run(&mut self, passes: &[Pass]) -> Result<()> {
+    /// Says whether any of the passes changed the function.
+    pub fn run(&mut self, passes: &[Pass]) -> Result<bool> {
         let is_exempt = self.globals.declaration_of(self.function).attributes.flags.contains(FunctionFlags::OPT_NONE);
+        let mut changed = false;
         for &pass in passes {
             match pass.body() {
                 Body::PerFunction(..) if is_exempt => {}
                 Body::PerFunction(_, needs) if !needs.is_empty() && !scan::contains(self.function, needs) => {}
-                Body::PerFunction(run, _) => self.apply(pass, &run)?,
+                Body::PerFunction(run, _) => changed |= self.apply(pass, &run)?,
                 _ => verify(self.function, self.globals, self.arena)?,
             }
         }
-        Ok(())
+        Ok(changed)
+    }
+
+    /// Rewrites the tables if so many rows are dead that the passes to come would lose more by skipping them.
+    pub fn compact_if_sparse(&mut self) {
+        let dead_rows = scan::find(self.function, &[Opcode::Removed, Opcode::Forward], self.arena).count();
+        if dead_rows > DEAD_ROWS_PER_LIVE_ROW * (self.function.value_count() - dead_rows) {
+            let start = self.settings.time_passes.then(Instant::now);
+            self.function.compact(self.arena);
+            self.report.add_time_since("compact", start);
+        }
     }
 
     /// Blames a pass for anything that the verifier finds.
@@ -59,10 +73,10 @@ impl<'a> Worker<'a> {
         })
     }
 
-    pub fn apply(&mut self, pass: Pass, run: &dyn Fn(&mut Function, &Context<'_>) -> bool) -> Result<()> {
+    pub fn apply(&mut self, pass: Pass, run: &dyn Fn(&mut Function, &Context<'_>) -> bool) -> Result<bool> {
         let bit = 1 << pass as u32;
         if self.settled & bit != 0 {
-            return Ok(());
+            return Ok(false);
         }
         let start = self.settings.time_passes.then(Instant::now);
         let remarks = RefCell::default();
@@ -75,10 +89,11 @@ impl<'a> Worker<'a> {
         };
         let changed = run(self.function, &context);
         self.report.remarks.append(&mut remarks.into_inner());
-        if let Some(start) = start {
-            self.report.add_time(pass.name(), start.elapsed());
-        }
+        self.report.add_time_since(pass.name(), start);
         self.settled = if changed { 0 } else { self.settled | bit };
-        if changed && self.settings.verify_each { self.check_after(pass) } else { Ok(()) }
+        if changed && self.settings.verify_each {
+            self.check_after(pass)?;
+        }
+        Ok(changed)
     }
 }

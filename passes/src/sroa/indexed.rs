@@ -31,13 +31,14 @@ struct Table {
 
 /// Splits what it can first, as `sroa` does.
 pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
-    let was_split = super::run(function, context);
+    let mut changed = super::run(function, context);
     let cfg = Cfg::new(function, context.arena);
     let memory = PrivateMemory::survey(function, &cfg, context);
+    changed |= memory.fold_comparisons(function);
     let mut ssa = SsaBuilder::new(context.arena);
     let tables = plan(function, &memory, &cfg, &mut ssa, context);
     if tables.iter().all(Option::is_none) {
-        return was_split;
+        return changed;
     }
     let mut rewriter = Rewriter { memory: &memory, tables: &tables, ssa, block: Block::ENTRY };
     memory.accesses.iter().for_each(|&access| rewriter.rewrite(function, access));

@@ -29,11 +29,12 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
         let cfg = Cfg::new(function, context.arena);
         changed |= remove_unreachable_blocks(function, &cfg);
         let memory = PrivateMemory::survey(function, &cfg, context);
+        changed |= memory.fold_comparisons(function);
         let resolved_choices = choices::resolve(function, &memory, &cfg);
         let promoted = rewrite::promote(function, &memory, &cfg, context);
         changed |= resolved_choices || promoted;
         if resolved_choices {
-            function.compact(context.arena);
+            function.remove_dead_code(context.arena);
         } else if !(promoted && memory.has_stored_addresses) {
             break;
         }

@@ -38,6 +38,8 @@ pub struct PrivateMemory<'a> {
     pub objects: BumpVec<'a, Object>,
     /// The loads, stores, copies and fills of the objects, block by block in program order.
     pub accesses: BumpVec<'a, Value>,
+    /// Comparisons of addresses, with their known answers.
+    pub comparisons: BumpVec<'a, (Value, bool)>,
     pub has_stored_addresses: bool,
     addresses: BumpVec<'a, (Value, Address)>,
     /// For each value, one more than its index in `addresses`, or zero.
@@ -61,6 +63,7 @@ impl<'a> PrivateMemory<'a> {
         let mut memory = Self {
             objects: BumpVec::new_in(arena),
             accesses: BumpVec::with_capacity_in(function.value_count() / 2, arena),
+            comparisons: BumpVec::new_in(arena),
             has_stored_addresses: false,
             addresses: BumpVec::new_in(arena),
             numbers: arena.alloc_slice_fill_copy(function.value_count(), 0),
@@ -95,6 +98,15 @@ impl<'a> PrivateMemory<'a> {
         function.operands(access).take(1 + usize::from(is_copy)).filter_map(|operand| self.address(operand))
     }
 
+    /// Must precede [`Self::remove_objects`], as the comparisons use addresses.
+    pub fn fold_comparisons(&self, function: &mut Function) -> bool {
+        for &(comparison, answer) in &self.comparisons {
+            let answer = function.make_constant(Type::I1, answer.into());
+            function.replace(comparison, answer);
+        }
+        !self.comparisons.is_empty()
+    }
+
     /// Removes the objects that `is_gone` names by index, with every address into them.
     pub fn remove_objects(&self, function: &mut Function, is_gone: impl Fn(usize) -> bool) {
         for &(value, _) in self.addresses.iter().filter(|(_, address)| is_gone(address.object as usize)) {
@@ -112,6 +124,10 @@ impl<'a> PrivateMemory<'a> {
         address.inspect(|address| self.objects[address.object as usize].escapes = true).is_some()
     }
 
+    fn escape_operands(&mut self, function: &Function, inst: Value) {
+        function.operands(inst).for_each(|operand| _ = self.escape(operand));
+    }
+
     #[inline]
     fn visit(&mut self, function: &Function, inst: Value) {
         match function.opcode(inst) {
@@ -123,9 +139,13 @@ impl<'a> PrivateMemory<'a> {
                 self.has_stored_addresses |= self.escape(function.operand(inst, 1));
                 self.note_access(function, inst, 1);
             }
+            Opcode::ICmp => match self.compare(function, inst) {
+                Some(answer) => self.comparisons.push((inst, answer)),
+                None => self.escape_operands(function, inst),
+            },
             Opcode::Select => self.note_choice(function, inst),
             opcode if opcode.is_integer_arithmetic() || opcode.is_float_arithmetic() => {}
-            _ => function.operands(inst).for_each(|operand| _ = self.escape(operand)),
+            _ => self.escape_operands(function, inst),
         }
     }
 
@@ -153,6 +173,19 @@ impl<'a> PrivateMemory<'a> {
             Some(derived) => self.add_address(inst, derived),
             None => _ = self.escape(base),
         }
+    }
+
+    /// Two places in one object compare as their offsets do, and none of them is null.
+    fn compare(&self, function: &Function, comparison: Value) -> Option<bool> {
+        let ([left, right], predicate) = (function.args(comparison), function.int_predicate(comparison));
+        let inside = |it: &Address| it.stride == 0 && self.objects[it.object as usize].holds(it.offset, 0);
+        let first = self.address(left).filter(inside)?;
+        if let Some(second) = self.address(right).filter(|it| inside(it) && it.object == first.object) {
+            return (!predicate.is_signed()).then(|| predicate.evaluate(first.offset as u64, second.offset as u64, 32));
+        }
+        let flat = function.matches(right, Opcode::AddrSpaceCast).map_or(right, |[source]| source);
+        let is_null = function.ty(flat) == Type::pointer(AddressSpace::FLAT) && function.constant(flat) == Some(0);
+        (is_null && predicate.is_equality()).then(|| !predicate.holds_if_equal())
     }
 
     fn note_choice(&mut self, function: &Function, choice: Value) {

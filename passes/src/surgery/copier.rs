@@ -85,10 +85,15 @@ impl<'a> Copier<'a> {
         blocks.iter().for_each(|block| self.targets[block.index()] = Target::new(State::Waiting));
     }
 
+    /// Makes edges to a block lead to the block itself again.
+    pub fn release(&mut self, block: Block) {
+        self.targets[block.index()] = Target::new(State::Outside);
+    }
+
     /// Makes these blocks and their values mean themselves again.
     pub fn exclude(&mut self, function: &Function, blocks: &[Block]) {
         for &block in blocks {
-            self.targets[block.index()] = Target::new(State::Outside);
+            self.release(block);
             function.instructions(block).for_each(|inst| self.values[inst.index()] = Value::NONE);
         }
     }
@@ -227,7 +232,8 @@ impl<'a> Copier<'a> {
         copy
     }
 
-    fn copy_terminator(
+    /// Ends `tail` as `inst` ends `from`.
+    pub fn copy_terminator(
         &mut self,
         function: &mut Function,
         from: Block,

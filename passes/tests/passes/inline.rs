@@ -16,9 +16,9 @@ fn called_twice(attributes: &str, size: usize) -> String {
 #[test]
 fn size_and_attributes_decide() {
     for (passes, attributes, size, calls, remark) in [
-        ("inline", "", 10, 0, "within 600"),
-        ("inline", "", 700, 2, "over 600"),
-        ("inline", "alwaysinline", 700, 0, "it is alwaysinline"),
+        ("inline", "", 10, 0, "within 1000"),
+        ("inline", "", 1100, 2, "over 1000"),
+        ("inline", "alwaysinline", 1100, 0, "it is alwaysinline"),
         ("inline", "noinline", 1, 2, "it is noinline"),
         ("inline", r#""denormal-fp-math"="preserve-sign""#, 1, 2, "float mode"),
         ("always-inline", "alwaysinline", 1, 0, "it is alwaysinline"),
@@ -32,7 +32,7 @@ fn size_and_attributes_decide() {
 
 #[test]
 fn a_single_call_is_inlined_at_any_size_and_its_callee_goes() {
-    let source = called_twice("", 700).replace("%b = call i32 @g(i32 %a)", "%b = add i32 %a, 1");
+    let source = called_twice("", 1100).replace("%b = call i32 @g(i32 %a)", "%b = add i32 %a, 1");
     assert_counts(&transform("inline,globaldce", &source), &[("@g", 0)]);
 }
 

@@ -159,3 +159,60 @@ fn only_an_idle_loop_that_ends_is_deleted() {
         assert_counts(&transform("loop-deletion", &source), &[("= phi", phis)]);
     }
 }
+
+/// A sum of loads over a 32-bit counter. `%few` is below 16, and `%edge` is near the largest signed number.
+fn counted_sum(start: &str, test: &str, step: i32, extra: &str) -> String {
+    let step = format!("add i32 %i, {step}");
+    let body = format!(
+        "%index = and i32 %i, 63
+        %at = getelementptr i32, ptr addrspace(1) %p, i32 %index
+        %word = load i32, ptr addrspace(1) %at
+        {extra}
+        %new = sub i32 %word, %acc"
+    );
+    let setup = "%few = and i32 %x, 15\n %edge = sub i32 2147483647, %few\n %bound =";
+    Loop { start, test, step: &step, body: &body, ..PLAIN }
+        .source()
+        .replace("phi i8", "phi i32")
+        .replace("%bound =", setup)
+}
+
+#[test]
+fn a_run_time_trip_count_unrolls_with_a_remainder() {
+    for (start, test, step) in [
+        ("0", "slt i32 %i, %few", 1),
+        ("0", "ule i32 %i, %few", 1),
+        ("-9", "slt i32 %i, %few", 3),
+        ("%few", "sge i32 %i, -2", -2),
+        ("%few", "ne i32 %i, 0", -1),
+        ("%edge", "slt i32 %i, 2147483647", 1),
+    ] {
+        assert_counts(&transform("loop-rotate,loop-unroll", &counted_sum(start, test, step, "")), &[("load", 5)]);
+    }
+}
+
+#[test]
+fn a_loop_with_a_barrier_gets_no_remainder() {
+    let source = counted_sum("0", "slt i32 %i, %few", 1, "call void @llvm.amdgcn.s.barrier()");
+    assert_counts(&transform("loop-rotate,loop-unroll", &source), &[("load", 1)]);
+}
+
+#[test]
+fn an_increment_is_marked_only_as_far_as_the_test_proves() {
+    for (start, test, increment) in [
+        ("0", "ult i8 %i, 100", "add nuw nsw i8 %"),
+        ("0", "ult i8 %i, 200", "add nuw i8 %"),
+        ("%n", "slt i8 %i, %bound", "add nsw i8 %"),
+        ("%n", "sle i8 %i, %bound", "add i8 %"),
+    ] {
+        let text = transform("loop-rotate", &Loop { start, test, ..PLAIN }.source());
+        assert!(text.contains(&format!("%next = {increment}")), "{text}");
+    }
+}
+
+#[test]
+fn rotation_makes_no_second_counter_of_an_increment_in_the_header() {
+    let source =
+        PLAIN.source().replace("%next = add i8 %i, 1", "").replace("%more =", "%next = add i8 %i, 1\n %more =");
+    assert_counts(&transform("loop-rotate,dce", &source), &[("phi i8", 1)]);
+}

@@ -145,3 +145,14 @@ fn a_large_indexed_array_stays_in_scratch() {
     assert_counts(&text, &[("alloca", 1)]);
     assert_eq!(remarks, "left in scratch: 64 registers over 32\n");
 }
+
+#[test]
+fn comparisons_with_null_and_within_an_object_fold() {
+    let body = "%null = addrspacecast ptr null to ptr addrspace(5)
+        %is_set = icmp ne ptr addrspace(5) %a, %null
+        %is_before = icmp ult ptr addrspace(5) %a8, %a4
+        %either = xor i1 %is_set, %is_before
+        %word = zext i1 %either to i32
+        store i32 %word, ptr addrspace(5) %a";
+    assert_counts(&transform("sroa", &with_object(body)), &[("alloca", 0), ("icmp", 0)]);
+}
