@@ -129,7 +129,7 @@ impl<'a> Candidate<'a> {
     }
 
     fn full_limit(&self) -> u64 {
-        let Estimate { rolled, unrolled, steered_branches, .. } = self.estimate;
+        let Estimate { rolled, unrolled, control, steered_branches, .. } = self.estimate;
         let base = match self.hint {
             LoopHint::Unroll | LoopHint::UnrollFully | LoopHint::UnrollBy(_) => return HINTED_LIMIT,
             _ if self.estimate.frees_private_array => PRIVATE_ARRAY_LIMIT,
@@ -137,7 +137,7 @@ impl<'a> Candidate<'a> {
             _ => FULL_LIMIT,
         };
         let limit = base + STEERED_BRANCH_BONUS * u64::from(steered_branches);
-        let boost = u64::from(rolled / unrolled.max(1)).clamp(1, MAX_FOLDING_BOOST);
+        let boost = u64::from(rolled.saturating_sub(control) / unrolled.max(1)).clamp(1, MAX_FOLDING_BOOST);
         (limit * boost).min(PRIVATE_ARRAY_LIMIT)
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Whatever depends only on counters with constant starts folds away in each copy. Invariants are shared.
 
-use comber_core::{AddressSpace, CostKind, Function, Opcode, Value};
+use comber_core::{AddressSpace, CostKind, Function, Opcode, Type, Value};
 
 use super::{Nest, Shape};
 use crate::Context;
@@ -27,6 +27,8 @@ pub struct Estimate {
     /// The size of the body as it stands.
     pub rolled: u32,
     pub unrolled: u32,
+    /// The part of `rolled` that steps and tests the counter, which partial unrolling saves too.
+    pub control: u32,
     /// A counter indexes a private array, which constant indices would move to registers.
     pub frees_private_array: bool,
     /// A counter indexes LDS, whose neighbouring accesses would merge.
@@ -60,7 +62,9 @@ impl Estimator<'_> {
             self.changes[phi.index()] = self.changes[phi.index()].join(next);
         }
         self.classify(shape);
-        let mut estimate = Estimate::default();
+        let cost_of = |opcode| self.context.costs.operation_cost(opcode, Type::I32, CostKind::CodeSize);
+        let control = [Opcode::Add, Opcode::ICmp, Opcode::CondBr].map(cost_of).iter().sum();
+        let mut estimate = Estimate { control, ..Estimate::default() };
         for inst in shape.blocks.iter().flat_map(|&block| function.instructions(block)) {
             let cost = self.context.costs.cost(function, inst, self.use_counts, CostKind::CodeSize);
             estimate.rolled = estimate.rolled.saturating_add(cost);
