@@ -51,6 +51,25 @@ impl<'a> Emitter<'a> {
         let [rounded_size, size] = [back, double].map(|value| self.unary(Opcode::FAbs, value));
         let grew = self.fcmp(FloatPredicate::OGT, rounded_size, size);
         let is_inexact = self.fcmp(FloatPredicate::ONE, back, double);
+        self.make_odd(nearest, grew, is_inexact)
+    }
+
+    /// Turns the nearest `float` to a fused sum of `bfloat`s, whose product is exact, into the odd one.
+    pub(super) fn round_fused_to_odd(&mut self, nearest: Value, operands: &[Value]) -> Value {
+        let product = self.fmul(operands[0], operands[1]);
+        let from_addend = self.fsub(nearest, product);
+        let from_product = self.fsub(nearest, from_addend);
+        let (product_error, addend_error) = (self.fsub(product, from_product), self.fsub(operands[2], from_addend));
+        let error = self.fadd(product_error, addend_error);
+        let is_inexact = self.fcmp(FloatPredicate::ONE, error, 0.0);
+        let [is_too_high, is_negative] = [error, nearest].map(|value| self.fcmp(FloatPredicate::OLT, value, 0.0));
+        let is_further_out = self.xor(is_too_high, is_negative);
+        let grew = self.and(is_inexact, is_further_out);
+        self.make_odd(nearest, grew, is_inexact)
+    }
+
+    /// `grew` says that rounding to `nearest` went away from zero.
+    fn make_odd(&mut self, nearest: Value, grew: Value, is_inexact: Value) -> Value {
         let [excess, sticky] = [grew, is_inexact].map(|bit| self.extend(bit, Type::I32, false));
         let bits = self.bitcast(nearest, Type::I32);
         let truncated = self.sub(bits, excess);
@@ -130,7 +149,23 @@ impl<'a> Emitter<'a> {
         self.pick(gives_zero, zero, result)
     }
 
-    pub(super) fn integer_to_float(&mut self, integer: Scalar<'a>, ty: Type, signed: bool) -> Value {
+    /// Rounds an integer to odd at the precision of a `float`.
+    fn round_integer_to_odd(&mut self, integer: Scalar<'a>, signed: bool) -> Scalar<'a> {
+        let size = if signed { self.magnitude(integer).0 } else { integer };
+        let nonzero = self.combine_with(Opcode::Or, size, 1);
+        let (zeros, all) = (self.transform(Opcode::Ctlz, nonzero, Flags::empty()), self.number(integer.ty, -1));
+        let significant = self.combine(Opcode::LShr, all, zeros);
+        let beyond = self.combine_with(Opcode::LShr, significant, f32::MANTISSA_DIGITS.into());
+        let lost = self.combine(Opcode::And, integer, beyond);
+        let carried = self.combine(Opcode::Add, lost, beyond);
+        let (odd, kept) = (self.combine(Opcode::Or, integer, carried), self.combine_with(Opcode::Xor, beyond, -1));
+        self.combine(Opcode::And, odd, kept)
+    }
+
+    pub(super) fn integer_to_float(&mut self, mut integer: Scalar<'a>, ty: Type, signed: bool) -> Value {
+        if ty == Type::BF16 && integer.bits() > f32::MANTISSA_DIGITS {
+            integer = self.round_integer_to_odd(integer, signed);
+        }
         let legal = if ty == Type::F64 { ty } else { Type::F32 };
         let float = if integer.ty == Type::I1 {
             self.choose(integer.value(), legal, if signed { -1.0 } else { 1.0 }, 0.0)

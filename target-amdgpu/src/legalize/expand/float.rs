@@ -26,7 +26,10 @@ impl<'a> Emitter<'a> {
             float if is_promoted => b.at_least_float(float),
             float => float.value(),
         });
-        let result = self.legal_float_operation(op.with_type(self.ty(operands[0])), operands);
+        let mut result = self.legal_float_operation(op.with_type(self.ty(operands[0])), operands);
+        if op.ty == Type::BF16 && op.opcode == Fma && !op.flags.contains(Flags::APPROXIMATE) {
+            result = self.round_fused_to_odd(result, operands);
+        }
         if is_promoted { self.resize_float(self.scalar(Type::F32, result), op.ty, op.flags) } else { result }
     }
 
