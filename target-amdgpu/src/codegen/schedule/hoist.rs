@@ -1,7 +1,7 @@
 //! Moves each load up, with the arithmetic that makes its address, so that its latency passes behind other work.
 //!
-//! A load stops at the previous load of its kind, which keeps loads in order and makes clauses of them; at a load
-//! that it depends on or an access that it may conflict with; and where its results would not fit in the budget.
+//! A load stops at the previous load of its kind, which keeps loads in order and makes clauses of them; at a scalar
+//! load, a load that it depends on or an access that it may conflict with; and where its results would not fit in the budget.
 
 use smallvec::SmallVec;
 
@@ -94,7 +94,7 @@ fn hoist_last(mir: &Mir<'_>, slots: &mut [Slot], unit: Unit, budget: u32) -> boo
             // What the slice computes for others is live a little longer too.
             let extra = results + u32::from(slice.members.len() > 1);
             let stops = |slot: &Slot| {
-                Unit::of(mir, slot.id) == Some(unit)
+                Unit::of(mir, slot.id).is_some_and(|other| other == unit || other == Unit::Scalar)
                     || conflict(mir[slot.id].effect, mir[load].effect)
                     || mir[slot.id].is_pinned()
                     || slot.pressure + extra > budget

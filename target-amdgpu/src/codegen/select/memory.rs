@@ -6,7 +6,7 @@ use super::Selector;
 use super::address::Address;
 use super::emit::Regs;
 use super::patterns::{self, Path};
-use super::value::Val;
+use super::value::{Part, Val};
 use crate::codegen::mir::{Constraints, Effect, Memory, Reg};
 use crate::codegen::uniformity::Class;
 use crate::isa::{MachineInst, Op, Operand};
@@ -103,10 +103,13 @@ impl Selector<'_, '_> {
             .then(|| self.half_register(value))
             .filter(|&(whole, is_high)| is_high && whole.is_vector());
         let parts = high_half.map_or(self.parts(value), |(whole, _)| self.keep(&whole.parts[..1]));
+        // Memory may as well keep what it holds where the value is undefined.
+        let unwritten = parts.iter().rev().take_while(|&&part| part == Part::Undefined && access.is_plain()).count();
+        let total = ty.bytes().min(4 * (parts.len() - unwritten) as u32);
         self.order_before(inst, space);
         let mut done = 0;
-        while done < ty.bytes() {
-            let bytes = self.widest_piece(address.path, access.at_offset(done.into()), ty.bytes() - done);
+        while done < total {
+            let bytes = self.widest_piece(address.path, access.at_offset(done.into()), total - done);
             let data = self.in_vectors(&parts[done as usize / 4..(done + bytes).div_ceil(4) as usize]);
             let op = patterns::store(address.path, bytes, high_half.is_some());
             match self.lds_halves(address.plus(done), access.at_offset(done.into()), bytes) {
