@@ -68,6 +68,8 @@ struct Selector<'a, 'f> {
     inputs: inputs::Inputs,
     phis: Vec<control::PendingPhi<'a>>,
     recent: emit::Recent,
+    /// Whether a scalar load has read memory that a later store may write.
+    has_writable_scalar_load: bool,
     /// The IR block whose code is being emitted, and its position.
     block: Block,
     position: usize,
@@ -97,6 +99,7 @@ pub fn select<'a>(
         inputs: inputs::Inputs::default(),
         phis: Vec::new(),
         recent: emit::Recent::default(),
+        has_writable_scalar_load: false,
         block: Block::ENTRY,
         position: 0,
     };

@@ -36,6 +36,17 @@ impl Selector<'_, '_> {
         if access.ordering.releases() {
             self.wait_for_earlier(scope_of(access, space), ordered_by(access, space));
         }
+        if self.function.opcode(inst) != Opcode::Load && memory_of(space).contains(Memory::GLOBAL) {
+            self.settle_scalar_loads();
+        }
+    }
+
+    /// A store could overtake an earlier scalar load of the same bytes, as the two go through different caches.
+    pub(super) fn settle_scalar_loads(&mut self) {
+        if self.has_writable_scalar_load {
+            self.wait_for(Pending::SCALAR_LOADS);
+            self.last().effect = Effect::Store(Memory::GLOBAL);
+        }
     }
 
     /// `returns` says whether the instruction completes as a load does.
@@ -91,6 +102,7 @@ impl Selector<'_, '_> {
         let mut pending = Pending::empty();
         if scope >= Scope::Workgroup {
             pending.set(Pending::VECTOR_LOADS | Pending::VECTOR_STORES, ordered.contains(Memory::GLOBAL));
+            pending.set(Pending::SCALAR_LOADS, ordered.contains(Memory::GLOBAL) && self.has_writable_scalar_load);
             pending.set(Pending::LDS, ordered.contains(Memory::LDS));
         }
         self.wait_for(pending);

@@ -112,6 +112,9 @@ impl Selector<'_, '_> {
         let returns_in_place = returns && data_count > 0;
         let results =
             self.new_vectors(if returns_in_place { data.len() } else { usize::from(returns) * ty.dwords() as usize });
+        if data_count > 0 {
+            self.settle_scalar_loads();
+        }
         let access = self.emit(machine, &[&results, &[], &address, &data, &resource, &scalar_offset]);
         access.effect = effect;
         access.constraints.set(Constraints::TIED, returns_in_place);
