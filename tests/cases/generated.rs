@@ -40,7 +40,9 @@ fn any_bytes_give_a_program_with_one_result_and_no_race() {
 
 #[test]
 fn a_kernel_whose_result_is_open_is_no_fair_case() {
-    let kernel = |body: &str| Case::new(&format!("define amdgpu_kernel void @k(ptr addrspace(1) %out) {{\n{body}\nret void\n}}")).unwrap();
+    let kernel = |body: &str| {
+        Case::new(&format!("define amdgpu_kernel void @k(ptr addrspace(1) %out) {{\n{body}\nret void\n}}")).unwrap()
+    };
     let racing = kernel("%id = call i32 @llvm.amdgcn.workitem.id.x()\nstore i32 %id, ptr addrspace(1) %out");
     assert!(racing.check_race_free().is_err_and(|finding| finding.message.contains("data race")));
     let wavering = kernel("%c = freeze i1 poison\nbr i1 %c, label %a, label %a\na:");
@@ -50,7 +52,8 @@ fn a_kernel_whose_result_is_open_is_no_fair_case() {
 #[test]
 fn reduction_keeps_the_cause_and_little_else() {
     let has_cause = |text: &str| text.contains(" = phi i1 ");
-    let program = (0..).map(Program::from_seed).find(|it| has_cause(it.text()) && it.text().lines().count() > 200).unwrap();
+    let program =
+        (0..).map(Program::from_seed).find(|it| has_cause(it.text()) && it.text().lines().count() > 200).unwrap();
     let reduced = reduce(program.text().as_bytes(), &mut |text| has_cause(text)).unwrap().unwrap();
     assert!(has_cause(&reduced) && reduced.starts_with("; launch:"), "{reduced}");
     assert!(reduced.lines().filter(|line| line.starts_with("  ")).count() <= 20, "{reduced}");
@@ -65,7 +68,8 @@ fn damaged_programs_are_refused_or_compiled() {
         for step in 1..=10 {
             let mut damaged = words.clone();
             damaged[step * 7919 % words.len()] = words[step * 104_729 % words.len()];
-            check_any_input(damaged.concat().as_bytes()).unwrap_or_else(|finding| panic!("seed {seed}, step {step}: {finding}"));
+            check_any_input(damaged.concat().as_bytes())
+                .unwrap_or_else(|finding| panic!("seed {seed}, step {step}: {finding}"));
         }
     }
 }

@@ -1,63 +1,61 @@
-//! Streams a function into fresh tables, without what is dead, so that table order is program order again.
+//! Gathers a function's live rows into fresh tables, so that table order is program order again.
+//!
+//! It runs several times on each function, so it works a column at a time and never goes through the editing calls.
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
+use super::Names;
 use crate::analysis::reverse_post_order;
-use crate::{Block, Function, Opcode, Place, Value};
+use crate::{Block, Function, Opcode, Shape, Value};
 
 impl Function {
     /// Drops unreachable blocks, forwards and unused values, and renumbers the rest. Afterwards the rows are the
     /// parameters, the constants, and each block's phis and body in turn, with blocks in reverse post-order.
     pub fn compact(&mut self, arena: &Bump) {
         let order = reverse_post_order(self, arena);
-        self.compact_in_order(order, arena);
-    }
-
-    /// As [`Self::compact`], with the reachable blocks in the caller's order, the entry first.
-    pub fn compact_in_order(&mut self, order: &[Block], arena: &Bump) {
         let new_blocks = self.number_blocks(order, arena);
-        let (is_live, live_count) = self.mark_live(order, arena);
+        let is_live = self.mark_live(order, arena);
+        // A parameter that was replaced keeps its row.
+        self.opcodes[..self.param_count as usize].fill(Opcode::Param);
+        let mut kept = BumpVec::with_capacity_in(self.value_count(), arena);
+        kept.extend(self.params());
+        kept.extend(self.values().filter(|&value| is_live[value.index()] && self.opcode(value).is_constant()));
+        let first_instruction = kept.len();
+        // Where each block's phis end, and where its body does.
+        let ends = arena.alloc_slice_fill_iter(order.iter().map(|&block| {
+            [self.first_phi(block), self.first_in_body(block)].map(|mut cursor| {
+                while let Some(inst) = cursor {
+                    if is_live[inst.index()] {
+                        kept.push(inst);
+                    }
+                    cursor = self.next(inst);
+                }
+                kept.len() as u32
+            })
+        }));
         let new_values = arena.alloc_slice_fill_copy(self.value_count(), Value::NONE);
-
-        let mut new = Function::new(self.id, self.params().map(|param| self.ty(param)));
-        // Passes add rows to what is compacted; the slack spares them a reallocation.
-        new.reserve(live_count + live_count / 4);
-        new.constants.reserve(self.constants.len(), |_| unreachable!("the table is empty"));
-        self.params().for_each(|param| new_values[param.index()] = param);
-        for value in self.values().filter(|&value| is_live[value.index()] && self.opcode(value).is_constant()) {
-            new_values[value.index()] = new.import_constant(self, value);
-        }
-        let first_instruction = new.value_count();
-        for (index, &block) in order.iter().enumerate() {
-            let place = Place::End(if index == 0 { Block::ENTRY } else { new.add_block() });
-            for inst in self.instructions(block).filter(|inst| is_live[inst.index()]) {
-                let copy = new.import(self, inst);
-                new.insert(copy, place);
-                new_values[inst.index()] = copy;
-            }
-        }
-        for copy in (first_instruction..new.value_count()).map(Value::new) {
-            new.map_operands(copy, |operand| new_values[operand.index()]);
-            new.map_block_operands(copy, |block| new_blocks[block.index()]);
+        for (index, old) in kept.iter().enumerate() {
+            new_values[old.index()] = Value::new(index);
         }
 
-        new.ranges.extend(self.params().filter_map(|param| Some((param, *self.ranges.get(&param)?))));
-        let names = std::mem::take(&mut self.names);
-        new.names
-            .values
-            .extend(names.values.into_iter().filter_map(|(it, name)| Some((new_values[it.index()].get()?, name))));
-        new.names
+        self.gather(&kept, new_values, new_blocks);
+        self.link_in_order(first_instruction, ends);
+        self.index_constants(self.param_count as usize..first_instruction);
+        let new_value = |old: Value| new_values[old.index()].get();
+        self.ranges = self.ranges.iter().filter_map(|(&old, &range)| Some((new_value(old)?, range))).collect();
+        let Names { values, blocks } = std::mem::take(&mut self.names);
+        self.names.values.extend(values.into_iter().filter_map(|(old, name)| Some((new_value(old)?, name))));
+        self.names
             .blocks
-            .extend(names.blocks.into_iter().filter_map(|(it, name)| Some((new_blocks[it.index()].get()?, name))));
-        *self = new;
+            .extend(blocks.into_iter().filter_map(|(old, name)| Some((new_blocks[old.index()].get()?, name))));
     }
 
     /// Removes unreachable code and unused values where they stand, and says whether there was any.
     pub fn remove_dead_code(&mut self, arena: &Bump) -> bool {
         let order = reverse_post_order(self, arena);
         self.number_blocks(order, arena);
-        let (is_live, _) = self.mark_live(order, arena);
+        let is_live = self.mark_live(order, arena);
         let mut changed = false;
         for value in self.values() {
             if !is_live[value.index()] && self.opcode(value).is_instruction() {
@@ -82,25 +80,73 @@ impl Function {
         numbers
     }
 
-    /// Marks what the side effects of the blocks depend on, and counts it.
-    fn mark_live<'a>(&self, blocks: &[Block], arena: &'a Bump) -> (&'a [bool], usize) {
+    /// Marks what the side effects of the blocks depend on. Operands that are forwards are resolved on the way.
+    fn mark_live<'a>(&mut self, blocks: &[Block], arena: &'a Bump) -> &'a [bool] {
         let is_live = arena.alloc_slice_fill_copy(self.value_count(), false);
-        let mut pending = BumpVec::new_in(arena);
-        let mut count = 0;
-        for root in blocks.iter().flat_map(|&block| self.body(block)).filter(|&inst| self.has_side_effects(inst)) {
-            if !std::mem::replace(&mut is_live[root.index()], true) {
-                pending.push(root);
-            }
+        let mut pending = BumpVec::with_capacity_in(self.value_count(), arena);
+        for &block in blocks {
+            pending.extend(self.body(block).filter(|&inst| self.has_side_effects(inst)));
         }
+        pending.iter().for_each(|root| is_live[root.index()] = true);
         while let Some(value) = pending.pop() {
             debug_assert_ne!(self.opcode(value), Opcode::Removed, "a removed value is still used");
-            count += 1;
-            for operand in self.operands(value) {
-                if !std::mem::replace(&mut is_live[operand.index()], true) {
-                    pending.push(operand);
+            let mut has_forward = false;
+            for &stored in self.stored_operands(value) {
+                if !is_live[stored.index()] {
+                    let operand = self.resolve(stored);
+                    has_forward |= operand != stored;
+                    if !std::mem::replace(&mut is_live[operand.index()], true) {
+                        pending.push(operand);
+                    }
                 }
             }
+            for index in 0..if has_forward { self.operand_count(value) } else { 0 } {
+                self.set_operand(value, index, self.operand(value, index));
+            }
         }
-        (is_live, count)
+        is_live
     }
+
+    /// Replaces every column but the links by its `kept` rows, with operands and blocks renumbered.
+    fn gather(&mut self, kept: &[Value], new_values: &[Value], new_blocks: &[Block]) {
+        let (value, block) = (|old: u32| new_values[old as usize].0, |old: u32| new_blocks[old as usize].0);
+        let mut lists = Vec::with_capacity(self.lists.len());
+        self.slots = column(kept, |row| {
+            let (opcode, [first, second, third]) = (self.opcodes[row], self.slots[row]);
+            let (start, list) = (lists.len() as u32, |from: u32| &self.lists[from as usize..][..second as usize]);
+            match (opcode, opcode.shape()) {
+                (Opcode::Br, _) => return [block(first), 0, 0],
+                (Opcode::CondBr, _) => return [value(first), block(second), block(third)],
+                (Opcode::Shuffle, _) => {
+                    lists.extend_from_slice(self.shuffle_mask(Value::new(row)));
+                    return [value(first), value(second), start];
+                }
+                (Opcode::WideConst, _) => lists.extend_from_slice(list(first)),
+                (_, Shape::Fixed(0)) => return [first, second, third],
+                (_, Shape::Fixed(1)) => return [value(first), 0, 0],
+                (_, Shape::Fixed(2)) => return [value(first), value(second), 0],
+                (_, Shape::Fixed(_)) => return [value(first), value(second), value(third)],
+                (_, Shape::List) => lists.extend(list(first).iter().map(|&old| value(old))),
+                (_, Shape::Pairs) => {
+                    lists.extend(list(first).iter().map(|&old| value(old)));
+                    lists.extend(list(first + third).iter().map(|&old| block(old)));
+                }
+            }
+            [start, second, second]
+        });
+        self.lists = lists;
+        self.opcodes = column(kept, |row| self.opcodes[row]);
+        self.flags = column(kept, |row| self.flags[row]);
+        self.types = column(kept, |row| self.types[row]);
+        self.imms = column(kept, |row| self.imms[row]);
+        self.positions = column(kept, |row| self.positions[row]);
+    }
+}
+
+/// Passes add rows to what is compacted; the slack spares them a reallocation.
+#[inline]
+fn column<T>(kept: &[Value], mut entry: impl FnMut(usize) -> T) -> Vec<T> {
+    let mut column = Vec::with_capacity(kept.len() + kept.len() / 4);
+    column.extend(kept.iter().map(|row| entry(row.index())));
+    column
 }

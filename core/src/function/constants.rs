@@ -53,6 +53,16 @@ impl Function {
         constant
     }
 
+    /// Makes the constants in these rows, which all differ, the only ones that interning finds.
+    pub(super) fn index_constants(&mut self, rows: std::ops::Range<usize>) {
+        let mut table = std::mem::take(&mut self.constants);
+        table.clear();
+        for constant in rows.map(Value::new) {
+            table.insert_unique(self.key(constant).hash(), constant, |&other| self.key(other).hash());
+        }
+        self.constants = table;
+    }
+
     /// The constant with these bits, cut or zero-extended to the type's elements; a splat in a vector type.
     pub fn make_constant(&mut self, ty: Type, bits: u64) -> Value {
         let bits = bits & low_bits(ty.element_bits());

@@ -121,6 +121,21 @@ impl Function {
     /// Puts a detached row at `place`. A phi joins the end of that block's phi group.
     #[inline]
     pub fn insert(&mut self, inst: Value, place: Place) {
+        // Readers and streaming passes only ever append.
+        if let Place::End(block) = place
+            && let Some(last) = self.blocks[block.index()].body.last.get()
+            && !self.opcode(last).is_terminator()
+            && self.opcode(inst) != Opcode::Phi
+        {
+            self.blocks[block.index()].body.last = inst;
+            self.links[last.index()].next = inst;
+            self.links[inst.index()] = Link { previous: last, next: Value::NONE, block };
+        } else {
+            self.insert_anywhere(inst, place);
+        }
+    }
+
+    fn insert_anywhere(&mut self, inst: Value, place: Place) {
         let (block, mut previous) = match place {
             Place::End(block) => match self.terminator(block) {
                 Some(terminator) => (block, self.links[terminator.index()].previous),
@@ -173,6 +188,27 @@ impl Function {
             None => self.chain(inst, block).last = inst,
         }
         self.links[inst.index()] = Link { previous, next, block };
+    }
+
+    /// Links rows that stand in program order, given where each block's phis end and where its body does.
+    pub(super) fn link_in_order(&mut self, first_instruction: usize, ends: &[[u32; 2]]) {
+        self.links.clear();
+        self.links.resize(first_instruction, Link::DETACHED);
+        self.blocks.clear();
+        for (block, ends) in (0..).map(Block).zip(ends) {
+            let [phis, body] = ends.map(|end| {
+                let start = self.links.len() as u32;
+                if start == end {
+                    return BlockRow::EMPTY.body;
+                }
+                let link = |row: u32| Link { previous: Value(row.wrapping_sub(1)), next: Value(row + 1), block };
+                self.links.extend((start..end).map(link));
+                self.links[start as usize].previous = Value::NONE;
+                self.links[end as usize - 1].next = Value::NONE;
+                Chain { first: Value(start), last: Value(end - 1) }
+            });
+            self.blocks.push(BlockRow { phis, body });
+        }
     }
 
     /// Takes an instruction out of its block, if it is in one.

@@ -27,13 +27,18 @@ pub fn check_any_input(bytes: &[u8]) -> Result<(), Finding> {
 
 /// On every chip, what decodes encodes to the same bytes. Gives the number of targets on which the bytes decode.
 pub fn check_encoding(bytes: &[u8]) -> Result<usize, Finding> {
-    let targets = CHIPS.iter().flat_map(|chip| [WaveSize::Wave32, WaveSize::Wave64].map(|wave| Target { chip, wave, cu_mode: false }));
+    let targets = CHIPS
+        .iter()
+        .flat_map(|chip| [WaveSize::Wave32, WaveSize::Wave64].map(|wave| Target { chip, wave, cu_mode: false }));
     let mut decodable = 0;
     for (target, decoded) in targets.filter_map(|target| Some((target, isa::decode(bytes, &target).ok()?))) {
         let (insts, mut encoded): (Vec<_>, _) = ([decoded.inst].into_iter().chain(decoded.dual).collect(), Vec::new());
         isa::encode(&insts, &target, &mut encoded);
         if Some(&encoded[..]) != bytes.get(..decoded.size) {
-            return Err(Finding::new(Kind::WrongResult, format_args!("{}: {bytes:02x?} becomes {encoded:02x?}", target.chip.name)));
+            return Err(Finding::new(
+                Kind::WrongResult,
+                format_args!("{}: {bytes:02x?} becomes {encoded:02x?}", target.chip.name),
+            ));
         }
         decodable += 1;
     }

@@ -8,7 +8,7 @@
 
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::reverse_post_order;
-use comber_core::{Access, AccessFlags, AddressSpace, Block, Builder, Function, Opcode, Type, Value};
+use comber_core::{Access, AccessFlags, AddressSpace, Block, Builder, Function, Opcode, Ordering, Type, Value};
 use smallvec::SmallVec;
 
 use super::addresses::neighbour;
@@ -111,7 +111,7 @@ impl Vectorizer<'_> {
         self.close_groups();
         for (&inst, turn) in effects.iter().zip(0..) {
             let own = function.opcode(inst);
-            if !matches!(own, Opcode::Load | Opcode::Store) || !is_plain_access(function, inst) {
+            if !matches!(own, Opcode::Load | Opcode::Store) || function.access(inst).ordering != Ordering::NotAtomic {
                 if opcode == Opcode::Store || function.has_side_effects(inst) {
                     self.close_groups();
                 }
@@ -119,11 +119,12 @@ impl Vectorizer<'_> {
             }
             let location = self.alias.location(function, inst);
             let ty = function.ty(if own == Opcode::Load { inst } else { function.operand(inst, 1) });
-            if let Some(lane) = lane_type(ty).filter(|_| own == opcode) {
+            if let Some(lane) = lane_type(ty).filter(|_| own == opcode && is_plain_access(function, inst)) {
                 let group = self.join(&location);
                 self.members.push(Member { group, lane, offset: location.address.offset, turn, inst, ty });
             }
-            if own == Opcode::Store || opcode == Opcode::Store && !location.is_immutable {
+            // A volatile access orders only other volatile ones, so it is an obstacle just where it may overlap.
+            if function.writes_memory(inst) || opcode == Opcode::Store && !location.is_immutable {
                 self.obstacles.push(location);
             }
         }

@@ -42,16 +42,8 @@ fn prepare_function(worker: &mut Worker<'_>) -> Result<()> {
     if worker.run(&[PromoteAlloca])? {
         worker.run(&[InstCombine])?;
     }
-    worker.run(&[
-        InferAddressSpaces,
-        SeparateConstOffset,
-        LoopReduce,
-        LoadStoreVectorizer,
-        Dce,
-        Sink,
-        CodeGenPrepare,
-    ])?;
-    worker.run(&[Dce]).map(drop)
+    worker.run(&[InferAddressSpaces, SeparateConstOffset, LoopReduce, LoadStoreVectorizer, Dce])?;
+    worker.run(&[Sink, CodeGenPrepare]).map(drop)
 }
 
 const fn unrolling_rounds(level: Level) -> u32 {

@@ -1,4 +1,4 @@
-//! Two requests to Linux and glibc that each save about as much time as compiling a typical kernel takes.
+//! Requests to Linux and glibc that each save about as much time as compiling a typical kernel takes.
 
 use std::ffi::CString;
 use std::os::unix::ffi::OsStrExt;

@@ -230,6 +230,7 @@ pub struct Mir<'a> {
     pub edge_carriers: Vec<Reg>,
     /// Masks that are built up for a block by its predecessors. What they hold in that block's home does not matter.
     pub merged_masks: Vec<(u32, Reg)>,
+    pub has_scalar_phis: bool,
     pub references: Vec<SymbolReference>,
     pub assembly: Vec<super::assembly::Statement>,
 }
@@ -246,6 +247,7 @@ impl<'a> Mir<'a> {
             scalar_count: 0,
             edge_carriers: Vec::new(),
             merged_masks: Vec::new(),
+            has_scalar_phis: false,
             references: Vec::new(),
             assembly: Vec::new(),
         }

@@ -34,9 +34,11 @@ pub fn compile<'a>(
     let mut code = codegen::generate(legal, &context, arena, &mut stage_done).map_err(in_function)?;
     finish::finish(&mut code.listing, &context.target, context.optimise);
     stage_done("finish");
-    isa::check(&code.listing.insts, &context.target)
-        .map_err(|fault| in_function(Error::internal(fault.to_string())))?;
-    stage_done("check");
+    if context.verify || cfg!(debug_assertions) {
+        isa::check(&code.listing.insts, &context.target)
+            .map_err(|fault| in_function(Error::internal(fault.to_string())))?;
+        stage_done("check");
+    }
     let assembled = finish::assemble(&code.listing, &context.target, long_branches);
     let assembly = (format == Format::Assembly).then(|| print(&code.listing, &context, index, long_branches));
     stage_done("assemble");

@@ -85,7 +85,8 @@ impl Generator<'_> {
     }
 
     fn count(&mut self) -> Count {
-        let (most, kind, width) = (self.choices.pick(&[3, 4, 2, 5, 9]), self.choices.below(4), self.choices.pick(&[32, 32, 64]));
+        let (most, kind, width) =
+            (self.choices.pick(&[3, 4, 2, 5, 9]), self.choices.below(4), self.choices.pick(&[32, 32, 64]));
         let (ty, step) = (Type::int(width), self.choices.pick(&[1, 1, 2, 3, -1, -2]));
         let least = if step > 0 { self.choices.pick(&[0, 0, 1, 7]) } else { 2 };
         let number = |number: i32| Value::new(ty, ty.number(number.into()));
@@ -119,7 +120,8 @@ impl Generator<'_> {
     pub(super) fn tangle(&mut self) {
         self.with_exit(|generator| {
             let steps = generator.choices.between(2, 6);
-            let nodes: Vec<Header> = (0..generator.choices.between(2, 4)).map(|_| generator.header(Type::I32)).collect();
+            let nodes: Vec<Header> =
+                (0..generator.choices.between(2, 4)).map(|_| generator.header(Type::I32)).collect();
             let labels: Vec<String> = nodes.iter().map(|node| generator.edge_to_header(node, &word(0))).collect();
             generator.dispatch(&labels);
             let mut end = generator.target();

@@ -9,7 +9,10 @@ fn llvms_code_runs_as_the_interpreter_says() {
     let mut agreed = 0;
     for seed in 0..PROGRAMS {
         let case = Case::new(Program::from_seed(seed).text()).unwrap();
-        let property: Property = format!("llvm={},O2", ["gfx1010,wave64", "gfx1030,wave32", "gfx1100,wave32"][seed as usize % 3]).parse().unwrap();
+        let property: Property =
+            format!("llvm={},O2", ["gfx1010,wave64", "gfx1030,wave32", "gfx1100,wave32"][seed as usize % 3])
+                .parse()
+                .unwrap();
         match property.check(&case) {
             Ok(()) => agreed += 1,
             // LLVM crashes on a few valid programs, such as those with vectors of odd widths.

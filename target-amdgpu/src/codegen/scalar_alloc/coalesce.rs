@@ -15,7 +15,7 @@ const MOST_COMPARISONS: usize = 1024;
 type Pieces = SmallVec<[(Span, Reg); 2]>;
 
 pub fn coalesce_copies(mir: &mut Mir<'_>) {
-    if mir.blocks.len() == 1 {
+    if !mir.has_scalar_phis {
         return;
     }
     let spans = Spans::new(mir);

@@ -43,6 +43,7 @@ impl Selector<'_, '_> {
     }
 
     pub(super) fn define_phi(&mut self, phi: Value) {
+        self.learn_bits(phi);
         let ty = self.function.ty(phi);
         if ty != Type::I1 && self.uniformity.class(phi) != Class::Scalar {
             let regs = self.new_vectors(self.dwords(ty));
@@ -50,6 +51,7 @@ impl Selector<'_, '_> {
             self.define_as(phi, &regs);
             return self.phis.push(PendingPhi { phi, carrier: &[] });
         }
+        self.mir.has_scalar_phis = true;
         let carrier = self.new_scalars(self.dwords(ty));
         if !self.uniformity.mixes_lanes(self.block) {
             self.mir.edge_carriers.extend_from_slice(&carrier);

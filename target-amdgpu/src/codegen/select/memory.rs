@@ -30,7 +30,8 @@ impl Selector<'_, '_> {
         let ([pointer], access) = (self.function.args(inst), self.function.access(inst));
         let (ty, space) = (self.function.ty(inst), self.function.ty(pointer).address_space());
         if self.uniformity.class(inst) == Class::Scalar {
-            self.has_writable_scalar_load |= space == AddressSpace::GLOBAL && !access.flags.contains(AccessFlags::INVARIANT);
+            self.has_writable_scalar_load |=
+                space == AddressSpace::GLOBAL && !access.flags.contains(AccessFlags::INVARIANT);
             let (base, offset) = self.split_offset(pointer, |_, _| true);
             let (base, index) =
                 self.base_and_index(base).map_or((self.val(base), None), |(base, index)| (base, Some(index)));

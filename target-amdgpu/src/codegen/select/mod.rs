@@ -90,7 +90,7 @@ pub fn select<'a>(
         context,
         target: context.target,
         masks: MaskOps::of(context.target.wave),
-        known: KnownBits::new(function, arena),
+        known: KnownBits::of_leaves(function, arena),
         use_counts: use_counts(function, arena),
         values: arena.alloc_slice_fill_copy(function.value_count(), &[]),
         mir: empty_blocks(function, layout, arena),
@@ -142,6 +142,7 @@ impl<'a> Selector<'a, '_> {
     fn select(&mut self, inst: Value) -> Result<()> {
         use Opcode::*;
         let (opcode, ty) = (self.function.opcode(inst), self.function.ty(inst));
+        self.learn_bits(inst);
         let result = match opcode {
             Bitcast | PtrToInt | IntToPtr | Trunc | BuildVector | ExtractElement | ExtractValue => {
                 return self.glue(inst);
@@ -168,6 +169,14 @@ impl<'a> Selector<'a, '_> {
         };
         self.define(inst, result.ok_or_else(|| self.not_legal(inst))?);
         Ok(())
+    }
+
+    /// Patterns ask only about integers and 32-bit addresses.
+    fn learn_bits(&mut self, inst: Value) {
+        let ty = self.function.ty(inst);
+        if ty.is_int() && ty != Type::I1 || ty.is_pointer() && ty.bits() == 32 {
+            self.known.update(self.function, inst);
+        }
     }
 
     #[cold]
