@@ -36,7 +36,7 @@ impl Selector<'_, '_> {
     fn strip_signs(&self, mut it: Signed) -> Signed {
         loop {
             if let Some([inner]) = self.look_into(it.value, Opcode::FNeg) {
-                (it.value, it.neg) = (inner, it.neg != !it.abs);
+                (it.value, it.neg) = (inner, it.neg == it.abs);
             } else if let Some([inner]) = self.look_into(it.value, Opcode::FAbs) {
                 (it.value, it.abs) = (inner, true);
             } else {

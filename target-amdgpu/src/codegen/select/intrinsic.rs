@@ -207,7 +207,6 @@ impl Selector<'_, '_> {
                 row_mask: rows? as u8,
                 bank_mask: banks? as u8,
                 bound_ctrl: bound? != 0,
-                ..Dpp16::from_imm(0)
             };
             (Encoding::Dpp16, controls.to_imm())
         };
