@@ -167,6 +167,8 @@ fn slow_results_on_rdna3() {
             v_rcp_f32 v1, v0\nv_rcp_f32 v3, v0\n+ v_rcp_f32 v4, v0\nv_mov_b32 v2, v1"
         ),
     );
+    let halves = "v_exp_f16 v1.l, v1.l\nv_exp_f16 v1.h, v1.h\n+ s_waitcnt_depctr 0xfff\nv_add_f16 v2.l, v1.h, v3.l";
+    needs_each("gfx1100", "too soon", halves);
     let products = "v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[8:15], v[0:7]\n+ v_nop
         v_wmma_f32_16x16x16_f16 v[16:23], v[8:15], v[0:7], v[16:23]";
     needs_each("gfx1100", "matrix product", products);
@@ -184,6 +186,8 @@ fn wave64_hazards_on_rdna3() {
             v_mov_b32 v0, 0\n{two}+ v_mov_b32 v9, v8\ns_and_saveexec_b64 s[0:1], s[2:3]\nv_mov_b32 v1, 0\nv_add_f32 v2, v0, v1"
         ),
     );
+    let halves = "v_mov_b32 v0, 0\ns_mov_b64 exec, -1\nv_mov_b32 v1, 0\nv_lshlrev_b64 v[2:3], 2, v[0:1]";
+    assert_eq!(check("gfx1100/64", halves, false), Ok(()));
     needs_each(
         "gfx1100/64",
         "a lane mask",

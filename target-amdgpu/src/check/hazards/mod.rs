@@ -25,7 +25,8 @@ pub fn check(program: &Program) -> Result<(), Finding> {
                 paths::follow::<rdna3::Forwarding>(program, &[])?;
                 paths::follow::<rdna3::Mask>(program, &[])?;
             }
-            paths::follow::<rdna3::SlowResult>(program, &[])?;
+            paths::follow::<rdna3::Transcendental>(program, &[])?;
+            paths::follow::<rdna3::MatrixProduct>(program, &[])?;
             paths::follow::<ExecFromCompare>(program, &[])
         }
     }

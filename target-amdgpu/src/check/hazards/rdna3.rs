@@ -12,47 +12,81 @@ fn settles_vector_results(step: &Step) -> bool {
     step.is_lane_access() || drains(step, DependencyCounters::VECTOR_RESULTS)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum SlowResult {
-    /// The counts are of the instructions since.
-    Transcendental {
-        result: Registers,
-        vector_count: u8,
-        transcendental_count: u8,
-    },
-    Matrix(Registers),
+fn source(step: &Step, index: usize, target: &Target) -> Registers {
+    Registers::run(step.inst.src[index], step.inst.src_dwords(index, target.wave))
 }
 
-impl Risk for SlowResult {
+/// Whether a step reads both results, other than as the halves of one operand.
+fn reads_apart(step: &Step, results: [Registers; 2], target: &Target) -> bool {
+    let has_both = |registers: Registers| results.iter().all(|&result| registers.overlaps(result));
+    has_both(step.reads) && !(0..step.inst.src.len()).any(|index| has_both(source(step, index, target)))
+}
+
+/// The result of a transcendental, with counts of the instructions since.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Transcendental {
+    result: Registers,
+    /// For a 16-bit result, whether it is the high half of its register.
+    half: Option<bool>,
+    vector_count: u8,
+    transcendental_count: u8,
+}
+
+impl Transcendental {
+    fn is_read_by(self, step: &Step, target: &Target) -> bool {
+        let (info, op_sel) = (step.inst.op.info(), step.inst.modifiers.op_sel);
+        let is_other_half = |index: usize| info.src[index].is_16_bit() && self.half == Some(op_sel >> index & 1 == 0);
+        let mut sources =
+            (0..info.src.len()).filter(|&index| source(step, index, target).overlaps(self.result)).peekable();
+        step.reads.overlaps(self.result) && !(sources.peek().is_some() && sources.all(is_other_half))
+    }
+}
+
+impl Risk for Transcendental {
     fn arising_from(step: &Step, _: &Target, add: &mut impl FnMut(Self)) {
+        const HIGH_RESULT: u8 = 1 << 3;
         if step.has(OpFlags::TRANSCENDENTAL) {
-            add(Self::Transcendental { result: step.writes, vector_count: 0, transcendental_count: 0 });
-        } else if step.has(OpFlags::MATRIX) {
-            add(Self::Matrix(step.writes));
+            let half = step.inst.op.info().dst[0].is_16_bit().then_some(step.inst.modifiers.op_sel & HIGH_RESULT != 0);
+            add(Self { result: step.writes, half, vector_count: 0, transcendental_count: 0 });
         }
     }
 
     fn fate(self, step: &Step, target: &Target) -> Fate<Self> {
         const MOST_VECTOR_BETWEEN: u8 = 5;
         const MOST_TRANSCENDENTAL_BETWEEN: u8 = 1;
-        let source = |index: usize| Registers::run(step.inst.src[index], step.inst.src_dwords(index, target.wave));
-        match self {
-            Self::Transcendental { .. } if settles_vector_results(step) => Fate::Ends,
-            _ if !step.is_valu() => Fate::Stays,
-            Self::Transcendental { result, .. } if step.reads.overlaps(result) => {
-                Fate::Strikes("hazard: the result of a transcendental is read too soon")
-            }
-            Self::Transcendental { result, vector_count, transcendental_count } => {
-                let transcendental_count = transcendental_count + u8::from(step.has(OpFlags::TRANSCENDENTAL));
-                if vector_count == MOST_VECTOR_BETWEEN || transcendental_count > MOST_TRANSCENDENTAL_BETWEEN {
-                    return Fate::Ends;
-                }
-                Fate::Becomes(Self::Transcendental { result, vector_count: vector_count + 1, transcendental_count })
-            }
-            Self::Matrix(result) if step.has(OpFlags::MATRIX) && (source(0) | source(1)).overlaps(result) => {
-                Fate::Strikes("hazard: a matrix product is a factor of the next")
-            }
-            Self::Matrix(_) => Fate::Ends,
+        let vector_count = self.vector_count + 1;
+        let transcendental_count = self.transcendental_count + u8::from(step.has(OpFlags::TRANSCENDENTAL));
+        if settles_vector_results(step) {
+            Fate::Ends
+        } else if !step.is_valu() {
+            Fate::Stays
+        } else if self.is_read_by(step, target) {
+            Fate::Strikes("hazard: the result of a transcendental is read too soon")
+        } else if vector_count > MOST_VECTOR_BETWEEN || transcendental_count > MOST_TRANSCENDENTAL_BETWEEN {
+            Fate::Ends
+        } else {
+            Fate::Becomes(Self { vector_count, transcendental_count, ..self })
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct MatrixProduct(Registers);
+
+impl Risk for MatrixProduct {
+    fn arising_from(step: &Step, _: &Target, add: &mut impl FnMut(Self)) {
+        if step.has(OpFlags::MATRIX) {
+            add(Self(step.writes));
+        }
+    }
+
+    fn fate(self, step: &Step, target: &Target) -> Fate<Self> {
+        if step.has(OpFlags::MATRIX) && (source(step, 0, target) | source(step, 1, target)).overlaps(self.0) {
+            Fate::Strikes("hazard: a matrix product is a factor of the next")
+        } else if step.is_valu() {
+            Fate::Ends
+        } else {
+            Fate::Stays
         }
     }
 }
@@ -79,7 +113,7 @@ impl Risk for Forwarding {
         }
     }
 
-    fn fate(self, step: &Step, _: &Target) -> Fate<Self> {
+    fn fate(self, step: &Step, target: &Target) -> Fate<Self> {
         const MOST_BETWEEN_RESULTS: u8 = 2;
         const MOST_BEFORE_READ: u8 = 4;
         let changes_exec = step.has(OpFlags::WRITES_EXEC) || step.writes.overlaps(Registers::EXEC);
@@ -100,7 +134,7 @@ impl Risk for Forwarding {
                     (false, false) => Fate::Ends,
                 }
             }
-            Self::Two { results, .. } if results.iter().all(|&result| step.reads.overlaps(result)) => {
+            Self::Two { results, .. } if reads_apart(step, results, target) => {
                 Fate::Strikes("hazard: two fresh results are read, with a change of exec between them")
             }
             Self::Two { results, age } if age < MOST_BEFORE_READ && !step.writes.overlaps(results[0] | results[1]) => {
