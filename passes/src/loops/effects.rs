@@ -20,13 +20,37 @@ pub struct Effects<'a> {
 }
 
 impl<'a> Effects<'a> {
-    pub fn of(function: &Function, nest: &Nest<'_>, shape: &Shape<'_>, arena: &'a Bump) -> Self {
-        let instructions = shape.blocks.iter().flat_map(|&block| function.body(block));
-        let accesses = BumpVec::from_iter_in(instructions.filter(|&inst| touches_memory(function, inst)), arena);
-        let writers =
-            BumpVec::from_iter_in(accesses.iter().copied().filter(|&inst| function.writes_memory(inst)), arena);
-        let may_stop = accesses.iter().any(|&inst| may_not_return(function, inst));
-        Self { accesses, exits: nest.exits(function, shape), writers, may_stop }
+    /// `earlier` has the effects of the loops inside this one, by id, so that a deep nest is not scanned at each level.
+    pub fn of(function: &Function, nest: &Nest<'_>, shape: &Shape<'_>, earlier: &[Self], arena: &'a Bump) -> Self {
+        let (accesses, writers) = (BumpVec::new_in(arena), BumpVec::new_in(arena));
+        let mut effects = Self { accesses, exits: SmallVec::new(), writers, may_stop: false };
+        let leaves = |&(_, to): &(Block, Block)| !nest.loops.contains(shape.id, to);
+        let mut next = 0;
+        while let Some(&block) = shape.blocks.get(next) {
+            let Some(id) = nest.loops.headed_by(block).filter(|&id| id != shape.id) else {
+                function.body(block).for_each(|inst| effects.add(function, inst));
+                effects.exits.extend(function.successors(block).iter().map(|&to| (block, to)).filter(leaves));
+                next += 1;
+                continue;
+            };
+            // What was hoisted out of the inner loop has been met in its preheader.
+            let (inner, stayed) =
+                (&earlier[id.index()], |&inst: &Value| nest.loops.contains(id, function.block_of(inst)));
+            effects.accesses.extend(inner.accesses.iter().copied().filter(stayed));
+            effects.writers.extend_from_slice(&inner.writers);
+            effects.exits.extend(inner.exits.iter().copied().filter(leaves));
+            effects.may_stop |= inner.may_stop;
+            next += nest.loops.blocks(id).len();
+        }
+        effects
+    }
+
+    fn add(&mut self, function: &Function, inst: Value) {
+        if touches_memory(function, inst) {
+            self.accesses.push(inst);
+            self.writers.extend(function.writes_memory(inst).then_some(inst));
+            self.may_stop |= may_not_return(function, inst);
+        }
     }
 
     /// `None` if there are too many to ask about.

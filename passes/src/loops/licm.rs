@@ -42,7 +42,7 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     let mut hoister = Hoister { nest, context, alias, use_counts: use_counts(function, context.arena), marks };
     let mut all_effects = Vec::new();
     for shape in nest.shapes() {
-        let effects = Effects::of(function, &nest, &shape, context.arena);
+        let effects = Effects::of(function, &nest, &shape, &all_effects, context.arena);
         let invariants = hoister.find_invariants(function, &shape, &effects);
         changed |= hoister.hoist(function, &shape, &invariants);
         all_effects.push(effects);
