@@ -92,8 +92,11 @@ pub fn generate(
                 set_aside = (2 * set_aside).max(2);
                 continue;
             }
-            Err(_) => {
-                let message = format!("{} scalar registers are too few for this function", context.max_sgprs);
+            Err(shortage) => {
+                let mut message = format!("{} scalar registers are too few for this function", context.max_sgprs);
+                if shortage == Shortage::SpillLanes {
+                    message += &format!(", even with the lanes of {set_aside} vector registers to spill to");
+                }
                 return Err(Error::new(context.globals[function.body.id].position, message));
             }
         };
