@@ -1,6 +1,7 @@
 //! The readers and writers of comber's input formats.
 
 mod detect;
+mod limits;
 pub mod llvm_text;
 
 use comber_core::{Module, Result};
@@ -16,5 +17,8 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Module> {
     if let Some(refusal) = detect::refuse_binary(bytes) {
         return Err(refusal);
     }
-    llvm_text::read(bytes, options).map_err(|error| detect::refuse_source(bytes, error.position).unwrap_or(error))
+    let module = llvm_text::read(bytes, options)
+        .map_err(|error| detect::refuse_source(bytes, error.position).unwrap_or(error))?;
+    limits::check(&module)?;
+    Ok(module)
 }

@@ -3,6 +3,7 @@
 //! Each `tests/cases/NAME.ll` has its printed form beside it, as `NAME.out`; `COMBER_BLESS=1` records them again.
 
 mod cases;
+mod limits;
 mod meaning;
 mod refusals;
 mod untidy_input;
