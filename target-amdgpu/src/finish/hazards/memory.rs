@@ -34,7 +34,10 @@ impl Hazard for LdsBranchVmem {
     }
 
     fn step(&mut self, inst: &MachineInst, _: WaveSize) {
-        if is_lane_memory(inst) {
+        if inst.op.info().format == Format::Flat {
+            // It may go to LDS, and so does not stand between an LDS access and a later branch.
+            self.last |= Self::VMEM;
+        } else if is_lane_memory(inst) {
             *self = Self { last: Self::kind(inst), branched: 0 };
         } else if inst.op.is_relative_branch() {
             self.branched = self.last;
