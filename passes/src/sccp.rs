@@ -6,12 +6,11 @@
 use bumpalo::Bump;
 use comber_core::analysis::Cfg;
 use comber_core::fold::{self, Denormals};
-use comber_core::{Block, Function, Globals, Initializer, Opcode, Value};
+use comber_core::{Block, Function, Opcode};
 
 use crate::Context;
-use crate::surgery::{
-    constant_offset, fold_trivial_phis, keep_only_successor, remove_unreachable_blocks, successor_for,
-};
+use crate::instcombine::constant_load;
+use crate::surgery::{fold_trivial_phis, keep_only_successor, remove_unreachable_blocks, successor_for};
 
 pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     let denormals = Denormals::of(&context.globals.declaration_of(function).attributes);
@@ -80,23 +79,4 @@ pub fn decided_successor(function: &Function, block: Block) -> Option<Block> {
     } else {
         successor_for(function, branch, key)
     }
-}
-
-fn constant_load(function: &mut Function, globals: &Globals, load: Value) -> Option<Value> {
-    let (base, offset) = constant_offset(function, function.operand(load, 0));
-    let (id, ty) = (function.global(base)?, function.ty(load));
-    let variable = globals.variable(id).filter(|it| it.is_constant && !it.is_externally_initialized)?;
-    let is_number = (ty.is_int() || ty.is_float()) && !ty.is_vector() && ty.bits() <= 64;
-    if !is_number || globals[id].linkage.is_interposable() || !function.access(load).is_plain() {
-        return None;
-    }
-    let (start, mut bits) = (usize::try_from(offset).ok()?, [0; 8]);
-    match &variable.initializer {
-        Initializer::Zero => {}
-        Initializer::Data { bytes, relocations } if relocations.is_empty() => {
-            bits[..ty.bytes() as usize].copy_from_slice(bytes.get(start..)?.get(..ty.bytes() as usize)?);
-        }
-        _ => return None,
-    }
-    Some(function.make_constant(ty, u64::from_le_bytes(bits)))
 }

@@ -79,6 +79,16 @@ pub fn mask_by_boolean(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value
     })
 }
 
+/// `(c ? a ^ b : 0) ^ b` → `c ? a : b`, which is how device libraries write a select of vectors.
+pub fn masked_merge(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
+    node.either_order().into_iter().filter(|_| node.opcode == Xor).find_map(|(masked, otherwise)| {
+        let [condition, difference, zero] = combiner.matches(masked, Select)?;
+        let [first, second] = combiner.matches(difference, Xor).filter(|_| combiner.constant(zero) == Some(0))?;
+        let chosen = if first == otherwise { second } else { (second == otherwise).then_some(first)? };
+        Some(combiner.select(condition, chosen, otherwise))
+    })
+}
+
 /// `f(a) op f(b)` → `f(a op b)`, where `f` is an extension, a shift, or a mask that distributes over `op`.
 pub fn factor(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
     let inner = combiner.opcode(node.left);

@@ -1,7 +1,7 @@
 //! Rules for addresses, and for the memory operations whose effect is known without looking at any other.
 
 use comber_core::Opcode::*;
-use comber_core::{Access, Flags, Function, Initializer, Type, Value, sign_extend};
+use comber_core::{Access, Flags, Function, Globals, Initializer, Type, Value, sign_extend};
 use smallvec::SmallVec;
 
 use super::{Combiner, Node};
@@ -69,31 +69,37 @@ pub fn base_and_offset(function: &Function, mut address: Value) -> (Value, i64) 
 
 /// A load from a constant global at a constant offset is a constant.
 pub fn load_from_constant(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
-    let (base, offset) = base_and_offset(combiner, node.left);
-    let (id, globals) = (combiner.global(base)?, combiner.context.globals);
+    constant_load(combiner.function, combiner.context.globals, node.inst).map(|constant| combiner.track(constant))
+}
+
+/// What a load gives, if it reads a constant global at a constant offset.
+pub fn constant_load(function: &mut Function, globals: &Globals, load: Value) -> Option<Value> {
+    let (base, offset) = base_and_offset(function, function.operand(load, 0));
+    let (id, ty) = (function.global(base)?, function.ty(load));
     let variable = globals.variable(id).filter(|it| it.is_constant && !it.is_externally_initialized)?;
-    let is_whole_bytes = matches!(node.width(), 8 | 16 | 32 | 64);
-    if globals[id].linkage.is_interposable() || !combiner.access(node.inst).is_plain() || !is_whole_bytes {
+    let is_whole_bytes = matches!(ty.element_bits(), 8 | 16 | 32 | 64);
+    if globals[id].linkage.is_interposable() || !function.access(load).is_plain() || !is_whole_bytes {
         return None;
     }
     let start = u64::try_from(offset).ok()?;
-    let end = Some(start + u64::from(node.ty.bytes())).filter(|&end| end <= globals.types.size(variable.ty))?;
+    let end = Some(start + u64::from(ty.bytes())).filter(|&end| end <= globals.types.size(variable.ty))?;
     match &variable.initializer {
-        Initializer::Zero => Some(combiner.int(node.ty, 0)),
+        Initializer::Zero => Some(function.make_constant(ty, 0)),
         Initializer::Data { bytes, relocations } => {
             let overlaps = relocations.iter().any(|it| it.offset < end && start < it.offset + u64::from(it.ty.bytes()));
             let image = bytes.get(start as usize..end as usize).filter(|_| !overlaps)?;
-            Some(constant_from_bytes(combiner, node.ty, image))
+            Some(constant_from_bytes(function, ty, image))
         }
         _ => None,
     }
 }
 
-fn constant_from_bytes(combiner: &mut Combiner<'_>, ty: Type, image: &[u8]) -> Value {
+fn constant_from_bytes(function: &mut Function, ty: Type, image: &[u8]) -> Value {
     let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |high, &byte| high << 8 | u64::from(byte));
     let elements = image.chunks(ty.element().bytes() as usize);
-    let lanes: SmallVec<[Value; 16]> = elements.map(|bytes| combiner.int(ty.element(), number(bytes))).collect();
-    if ty.is_vector() { combiner.emit(BuildVector, ty, &lanes, 0, Flags::empty()) } else { lanes[0] }
+    let lanes: SmallVec<[Value; 16]> =
+        elements.map(|bytes| function.make_constant(ty.element(), number(bytes))).collect();
+    if ty.is_vector() { function.make_constant_list(ty, &lanes) } else { lanes[0] }
 }
 
 /// An access is at least as aligned as its address is known to be.

@@ -28,6 +28,8 @@ mod select;
 mod shift;
 mod vector;
 
+pub use memory::constant_load;
+
 use comber_core::{Block, Function, Value};
 
 use crate::Context;

@@ -80,7 +80,7 @@ pub fn apply(combiner: &mut Combiner<'_>, inst: Value) -> Option<Value> {
             bitwise::redundant_operand, arithmetic::merge_constants[Const ConstList], bitwise::absorb[And Or Xor],
             bitwise::complement[Xor ICmp FCmp Add], conditions::merge[ICmp FCmp], demanded::masked_bits[Const],
             bitwise::mask_by_boolean[ZExt SExt], bitwise::factor[ZExt SExt Shl LShr AShr And Or Select],
-            shift::funnel[LShr], cast::narrow_small_result, bitwise::infer_disjoint,
+            bitwise::masked_merge[Select], shift::funnel[LShr], cast::narrow_small_result, bitwise::infer_disjoint,
             bytes::swap[Or And FunnelShl FunnelShr],
         ],
 

@@ -43,14 +43,14 @@ fn candidates(
     choice: Value,
     offset: i64,
 ) -> Option<Candidates> {
-    let arms = match function.opcode(choice) {
-        Opcode::Select => function.operands(choice).skip(1),
-        Opcode::Phi => function.operands(choice).skip(0),
+    let first_arm = match function.opcode(choice) {
+        Opcode::Select => 1,
+        Opcode::Phi => 0,
         _ => return None,
     };
     let bytes = u32::try_from(memory.access_bytes(function, access)).ok()?;
     let mut candidates = Candidates::new();
-    for arm in arms {
+    for arm in function.operands(choice).skip(first_arm) {
         let address = memory.address(arm)?;
         let object = &memory.objects[address.object as usize];
         let start = address.offset.checked_add(i32::try_from(offset).ok()?)?;

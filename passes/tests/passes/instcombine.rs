@@ -25,6 +25,8 @@ fn arithmetic() {
         ("i32", "%a = zext i1 %c to i32; %r = mul i32 %a, %x", "select"),
         ("i32", "%a = add i32 %x, 2; %e = mul i32 %a, 7; %r = add i32 %e, -14", "mul"),
         ("i32", "%r = urem i32 %x, 16", "and"),
+        ("i32", "%a = xor i32 %x, %y; %e = select i1 %c, i32 %a, i32 0; %r = xor i32 %e, %y", "select"),
+        ("i32", "%a = xor i32 %x, %y; %e = select i1 %c, i32 %a, i32 1; %r = xor i32 %e, %y", "xor select xor"),
         ("i32", "%a = lshr i32 %x, 1; %r = sdiv i32 %a, 8", "lshr"),
         ("i32", "%r = sdiv i32 %x, 8", "sdiv"),
         ("i32", "%r = sdiv exact i32 %x, 8", "ashr"),
