@@ -10,3 +10,4 @@ mod llvm_tools;
 mod objects;
 mod run;
 mod sandbox;
+mod selection;
