@@ -20,7 +20,7 @@ impl Used<'_> {
 pub fn remove_dead_code(mir: &mut Mir<'_>) {
     let mut used =
         Used([mir.scalar_count, mir.vector_count].map(|count| mir.arena.alloc_slice_fill_copy(count, false)));
-    used.mark(&mir.edge_carriers);
+    mir.carriers.iter().filter(|carrier| carrier.is_direct).for_each(|carrier| used.mark(&[carrier.reg]));
     for position in (0..mir.blocks.len()).rev() {
         mark_exit(mir, position, &mut used);
         let mut insts = std::mem::replace(&mut mir.blocks[position].insts, bumpalo::vec![in mir.arena]);

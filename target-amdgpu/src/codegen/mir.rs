@@ -217,6 +217,16 @@ pub struct Loop {
     pub parent: Option<u32>,
 }
 
+/// A scalar register through which a phi gets its value. What it holds in the home of its block does not matter.
+#[derive(Clone, Copy, Debug)]
+pub struct Carrier {
+    pub reg: Reg,
+    /// The phi's block.
+    pub block: u32,
+    /// The wave goes straight from a predecessor to the block, so the register is free everywhere else.
+    pub is_direct: bool,
+}
+
 pub struct Mir<'a> {
     pub arena: &'a Bump,
     pub blocks: Vec<Block<'a>>,
@@ -226,11 +236,7 @@ pub struct Mir<'a> {
     pub regs: Vec<Reg>,
     pub vector_count: usize,
     pub scalar_count: usize,
-    /// Scalar registers that carry a phi's value along an edge: written last in each predecessor, read first after.
-    pub edge_carriers: Vec<Reg>,
-    /// Masks that are built up for a block by its predecessors. What they hold in that block's home does not matter.
-    pub merged_masks: Vec<(u32, Reg)>,
-    pub has_scalar_phis: bool,
+    pub carriers: Vec<Carrier>,
     pub references: Vec<SymbolReference>,
     pub assembly: Vec<super::assembly::Statement>,
 }
@@ -245,9 +251,7 @@ impl<'a> Mir<'a> {
             regs: Vec::with_capacity(4 * expected_insts),
             vector_count: 0,
             scalar_count: 0,
-            edge_carriers: Vec::new(),
-            merged_masks: Vec::new(),
-            has_scalar_phis: false,
+            carriers: Vec::new(),
             references: Vec::new(),
             assembly: Vec::new(),
         }

@@ -20,6 +20,9 @@ pub fn shape(function: &mut Function, arena: &Bump) {
             (cfg, loops) = analyse(function, arena);
         }
         fold_lone_phis(function, &cfg);
+        if has_endless_loop(function, &loops) {
+            isolate_exit(function, &cfg);
+        }
         simplify_loops(function, &cfg, &loops);
     }
     function.compact(arena);
@@ -70,6 +73,21 @@ fn unify_exits(function: &mut Function, cfg: &Cfg<'_>) {
     function.at(Place::End(unified)).emit(Opcode::Ret, comber_core::Type::VOID, &results, 0);
     for exit in exits {
         function.at(Place::End(exit)).br(unified);
+    }
+}
+
+fn has_endless_loop(function: &Function, loops: &Loops<'_>) -> bool {
+    loops.ids().filter(|&id| loops[id].parent.is_none()).any(|id| {
+        loops.blocks(id).iter().flat_map(|&block| function.successors(block)).all(|&target| loops.contains(id, target))
+    })
+}
+
+/// The exit comes after any endless loop, so the work of the block that returns moves ahead of it.
+fn isolate_exit(function: &mut Function, cfg: &Cfg<'_>) {
+    let exit = cfg.order().iter().find(|&&block| function.successors(block).is_empty());
+    if let Some((&block, terminator)) = exit.and_then(|block| Some((block, function.terminator(*block)?))) {
+        let isolated = function.split_block_at(terminator);
+        function.at(Place::End(block)).br(isolated);
     }
 }
 

@@ -168,6 +168,7 @@ impl<'a> Placement<'a> {
     fn long_jump(&self, distance: i64) -> Sequence {
         let mut insts =
             Sequence::from_iter(self.wait_if(Hazards::VMEM_READ_THEN_SCALAR_WRITE, DependencyCounters::MEMORY_SOURCES));
+        insts.extend(self.wait_if(Hazards::MASK_READ_THEN_WRITE, DependencyCounters::VECTOR_VCC_RESULTS));
         insts.extend(self.offset_from_pc(Operand::VCC, distance - i64::from(size_of(&insts) + DWORD)));
         insts.extend(self.wait_if(Hazards::MASK_READ_THEN_WRITE, DependencyCounters::SCALAR_RESULTS));
         insts.push(MachineInst::new(Op::s_setpc_b64, &[], &[Operand::VCC]));

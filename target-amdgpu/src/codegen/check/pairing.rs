@@ -42,12 +42,12 @@ impl<'c, 'a> Pairing<'c, 'a> {
         let insertions = Insertions::new(frame, snapshot.frame_bytes, bank);
         let mut this = Self { snapshot, mir, frame, bank, proof: Proof::default(), insertions, arguments: Vec::new() };
         let homes: Vec<_> =
-            mir.merged_masks.iter().map(|&(join, mask)| (mir.blocks[join as usize].home, mask)).collect();
-        let masks_by_home = Groups::new(mir.blocks.len(), &homes, mir.arena);
+            mir.carriers.iter().map(|carrier| (mir.blocks[carrier.block as usize].home, carrier.reg)).collect();
+        let carriers_by_home = Groups::new(mir.blocks.len(), &homes, mir.arena);
         for block in 0..mir.blocks.len() {
             this.proof.start_block();
-            // The predecessor that writes such a mask first is skipped if it has no lanes.
-            masks_by_home.of(block).iter().for_each(|&mask| this.proof.write(Place::Virtual(mask), Place::Undefined));
+            // A predecessor that writes a carrier is skipped if it has no lanes.
+            carriers_by_home.of(block).iter().for_each(|&reg| this.proof.write(Place::Virtual(reg), Place::Undefined));
             this.proof.tick(None);
             this.body(block)?;
             this.exit(block);

@@ -48,8 +48,10 @@ pub fn linearize(mir: &mut Mir<'_>, wave: WaveSize, is_kernel: bool) {
     bypass::bypass_empty_blocks(mir);
     let (count, last) = (mir.blocks.len(), mir.blocks.len() - 1);
     let only_returns = matches!(*mir.blocks[last].insts, [only] if mir[only].kind == Kind::Return);
+    let plans = plan::plan(mir);
+    mir.carriers.iter_mut().for_each(|carrier| carrier.is_direct &= !plans[carrier.block as usize].is_awaited);
     let mut linearizer = Linearizer {
-        plans: plan::plan(mir),
+        plans,
         ops: MaskOps::of(wave),
         mask_dwords: wave.mask_dwords() as usize,
         parked: vec![None; count],

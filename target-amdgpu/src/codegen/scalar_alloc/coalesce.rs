@@ -1,6 +1,6 @@
 //! Gives both sides of a scalar copy one register where their lives allow, and drops the copy.
 //!
-//! A phi's carrier is live only from each copy into it to the end of that block, and from the start of the phi's
+//! A direct carrier is live only from each copy into it to the end of that block, and from the start of the phi's
 //! block to the copy out. The gaps are what let a loop counter and its next value share a register.
 
 use smallvec::SmallVec;
@@ -15,12 +15,12 @@ const MOST_COMPARISONS: usize = 1024;
 type Pieces = SmallVec<[(Span, Reg); 2]>;
 
 pub fn coalesce_copies(mir: &mut Mir<'_>) {
-    if !mir.has_scalar_phis {
+    if mir.carriers.is_empty() {
         return;
     }
     let spans = Spans::new(mir);
     let mut is_carrier = vec![false; mir.scalar_count];
-    mir.edge_carriers.iter().for_each(|carrier| is_carrier[carrier.index()] = true);
+    mir.carriers.iter().for_each(|carrier| is_carrier[carrier.reg.index()] = carrier.is_direct);
     let own_piece = |index: usize| (!is_carrier[index]).then(|| (spans.lives[index].span, Reg::scalar(index)));
     let mut pieces: Vec<Pieces> = (0..mir.scalar_count).map(|index| own_piece(index).into_iter().collect()).collect();
     let mut copies = Vec::new();

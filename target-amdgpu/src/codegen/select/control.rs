@@ -7,7 +7,7 @@ use comber_core::{Block, Opcode, Result, Type, Value};
 
 use super::Selector;
 use super::value::{Part, Val};
-use crate::codegen::mir::{Condition, Exit, Reg};
+use crate::codegen::mir::{Carrier, Condition, Exit, Reg};
 use crate::codegen::uniformity::Class;
 use crate::isa::Op;
 
@@ -51,11 +51,9 @@ impl Selector<'_, '_> {
             self.define_as(phi, &regs);
             return self.phis.push(PendingPhi { phi, carrier: &[] });
         }
-        self.mir.has_scalar_phis = true;
         let carrier = self.new_scalars(self.dwords(ty));
-        if !self.uniformity.mixes_lanes(self.block) {
-            self.mir.edge_carriers.extend_from_slice(&carrier);
-        }
+        let (block, is_direct) = (self.position as u32, !self.uniformity.mixes_lanes(self.block));
+        self.mir.carriers.extend(carrier.iter().map(|&reg| Carrier { reg, block, is_direct }));
         self.define_as(phi, &carrier);
         let carrier = self.parts(phi);
         let copies: super::emit::Regs = self.new_scalars(carrier.len());
@@ -102,9 +100,8 @@ impl Selector<'_, '_> {
         let first = function.block_operands(phi).iter().copied().min_by_key(|&from| layout.position(from));
         // A first predecessor that runs once has no other lanes to keep.
         let opener = first.filter(|&first| layout.loops.innermost(first) == layout.loops.innermost(join));
-        let regs = self.in_scalars(carrier);
-        self.mir.merged_masks.extend(regs.iter().map(|&reg| (layout.position(join), reg)));
         if opener.is_none() {
+            let regs = self.in_scalars(carrier);
             self.enter(layout.home(join));
             self.leave_undefined(&regs);
         }
