@@ -21,7 +21,8 @@ pub fn check(module: &Module) -> Result<()> {
 
 /// Each count is taken only if a cheaper one leaves it in doubt.
 fn excess(function: &Function) -> Option<(usize, &'static str, usize)> {
-    let measures: [(usize, fn(&Function) -> usize, _, _); 3] = [
+    type Count = fn(&Function) -> usize;
+    let measures: [(usize, Count, _, _); 3] = [
         (function.block_count(), Function::block_count, "blocks", MAX_BLOCKS),
         (function.value_count(), instruction_count, "instructions", MAX_INSTRUCTIONS),
         (function.block_count(), loop_depth, "loops inside one another", MAX_LOOP_DEPTH),

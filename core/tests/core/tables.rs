@@ -145,7 +145,8 @@ fn the_verifier_names_each_broken_rule_at_its_instruction() {
     function.values().for_each(|row| function.set_position(row, Position(row.0)));
     assert_eq!(check(&function), Ok(()));
 
-    let breaks: [(&dyn Fn(&mut Function), Value, &str); 12] = [
+    type Damage<'a> = &'a dyn Fn(&mut Function);
+    let breaks: [(Damage<'_>, Value, &str); 12] = [
         (&|it| it.set_operand(second, 1, test), second, "cannot take (i32, i1) and give i32"),
         (&|it| it.rewrite(second, Opcode::ZExt, &[first], 0), second, "cannot take (i32)"),
         (&|it| it.set_operand(fork, 0, PARAM), fork, "cannot take (i32)"),

@@ -28,6 +28,9 @@ use function::Callee;
 use types::Type;
 use writer::Writer;
 
+/// An action, and how often it is chosen.
+type Weighted<Generator> = (u32, fn(&mut Generator));
+
 /// A module with one kernel, `test`. Its first line is a comment that gives the launch and the seed of its inputs.
 ///
 /// Each pointer argument needs a buffer of 256 bytes for each work-item, and at least 4096. Any contents will do.
@@ -146,7 +149,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Runs one of the actions whose weight is not zero.
-    fn one_of(&mut self, actions: &[(u32, fn(&mut Self))]) {
+    fn one_of(&mut self, actions: &[Weighted<Self>]) {
         let mut ticket = self.choices.below(actions.iter().map(|(weight, _)| weight).sum());
         for &(weight, action) in actions {
             match ticket.checked_sub(weight) {
