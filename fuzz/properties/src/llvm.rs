@@ -12,7 +12,10 @@ impl Case {
         let flags = format!(
             "-mtriple=amdgcn-amd-amdhsa -mcpu={chip} -mattr=+wavefrontsize{wave_size} -{level:?} -filetype=obj"
         );
-        let object = pipe(Command::new("llc-22").args(flags.split(' ')), self.text.as_bytes())?;
+        // LLVM takes the first guess of a compare-exchange loop from the scalar cache. A stale guess does no harm,
+        // but the emulator faults on every scalar load of written bytes.
+        let vector_loads = "-amdgpu-scalarize-global-loads=false";
+        let object = pipe(Command::new("llc-22").args(flags.split(' ')).arg(vector_loads), self.text.as_bytes())?;
         pipe(Command::new("ld.lld-22").args(["-shared", "/dev/stdin", "-o", "-"]), &object)
     }
 }
