@@ -7,6 +7,7 @@ mod fused_code;
 mod fuzzing;
 mod kernel_abi;
 mod llvm_tools;
+mod loops;
 mod objects;
 mod run;
 mod sandbox;
