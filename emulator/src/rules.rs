@@ -44,8 +44,8 @@ impl Rules {
     pub fn of(target: &Target) -> Self {
         let mut rules = match target.generation() {
             Generation::Gfx10 => RDNA1,
-            Generation::Gfx10_3 => RDNA2,
-            Generation::Gfx11 => RDNA3,
+            Generation::Gfx9 | Generation::Gfx90a | Generation::Gfx942 | Generation::Gfx10_3 => RDNA2,
+            Generation::Gfx11 | Generation::Gfx12 => RDNA3,
         };
         if target.wave == WaveSize::Wave32 {
             rules.hazards -= Hazards::PARTIAL_FORWARDING | Hazards::MASK_READ_THEN_SCALAR_WRITE;

@@ -2,7 +2,7 @@
 
 use comber::{Compiler, Emit, ErrorKind};
 use comber_target_amdgpu::isa;
-use comber_target_amdgpu::target::{CHIPS, Target, WaveSize};
+use comber_target_amdgpu::target::{CHIPS, Target};
 
 use crate::{Configuration, Finding, Kind};
 
@@ -27,9 +27,8 @@ pub fn check_any_input(bytes: &[u8]) -> Result<(), Finding> {
 
 /// On every chip, what decodes encodes to the same bytes. Gives the number of targets on which the bytes decode.
 pub fn check_encoding(bytes: &[u8]) -> Result<usize, Finding> {
-    let targets = CHIPS
-        .iter()
-        .flat_map(|chip| [WaveSize::Wave32, WaveSize::Wave64].map(|wave| Target { chip, wave, cu_mode: false }));
+    let targets =
+        CHIPS.iter().flat_map(|chip| chip.wave_sizes().iter().map(move |&wave| Target { chip, wave, cu_mode: false }));
     let mut decodable = 0;
     for (target, decoded) in targets.filter_map(|target| Some((target, isa::decode(bytes, &target).ok()?))) {
         let (insts, mut encoded): (Vec<_>, _) = ([decoded.inst].into_iter().chain(decoded.dual).collect(), Vec::new());

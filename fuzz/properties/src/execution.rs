@@ -4,7 +4,6 @@ use std::fmt;
 
 use comber::{Compiler, ErrorKind, Level, Options, Pipeline};
 use comber_emulator::CodeObject;
-use comber_target_amdgpu::target::CHIPS;
 
 use crate::{Case, Finding, Kind};
 
@@ -22,18 +21,13 @@ pub struct Configuration {
 impl Configuration {
     /// Every chip, wave size and level, with and without the slow paths.
     pub fn all() -> Vec<Self> {
+        const CHIPS: [&str; 3] = ["gfx1010", "gfx1030", "gfx1100"];
         const LEVELS: [(Level, bool); 5] =
             [(Level::O0, false), (Level::O2, true), (Level::O2, false), (Level::O1, false), (Level::O3, false)];
         let mut all = Vec::new();
         for (level, skips_optimiser) in LEVELS {
             for (wave_size, forces_slow_paths) in [(32, false), (64, false), (32, true), (64, true)] {
-                all.extend(CHIPS.iter().map(|chip| Self {
-                    chip: chip.name,
-                    wave_size,
-                    level,
-                    skips_optimiser,
-                    forces_slow_paths,
-                }));
+                all.extend(CHIPS.map(|chip| Self { chip, wave_size, level, skips_optimiser, forces_slow_paths }));
             }
         }
         all

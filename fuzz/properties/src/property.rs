@@ -9,7 +9,7 @@ use comber_formats::llvm_text;
 use comber_passes::Pipeline;
 use comber_programs::Program;
 use comber_target_amdgpu::cost::AmdgpuCosts;
-use comber_target_amdgpu::target::{CHIPS, Target, WaveSize};
+use comber_target_amdgpu::target::{Chip, Target, WaveSize};
 
 use crate::case::read_verified;
 use crate::{Case, Configuration, Finding, Kind};
@@ -86,7 +86,11 @@ fn check_printing(case: &Case) -> Result<(), Finding> {
 }
 
 fn check_passes(case: &Case, names: &[String]) -> Result<(), Finding> {
-    let costs = AmdgpuCosts::new(Target { chip: &CHIPS[0], wave: WaveSize::Wave32, cu_mode: false });
+    let costs = AmdgpuCosts::new(Target {
+        chip: Chip::by_name("gfx1010").expect("it is in the table"),
+        wave: WaveSize::Wave32,
+        cu_mode: false,
+    });
     let pipeline = Pipeline { verify_each: true, ..Pipeline::new(&costs) };
     let mut module = case.module.clone();
     let mut text = llvm_text::write(&module);

@@ -2,18 +2,20 @@
 
 use comber_core::{CostKind, CostModel, analysis::use_counts};
 use comber_target_amdgpu::cost::AmdgpuCosts;
-use comber_target_amdgpu::target::{CHIPS, Target, WaveSize};
+use comber_target_amdgpu::target::{Chip, Target, WaveSize};
 
 use crate::harness::{read, transform};
 
 const KINDS: [CostKind; 4] = [CostKind::Throughput, CostKind::Latency, CostKind::CodeSize, CostKind::SizeAndLatency];
+
+const CHIPS: [&str; 3] = ["gfx1010", "gfx1030", "gfx1100"];
 
 /// The cost of each instruction of the first function, for each chip.
 fn costs(source: &str, kind: CostKind) -> Vec<Vec<u32>> {
     let (module, arena) = (read(source), bumpalo::Bump::new());
     let (function, mut all) = (&module.functions[0], Vec::new());
     let uses = use_counts(function, &arena);
-    for chip in CHIPS {
+    for chip in CHIPS.map(|name| Chip::by_name(name).unwrap()) {
         let model = AmdgpuCosts::new(Target { chip, wave: WaveSize::Wave32, cu_mode: false });
         let instructions = function.blocks().flat_map(|block| function.instructions(block));
         all.push(instructions.map(|inst| model.cost(function, inst, uses, kind)).collect());
@@ -73,7 +75,7 @@ fn an_atomic_that_a_chip_lacks_costs_a_loop_there() {
           ret void
         }";
     let found = costs(source, CostKind::CodeSize);
-    let on = |name: &str| found[CHIPS.iter().position(|chip| chip.name == name).unwrap()][0];
+    let on = |name: &str| found[CHIPS.iter().position(|&chip| chip == name).unwrap()][0];
     assert!(on("gfx1100") == 1 && on("gfx1030") > 5, "{found:?}");
 }
 

@@ -104,7 +104,7 @@ impl AmdgpuCosts {
     }
 
     fn has_atomic(&self, op: AtomicOp, address: Type, ty: Type) -> bool {
-        let exists = |op: Op| op.exists_on(self.target.generation());
+        let exists = |op: Op| op.exists_on(self.target.chip);
         match op {
             _ if ty.bits() < 32 => false,
             AtomicOp::FAdd if address.address_space() == AddressSpace::LOCAL => ty == Type::F32,

@@ -45,7 +45,7 @@ fn check_pairing(insts: &[MachineInst], index: usize) -> Verdict {
 
 pub(super) fn check_single(inst: &MachineInst, target: &Target) -> Verdict {
     let format = inst.op.info().format;
-    require(inst.op.exists_on(target.generation()), "the chip has no such instruction")?;
+    require(inst.op.exists_on(target.chip), "the chip has no such instruction")?;
     require(inst.op.has_encoding(inst.encoding, target), "the instruction has no such encoding")?;
     let operands = Operands { inst, target, layout: Layout::of(target.generation()) };
     if format.is_vector_alu() {

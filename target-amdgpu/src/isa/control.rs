@@ -11,26 +11,76 @@ pub struct WaitCounts {
     pub lgkm: u8,
 }
 
-/// The positions of the low four bits of `vmcnt`, its high two, `expcnt` and `lgkmcnt`.
-const WAIT_SHIFTS: [[u32; 4]; Generation::COUNT] = [[0, 14, 4, 8], [0, 14, 4, 8], [10, 14, 0, 4]];
+/// The positions of the low four bits of `vmcnt`, its high two, `expcnt` and `lgkmcnt`; and the largest `lgkmcnt`.
+const fn wait_fields(generation: Generation) -> ([u32; 4], u8) {
+    match generation {
+        Generation::Gfx9 | Generation::Gfx90a | Generation::Gfx942 => ([0, 14, 4, 8], 15),
+        Generation::Gfx10 | Generation::Gfx10_3 => ([0, 14, 4, 8], 63),
+        Generation::Gfx11 | Generation::Gfx12 => ([10, 14, 0, 4], 63),
+    }
+}
 
 impl WaitCounts {
-    /// Each counter's largest value, which waits for nothing.
+    /// Waits for nothing, on any generation.
     pub const NO_WAIT: Self = Self { vm: 63, exp: 7, lgkm: 63 };
 
+    /// Each counter's largest value, which is how that generation writes `NO_WAIT`.
+    pub const fn largest(generation: Generation) -> Self {
+        Self { lgkm: wait_fields(generation).1, ..Self::NO_WAIT }
+    }
+
     pub const fn from_imm(imm: i32, generation: Generation) -> Self {
-        let [vm_low, vm_high, exp, lgkm] = WAIT_SHIFTS[generation as usize];
+        let ([vm_low, vm_high, exp, lgkm], largest_lgkm) = wait_fields(generation);
+        let lgkm = (imm >> lgkm) as u8 & largest_lgkm;
         Self {
             vm: (imm >> vm_low & 15 | (imm >> vm_high & 3) << 4) as u8,
             exp: (imm >> exp & 7) as u8,
-            lgkm: (imm >> lgkm & 63) as u8,
+            lgkm: if lgkm == largest_lgkm { Self::NO_WAIT.lgkm } else { lgkm },
         }
     }
 
     pub const fn to_imm(self, generation: Generation) -> i32 {
-        let [vm_low, vm_high, exp, lgkm] = WAIT_SHIFTS[generation as usize];
-        let vm = self.vm as i32;
-        (vm & 15) << vm_low | (vm >> 4) << vm_high | (self.exp as i32) << exp | (self.lgkm as i32) << lgkm
+        let ([vm_low, vm_high, exp, lgkm], largest_lgkm) = wait_fields(generation);
+        let (vm, count) = (self.vm as i32, if self.lgkm < largest_lgkm { self.lgkm } else { largest_lgkm });
+        (vm & 15) << vm_low | (vm >> 4) << vm_high | (self.exp as i32) << exp | (count as i32) << lgkm
+    }
+}
+
+/// The counts of RDNA 4's `s_wait_loadcnt_dscnt` and `s_wait_storecnt_dscnt`. Any other `s_wait_*cnt` has its one in `imm`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WaitPair {
+    pub memory: u8,
+    pub lds: u8,
+}
+
+impl WaitPair {
+    pub const fn from_imm(imm: i32) -> Self {
+        Self { memory: (imm >> 8 & 63) as u8, lds: (imm & 63) as u8 }
+    }
+
+    pub const fn to_imm(self) -> i32 {
+        (self.memory as i32) << 8 | self.lds as i32
+    }
+}
+
+/// How an MFMA instruction shares its factors between lanes. A sparse one picks its indices with the first two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mfma {
+    /// The first factor is broadcast within groups of `1 << cbsz` blocks.
+    pub cbsz: u8,
+    /// The block of each group that is broadcast.
+    pub abid: u8,
+    /// The lane pattern of the second factor. For doubles on CDNA 3, a bit per source that negates it.
+    pub blgp: u8,
+}
+
+impl Mfma {
+    pub const fn from_imm(imm: i32) -> Self {
+        Self { cbsz: (imm & 7) as u8, abid: (imm >> 3 & 15) as u8, blgp: (imm >> 7 & 7) as u8 }
+    }
+
+    pub const fn to_imm(self) -> i32 {
+        self.cbsz as i32 | (self.abid as i32) << 3 | (self.blgp as i32) << 7
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a table row says about an instruction.
 
 use super::Op;
-use crate::target::{Generation, WaveSize};
+use crate::target::{Extensions, Generation, WaveSize};
 
 /// An instruction's shortest encoding family.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -186,5 +186,6 @@ pub struct OpInfo {
     pub rate: u8,
     pub flags: OpFlags,
     pub(super) opcodes: [u16; Generation::COUNT],
+    pub(super) needs: Extensions,
     pub(super) mirror: Option<Op>,
 }

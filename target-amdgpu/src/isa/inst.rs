@@ -36,7 +36,7 @@ impl Encoding {
 bitflags::bitflags! {
     /// An instruction's single-bit fields.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct InstFlags: u16 {
+    pub struct InstFlags: u32 {
         const CLAMP = 1 << 0;
         /// On an atomic: return the old value.
         const GLC = 1 << 1;
@@ -50,6 +50,36 @@ bitflags::bitflags! {
         const TFE = 1 << 9;
         /// DPP reads lanes that EXEC has off.
         const FETCH_INACTIVE = 1 << 10;
+        /// CDNA 3's `sc1`, which is CDNA 2's `scc`.
+        const SC1 = 1 << 11;
+        /// The low bit of RDNA 4's scope. With neither bit the scope is the compute unit.
+        const SCOPE_SE = 1 << 12;
+        const SCOPE_DEV = 1 << 13;
+    }
+}
+
+impl InstFlags {
+    /// CDNA 3's names for `GLC` and `SLC`.
+    pub const SC0: Self = Self::GLC;
+    pub const NT: Self = Self::SLC;
+    pub const SCOPE_SYS: Self = Self::SCOPE_SE.union(Self::SCOPE_DEV);
+
+    /// RDNA 4's `th`, whose three bits are kept in `GLC`, `SLC` and `DLC`. On an atomic, 1 returns the old value.
+    pub const fn from_temporal_hint(hint: u32) -> Self {
+        Self::from_bits_retain((hint & 7) * Self::GLC.bits())
+    }
+
+    pub const fn temporal_hint(self) -> u32 {
+        (self.bits() / Self::GLC.bits()) & 7
+    }
+
+    /// RDNA 4's `scope`: 0 is the compute unit, 1 the shader engine, 2 the device, 3 the system.
+    pub const fn from_scope(scope: u32) -> Self {
+        Self::from_bits_retain((scope & 3) * Self::SCOPE_SE.bits())
+    }
+
+    pub const fn scope(self) -> u32 {
+        (self.bits() / Self::SCOPE_SE.bits()) & 3
     }
 }
 
@@ -70,7 +100,7 @@ pub struct SourceModifiers {
 /// | format | `dst` | `src` | `imm` |
 /// |---|---|---|---|
 /// | scalar ALU | result | in assembly order | the 16-bit immediate of SOPK and SOPP |
-/// | vector ALU | result or compare mask, carry out | in assembly order | SDWA or DPP control |
+/// | vector ALU | result or compare mask, carry out | in assembly order | SDWA, DPP or [`Mfma`](super::Mfma) control |
 /// | SMEM | data | base, offset register | offset |
 /// | flat, global, scratch | data | vector address, data, scalar address | offset |
 /// | DS | data | address, data 0, data 1 | offset, or `offset0 \| offset1 << 8` |

@@ -192,7 +192,7 @@ const RDNA3: Layout = {
     }
 };
 
-static LAYOUTS: [Layout; Generation::COUNT] = [RDNA, RDNA, RDNA3];
+static LAYOUTS: [Layout; Generation::COUNT] = [RDNA, RDNA, RDNA, RDNA, RDNA, RDNA3, RDNA3];
 
 impl Layout {
     #[inline]

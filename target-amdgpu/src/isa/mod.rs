@@ -19,7 +19,7 @@ mod syntax;
 mod table;
 
 pub use check::check;
-pub use control::{DependencyCounters, Dpp16, Sdwa, WaitCounts};
+pub use control::{DependencyCounters, Dpp16, Mfma, Sdwa, WaitCounts, WaitPair};
 pub use decode::{Decoded, decode};
 pub(crate) use dual::operands_fit_one_pair;
 pub use encode::{encode, encoded_size};

@@ -9,9 +9,13 @@ pub struct Operand(pub u16);
 impl Operand {
     /// An absent operand, such as `off` in an address.
     pub const NONE: Self = Self(u16::MAX);
+    /// On GCN only; elsewhere these numbers are general registers.
+    pub const FLAT_SCRATCH: Self = Self(102);
+    pub const XNACK_MASK: Self = Self(104);
     pub const VCC: Self = Self(106);
     pub const VCC_HI: Self = Self(107);
     pub const M0: Self = Self(124);
+    /// GCN has none.
     pub const NULL: Self = Self(125);
     pub const EXEC: Self = Self(126);
     pub const EXEC_HI: Self = Self(127);
@@ -29,6 +33,8 @@ impl Operand {
 
     pub const SGPR_COUNT: u16 = 106;
     pub const FIRST_VGPR: u16 = 256;
+    pub const FIRST_AGPR: u16 = 512;
+    const FIRST_TTMP: u16 = 108;
 
     pub const fn sgpr(index: u16) -> Self {
         Self(index)
@@ -36,6 +42,25 @@ impl Operand {
 
     pub const fn vgpr(index: u16) -> Self {
         Self(Self::FIRST_VGPR + index)
+    }
+
+    /// An accumulation register.
+    pub const fn agpr(index: u16) -> Self {
+        Self(Self::FIRST_AGPR + index)
+    }
+
+    /// A trap handler's register.
+    pub const fn ttmp(index: u16) -> Self {
+        Self(Self::FIRST_TTMP + index)
+    }
+
+    pub const fn is_agpr(self) -> bool {
+        self.0 >= Self::FIRST_AGPR && self.0 < Self::FIRST_AGPR + 256
+    }
+
+    /// A vector or an accumulation register.
+    pub const fn is_per_lane(self) -> bool {
+        self.0 >= Self::FIRST_VGPR && self.0 < Self::FIRST_AGPR + 256
     }
 
     pub const fn is_vgpr(self) -> bool {

@@ -97,7 +97,7 @@ fn shorten_multiply_add(inst: &mut MachineInst, target: &Target) {
         }
         _ => return,
     };
-    if short.op.exists_on(target.generation()) && narrow(&mut short, Encoding::Native, target) {
+    if short.op.exists_on(target.chip) && narrow(&mut short, Encoding::Native, target) {
         *inst = short;
     }
 }

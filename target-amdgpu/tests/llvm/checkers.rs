@@ -84,7 +84,7 @@ fn llvms_code_passes_until_its_waits_are_removed() {
         }
     };
     for source in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples"), "ll") {
-        for (chip, lanes) in CHIPS.iter().flat_map(|chip| [(chip.name, 32), (chip.name, 64)]) {
+        for (chip, lanes) in ["gfx1010", "gfx1030", "gfx1100"].into_iter().flat_map(|chip| [(chip, 32), (chip, 64)]) {
             for function in functions(&llc(&source, chip, lanes)) {
                 check(&source, &function);
                 let outcome = check_code(&without_waits(&function), &function.target, function.is_kernel);

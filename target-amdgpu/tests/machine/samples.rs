@@ -3,10 +3,13 @@
 use comber_target_amdgpu::isa::{
     self, Dpp16, Encoding, Format, InstFlags, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa,
 };
-use comber_target_amdgpu::target::{CHIPS, Target, WaveSize};
+use comber_target_amdgpu::target::{Chip, Target, WaveSize};
 
 pub fn targets() -> impl Iterator<Item = Target> {
-    CHIPS.iter().flat_map(|chip| [WaveSize::Wave32, WaveSize::Wave64].map(|wave| Target { chip, wave, cu_mode: false }))
+    let chips = ["gfx1010", "gfx1030", "gfx1100"].map(|name| Chip::by_name(name).unwrap());
+    chips
+        .into_iter()
+        .flat_map(|chip| [WaveSize::Wave32, WaveSize::Wave64].map(|wave| Target { chip, wave, cu_mode: false }))
 }
 
 const ENCODINGS: [Encoding; 7] = [
@@ -22,7 +25,7 @@ const ENCODINGS: [Encoding; 7] = [
 /// Each sample is one instruction or one dual-issue pair. Panics if some row or encoding has none.
 pub fn samples(target: &Target) -> Vec<Vec<MachineInst>> {
     let mut samples = Vec::new();
-    let rows = Op::ALL.iter().filter(|op| op.exists_on(target.generation()) && op.info().format != Format::Pseudo);
+    let rows = Op::ALL.iter().filter(|op| op.exists_on(target.chip) && op.info().format != Format::Pseudo);
     for &op in rows.clone() {
         let has = |&encoding: &Encoding| {
             op.has_encoding(encoding, target) && (encoding != Encoding::Vop3 || op.info().format.is_short_vector())

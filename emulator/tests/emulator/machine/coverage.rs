@@ -39,7 +39,7 @@ fn every_instruction_is_executed() {
     let mut unsupported = Vec::new();
     for chip in CHIPS {
         let target = Kernel::new(chip, "").target;
-        for &op in Op::ALL.iter().filter(|op| op.exists_on(target.generation()) && is_modelled(**op)) {
+        for &op in Op::ALL.iter().filter(|op| op.exists_on(target.chip) && is_modelled(**op)) {
             let mut bytes = Vec::new();
             isa::encode(
                 &[some_instance(op, &target).unwrap_or_else(|| panic!("no legal {op:?}"))],

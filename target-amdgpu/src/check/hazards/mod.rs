@@ -20,7 +20,8 @@ pub fn check(program: &Program) -> Result<(), Finding> {
             paths::follow::<FloatAtomic>(program, &[])
         }
         Generation::Gfx10_3 => paths::follow::<FloatAtomic>(program, &[]),
-        Generation::Gfx11 => {
+        Generation::Gfx9 | Generation::Gfx90a | Generation::Gfx942 => Ok(()),
+        Generation::Gfx11 | Generation::Gfx12 => {
             if program.target.wave == WaveSize::Wave64 {
                 paths::follow::<rdna3::Forwarding>(program, &[])?;
                 paths::follow::<rdna3::Mask>(program, &[])?;

@@ -27,7 +27,7 @@ impl Selector<'_, '_> {
         } else {
             patterns::atomic(function.access(inst).op, address.path, is_wide, is_used)
         };
-        let op = op.filter(|op| op.exists_on(self.target.generation())).ok_or_else(|| self.not_legal(inst))?;
+        let op = op.filter(|op| op.exists_on(self.target.chip)).ok_or_else(|| self.not_legal(inst))?;
         let returns = if address.path == Path::Lds { op.info().dst[0] != OperandType::None } else { is_used };
         let results = self.new_vectors(if returns { ty.dwords() as usize } else { 0 });
         self.order_before(inst, space);
@@ -41,7 +41,7 @@ impl Selector<'_, '_> {
 
     /// The instruction, and whether its expected value comes before its new one.
     pub(super) fn compare_exchange(&self, path: Path, is_wide: bool) -> (Op, bool) {
-        let expects_first = path == Path::Lds && Op::ds_cmpst_rtn_b32.exists_on(self.target.generation());
+        let expects_first = path == Path::Lds && Op::ds_cmpst_rtn_b32.exists_on(self.target.chip);
         let row = match path {
             Path::Lds if expects_first => [Op::ds_cmpst_rtn_b32, Op::ds_cmpst_rtn_b64],
             Path::Lds => [Op::ds_cmpstore_rtn_b32, Op::ds_cmpstore_rtn_b64],

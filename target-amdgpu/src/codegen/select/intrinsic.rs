@@ -38,7 +38,7 @@ impl Selector<'_, '_> {
     }
 
     pub(super) fn require(&self, inst: Value, op: Op) -> Result<Op> {
-        if op.exists_on(self.target.generation()) { Ok(op) } else { Err(self.unsupported_intrinsic(inst)) }
+        if op.exists_on(self.target.chip) { Ok(op) } else { Err(self.unsupported_intrinsic(inst)) }
     }
 
     pub(super) fn unsupported_intrinsic(&self, inst: Value) -> comber_core::Error {
@@ -77,8 +77,8 @@ impl Selector<'_, '_> {
     }
 
     fn arithmetic_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Option<Val>> {
-        let generation = self.target.generation();
-        let or_mixed = |signed: Op, mixed: Op| if signed.exists_on(generation) { (signed, 0) } else { (mixed, 0b11) };
+        let chip = self.target.chip;
+        let or_mixed = |signed: Op, mixed: Op| if signed.exists_on(chip) { (signed, 0) } else { (mixed, 0b11) };
         let ((op, signs), arguments) = match intrinsic {
             Intrinsic::DivFmas => {
                 let sources = self.function.args::<3>(inst).map(|source| self.float(source));

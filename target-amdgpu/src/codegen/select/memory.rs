@@ -133,7 +133,7 @@ impl Selector<'_, '_> {
             // Swizzled scratch interleaves the lanes' dwords.
             Path::Buffer => 4,
             // These chips mishandle a wide flat access to LDS that is not aligned to its size.
-            Path::Flat if self.target.has(Features::FLAT_OFFSET_BUG) => access.align.clamp(4, 16),
+            Path::Flat if self.target.has(Features::MISALIGNED_LDS_BUG) => access.align.clamp(4, 16),
             Path::Flat => 16,
             Path::Lds if access.align >= 16 => 16,
             Path::Lds if access.align == 8 && remaining >= 16 => 16,

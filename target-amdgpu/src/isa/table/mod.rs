@@ -20,7 +20,7 @@ mod scalar;
 mod vector;
 
 use super::info::{Format, NO_OPCODE, OpFlags, OpInfo, OperandType};
-use crate::target::Generation;
+use crate::target::{Chip, Extensions, Generation};
 use compare::compare_rows;
 use image::image_rows;
 use lds::lds_rows;
@@ -46,6 +46,7 @@ macro_rules! shape {
             rate: $rate,
             flags: OpFlags::from_bits_retain(0 $(| OpFlags::$flag.bits())*),
             opcodes: [NO_OPCODE; Generation::COUNT],
+            needs: Extensions::empty(),
             mirror: None,
         }
     };
@@ -153,8 +154,9 @@ impl Op {
 
     /// Pseudo-instructions exist everywhere.
     #[inline]
-    pub const fn exists_on(self, generation: Generation) -> bool {
-        self.opcode(generation).is_some() || matches!(self.info().format, Format::Pseudo)
+    pub const fn exists_on(self, chip: &Chip) -> bool {
+        self.opcode(chip.generation).is_some() && chip.extensions.contains(self.info().needs)
+            || matches!(self.info().format, Format::Pseudo)
     }
 
     /// The opcode in the row's own format.
@@ -215,7 +217,9 @@ impl Op {
     pub fn by_mnemonic(mnemonic: &str, generation: Generation) -> Option<Op> {
         NAMES.match_indices(mnemonic).find_map(|(at, _)| {
             let op = *Self::ALL.get(NAME_STARTS.partition_point(|&start| start as usize <= at) - 1)?;
-            (op.exists_on(generation) && (op.name() == mnemonic || op.mnemonic(generation) == mnemonic)).then_some(op)
+            ((op.opcode(generation).is_some() || op.info().format == Format::Pseudo)
+                && (op.name() == mnemonic || op.mnemonic(generation) == mnemonic))
+                .then_some(op)
         })
     }
 

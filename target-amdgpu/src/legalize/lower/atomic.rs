@@ -8,7 +8,7 @@ use comber_core::{Access, AccessFlags, AddressSpace, AtomicOp, IntPredicate, Opc
 use super::{Emitter, Lowering, Op, Parts};
 use crate::isa;
 use crate::legalize::expand::Scalar;
-use crate::target::Generation;
+use crate::target::Chip;
 
 /// An atomic instruction, with its operands as dwords.
 #[derive(Clone, Copy)]
@@ -26,11 +26,11 @@ impl Atomic<'_> {
         if self.ty.bits() > 32 { Type::I64 } else { Type::I32 }
     }
 
-    fn is_native(self, space: AddressSpace, generation: Generation) -> bool {
+    fn is_native(self, space: AddressSpace, chip: &Chip) -> bool {
         use AtomicOp::*;
         let (flags, is_lds) = (self.access.flags, space == AddressSpace::LOCAL);
         let is_coarse = flags.contains(AccessFlags::NO_FINE_GRAINED);
-        let exists = |op: isa::Op| is_lds || is_coarse && op.exists_on(generation);
+        let exists = |op: isa::Op| is_lds || is_coarse && op.exists_on(chip);
         match (self.access.op, self.ty) {
             _ if self.ty.bits() < 32 => false,
             _ if self.expected.is_some() => true,
@@ -57,7 +57,7 @@ impl Lowering<'_> {
         let count = self.source.operand_count(inst);
         let expected = (count == 3).then(|| self.words(self.source.operand(inst, 1)));
         let atomic = Atomic { ty, access, expected, operand: self.words(self.source.operand(inst, count - 1)) };
-        let generation = self.context.target.generation();
+        let chip = self.context.target.chip;
         let old = match self.out.ty(address).address_space() {
             AddressSpace::PRIVATE => self.out.private_atomic(atomic, address),
             // The flat instructions do 32-bit atomics on private memory, but not 64-bit ones.
@@ -68,9 +68,9 @@ impl Lowering<'_> {
                     let address = b.cast_address_space(address, AddressSpace::PRIVATE, false);
                     b.private_atomic(atomic, address)
                 });
-                self.out.only_if(is_shared, old, |b| b.shared_atomic(atomic, address, generation))
+                self.out.only_if(is_shared, old, |b| b.shared_atomic(atomic, address, chip))
             }
-            _ => self.out.shared_atomic(atomic, address, generation),
+            _ => self.out.shared_atomic(atomic, address, chip),
         };
         self.define_words(inst, old);
         Ok(())
@@ -87,15 +87,15 @@ impl<'a> Emitter<'a> {
         old
     }
 
-    fn shared_atomic(&mut self, mut atomic: Atomic<'a>, address: Value, generation: Generation) -> Parts<'a> {
+    fn shared_atomic(&mut self, mut atomic: Atomic<'a>, address: Value, chip: &Chip) -> Parts<'a> {
         let (space, cell) = (self.ty(address).address_space(), atomic.cell_type());
         let is_subtraction = atomic.expected.is_none() && atomic.access.op == AtomicOp::Sub && atomic.ty == cell;
-        if is_subtraction && !atomic.is_native(space, generation) {
+        if is_subtraction && !atomic.is_native(space, chip) {
             let operand = self.scalar_from_words(cell, atomic.operand).value();
             let negated = self.negate(operand);
             (atomic.access.op, atomic.operand) = (AtomicOp::Add, self.words_of(self.scalar(cell, negated)));
         }
-        if !atomic.is_native(space, generation) {
+        if !atomic.is_native(space, chip) {
             return self.atomic_loop(atomic, address);
         }
         let ty = if atomic.ty.is_float() && atomic.access.op != AtomicOp::Exchange { atomic.ty } else { cell };
