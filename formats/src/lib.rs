@@ -2,6 +2,7 @@
 
 mod detect;
 mod limits;
+mod llvm;
 pub mod llvm_text;
 
 use comber_core::{Module, Result};

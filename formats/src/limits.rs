@@ -2,11 +2,19 @@
 
 use bumpalo::Bump;
 use comber_core::analysis::{Cfg, Dominators, Loops};
-use comber_core::{Error, Function, Module, Result};
+use comber_core::{Error, Function, Module, Position, Result};
 
 const MAX_INSTRUCTIONS: usize = 2_000_000;
 const MAX_BLOCKS: usize = 500_000;
 const MAX_LOOP_DEPTH: usize = 256;
+
+/// Every byte of an input must have a [`Position`].
+pub fn check_size(bytes: &[u8]) -> Result<()> {
+    if bytes.len() >= Position::NONE.index() {
+        return Err(Error::new(Position::NONE, "the input is larger than the limit of 4 GiB"));
+    }
+    Ok(())
+}
 
 pub fn check(module: &Module) -> Result<()> {
     for function in &module.functions {

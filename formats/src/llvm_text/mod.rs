@@ -1,10 +1,10 @@
 //! LLVM IR as text: read as LLVM 7 to 22 spell it, and written as LLVM 22 does.
 
-mod keywords;
 mod read;
 mod write;
 
 pub use read::read;
+pub(crate) use write::describe_type;
 pub use write::{InstructionWriter, write, write_instruction};
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";

@@ -1,27 +1,20 @@
 //! The attributes of functions, calls and parameters. One that is not known is skipped, with its arguments.
 
-use std::sync::Arc;
-
-use comber_core::{DenormalMode, FunctionAttributes, FunctionFlags, Param, ParamFlags, Position, Range, Result};
-use comber_core::{Error, Type, low_bits};
+use comber_core::{Error, FunctionAttributes, FunctionFlags, Param, ParamFlags, Position, Range, Result, Type};
 use smallvec::SmallVec;
 
-use super::Reader;
 use super::constants::is_constant_keyword;
-use super::cursor::to_text;
 use super::instructions::instruction_named;
 use super::types::{common_type, is_type_keyword};
-use crate::llvm_text::keywords::{FUNCTION_FLAGS, PARAM_FLAGS, POINTEE_FLAGS, QUOTED_FUNCTION_FLAGS, meaning};
+use super::{Reader, token_at};
+use crate::llvm::attributes::{AttributeSet, KeyAndValue, denormal_mode, function_flags_of};
+use crate::llvm::attributes::{half_open_range, param_flags_of};
+use crate::llvm::keywords::{POINTEE_FLAGS, meaning};
 
-type KeyAndValue = (Box<str>, Box<str>);
-
-/// What one list of function attributes says.
-#[derive(Clone, Default)]
-pub struct AttributeSet {
-    pub flags: FunctionFlags,
-    denormals: Option<DenormalMode>,
-    denormals_f32: Option<DenormalMode>,
-    quoted: Option<Arc<[KeyAndValue]>>,
+/// A list of function attributes as it is written.
+#[derive(Default)]
+pub struct AttributeList {
+    own: AttributeSet,
     /// The `#N` in the list, which the end of the file defines.
     groups: SmallVec<[u32; 2]>,
 }
@@ -29,21 +22,6 @@ pub struct AttributeSet {
 pub enum Group {
     At(Position),
     Known(AttributeSet),
-}
-
-/// The values from `low` up to but not including `high`, unless they wrap around.
-pub fn half_open_range(low: u64, high: u64, ty: Type) -> Option<Range> {
-    let max = high.wrapping_sub(1) & low_bits(ty.bits());
-    (low <= max && low != high).then_some(Range { min: low, max })
-}
-
-/// The mode for inputs decides, as flushing results is allowed but never required.
-fn denormal_mode(modes: &[u8]) -> DenormalMode {
-    match modes.rsplit(|&byte| byte == b',').next().unwrap_or_default().trim_ascii() {
-        b"preserve-sign" | b"positive-zero" | b"preservesign" | b"positivezero" => DenormalMode::Flush,
-        b"dynamic" => DenormalMode::Dynamic,
-        _ => DenormalMode::Keep,
-    }
 }
 
 /// Whether a word starts what may follow a list of function attributes.
@@ -67,7 +45,7 @@ impl Reader<'_> {
         if let Some(&Group::At(place)) = self.attribute_groups.get(&number) {
             let set = self.visit(place, |reader| {
                 reader.text.expect(b'{')?;
-                let set = reader.function_attributes(true)?;
+                let set = reader.function_attributes(true)?.own;
                 reader.text.expect(b'}').map(|()| set)
             })?;
             self.attribute_groups.insert(number, Group::Known(set));
@@ -78,49 +56,38 @@ impl Reader<'_> {
         })
     }
 
-    pub(super) fn resolve_flags(&mut self, set: &AttributeSet) -> Result<FunctionFlags> {
-        set.groups.iter().try_fold(set.flags, |flags, &number| {
+    pub(super) fn resolve_flags(&mut self, list: &AttributeList) -> Result<FunctionFlags> {
+        list.groups.iter().try_fold(list.own.flags, |flags, &number| {
             Ok(self.attribute_group(number)?.map_or(flags, |group| flags | group.flags))
         })
     }
 
-    pub(super) fn resolve_attributes(&mut self, mut set: AttributeSet) -> Result<FunctionAttributes> {
-        for &number in &set.groups {
-            let Some(group) = self.attribute_group(number)? else { continue };
-            set.flags |= group.flags;
-            set.denormals = set.denormals.or(group.denormals);
-            set.denormals_f32 = set.denormals_f32.or(group.denormals_f32);
-            set.quoted = match (set.quoted, &group.quoted) {
-                (Some(own), Some(shared)) => Some(own.iter().chain(&**shared).cloned().collect()),
-                (own, shared) => own.or_else(|| shared.clone()),
-            };
+    pub(super) fn resolve_attributes(&mut self, mut list: AttributeList) -> Result<FunctionAttributes> {
+        for &number in &list.groups {
+            if let Some(group) = self.attribute_group(number)? {
+                list.own.merge(group);
+            }
         }
-        Ok(FunctionAttributes {
-            flags: set.flags,
-            denormals_f32: set.denormals_f32.or(set.denormals).unwrap_or_default(),
-            denormals_f16_f64: set.denormals.unwrap_or_default(),
-            target: set.quoted.unwrap_or_default(),
-            ..FunctionAttributes::default()
-        })
+        Ok(list.own.into_attributes())
     }
 
     /// Where no bracket closes the list, a line that starts with an unknown word ends it.
-    pub(super) fn function_attributes(&mut self, is_closed: bool) -> Result<AttributeSet> {
-        let mut set = AttributeSet::default();
+    pub(super) fn function_attributes(&mut self, is_closed: bool) -> Result<AttributeList> {
+        let (mut set, mut groups) = (AttributeSet::default(), SmallVec::new());
         let mut quoted = Vec::new();
         loop {
             match self.text.peek() {
                 b'#' if self.text.peek_at(1).is_ascii_digit() => {
                     self.text.step();
-                    set.groups.push(self.text.number()?);
+                    groups.push(self.text.number()?);
                 }
                 b'"' if is_closed || !self.is_at_quoted_label() => self.quoted_attribute(&mut set, &mut quoted)?,
                 b'a'..=b'z' if self.keyword_attribute(&mut set, is_closed)? => {}
                 _ => break,
             }
         }
-        set.quoted = (!quoted.is_empty()).then(|| quoted.into());
-        Ok(set)
+        set.keep_quoted(quoted);
+        Ok(AttributeList { own: set, groups })
     }
 
     fn is_at_quoted_label(&self) -> bool {
@@ -131,14 +98,7 @@ impl Reader<'_> {
     fn quoted_attribute(&mut self, set: &mut AttributeSet, others: &mut Vec<KeyAndValue>) -> Result<()> {
         let key = self.text.string()?;
         let value = if self.text.eat(b'=') { self.text.string()? } else { b"".into() };
-        match (&*key, QUOTED_FUNCTION_FLAGS.iter().find(|(_, name, _)| name.as_bytes() == &*key)) {
-            (b"denormal-fp-math", _) => set.denormals = Some(denormal_mode(&value)),
-            (b"denormal-fp-math-f32", _) => set.denormals_f32 = Some(denormal_mode(&value)),
-            (_, Some(&(flag, _, setting))) => {
-                set.flags.set(flag, *value == *setting.as_bytes() || value.is_empty() && setting == "true");
-            }
-            _ => others.push((to_text(&key), to_text(&value))),
-        }
+        set.add_quoted(&key, &value, others);
         Ok(())
     }
 
@@ -151,16 +111,10 @@ impl Reader<'_> {
         }
         self.text.advance(word.len());
         let flags = match word {
-            b"readnone" => FunctionFlags::NO_READS | FunctionFlags::NO_WRITES,
-            b"readonly" => FunctionFlags::NO_WRITES,
-            b"writeonly" => FunctionFlags::NO_READS,
-            b"speculatable" => FunctionFlags::WILL_RETURN,
-            b"minsize" => FunctionFlags::OPT_SIZE,
-            b"nounwind" => FunctionFlags::empty(),
             b"memory" => self.memory_effects()?,
             b"denormal_fpenv" => self.denormal_environment(set).map(|()| FunctionFlags::empty())?,
             b"section" | b"partition" | b"gc" => self.text.string().map(|_| FunctionFlags::empty())?,
-            _ => match meaning(FUNCTION_FLAGS, word) {
+            _ => match function_flags_of(word) {
                 Some(flag) => flag,
                 None if !is_closed && start.starts_line() => {
                     self.text = start;
@@ -239,7 +193,7 @@ impl Reader<'_> {
             self.quoted_attribute(&mut AttributeSet::default(), &mut Vec::new())?;
             return Ok(true);
         }
-        let flag = meaning(PARAM_FLAGS, word);
+        let flag = param_flags_of(word);
         if flag.is_none() && (is_type_keyword(word) || is_constant_keyword(word)) {
             return Ok(false);
         }
@@ -247,10 +201,6 @@ impl Reader<'_> {
         match word {
             _ if flag.is_some() => param.flags.extend(flag),
             b"align" => param.align = self.alignment()?,
-            b"readnone" => param.flags |= ParamFlags::NO_READS | ParamFlags::NO_WRITES,
-            b"readonly" => param.flags |= ParamFlags::NO_WRITES,
-            b"writeonly" => param.flags |= ParamFlags::NO_READS,
-            b"nocapture" => param.flags |= ParamFlags::NO_CAPTURE,
             b"captures" if self.text.rest().starts_with(b"(none)") => {
                 param.flags |= ParamFlags::NO_CAPTURE;
                 self.text.advance("(none)".len());
@@ -274,7 +224,7 @@ impl Reader<'_> {
             return self.text.expect(b')').map(|()| ty);
         }
         let pointee = self.visit(self.headers.last_param, Self::pointee_of_typed_pointer)?;
-        pointee.ok_or_else(|| Error::new(attribute, format!("{} needs a type", self.token_at(attribute))))
+        pointee.ok_or_else(|| Error::new(attribute, format!("{} needs a type", token_at(self.input, attribute))))
     }
 
     fn range_attribute(&mut self) -> Result<Option<Range>> {
@@ -289,17 +239,5 @@ impl Reader<'_> {
         let high = self.text.literal(ty)?;
         self.text.expect(b')')?;
         Ok(high.and_then(|high| half_open_range(low, high, ty)))
-    }
-
-    /// Records a range, if `value` is a kind of row that can have one.
-    pub(super) fn set_range(&mut self, value: comber_core::Value, range: Option<Range>) {
-        use comber_core::Opcode::{Call, Intrinsic, Load, Param};
-        let Some(range) = range else { return };
-        let ty = self.function.ty(value);
-        let fits = ty.is_int() && !ty.is_vector() && ty.bits() <= 64 && range.max <= low_bits(ty.bits());
-        let says_something = range.min > 0 || range.max < low_bits(ty.bits());
-        if fits && says_something && matches!(self.function.opcode(value), Param | Load | Call | Intrinsic) {
-            self.function.ranges.insert(value, range);
-        }
     }
 }

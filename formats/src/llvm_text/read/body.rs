@@ -1,23 +1,11 @@
 //! A function's body: its statements and blocks, and the instructions that name blocks.
 
-use std::ops::Range;
-
-use comber_core::analysis::use_counts;
-use comber_core::{Block, Error, Flags, Opcode, Place, Result, Type, Value};
-use smallvec::SmallVec;
+use comber_core::{Block, Error, Flags, Opcode, Result, Type, Value};
 
 use super::instructions::instruction_named;
-use super::locals::Label;
-use super::{Name, Reader};
-
-/// What is left to do when the body ends.
-#[derive(Default)]
-struct Deferred {
-    /// The rows of a phi's constant expressions, which belong in the incoming block.
-    phi_expressions: Vec<(Range<usize>, Label)>,
-    /// The pairs that were built for `cmpxchg`, in case something uses them whole.
-    exchange_pairs: Vec<Value>,
-}
+use super::{Name, Reader, token_at};
+use crate::llvm::Subject;
+use crate::llvm::control::Phi;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum BlockState {
@@ -31,18 +19,17 @@ impl<'a> Reader<'a> {
     /// Reads from the `{` of a body to its `}`.
     pub(super) fn body(&mut self) -> Result<()> {
         self.text.expect(b'{')?;
-        self.block = Block::NONE;
-        let mut deferred = Deferred::default();
+        self.ir.block = Block::NONE;
         let mut state = BlockState::Closed;
         loop {
-            self.statement = self.text.position();
+            self.ir.statement = self.text.position();
             let mut result = None;
             match self.text.peek() {
                 b'%' => {
                     result = Some(self.name()?);
                     self.text.expect(b'=')?;
                 }
-                b'}' if state == BlockState::Closed && self.block != Block::NONE => return self.finish_body(deferred),
+                b'}' if state == BlockState::Closed && self.ir.block != Block::NONE => return self.finish_body(),
                 b'}' => return Err(self.unterminated_block()),
                 b'#' if self.text.rest().starts_with(b"#dbg_") => {
                     self.name()?;
@@ -64,12 +51,12 @@ impl<'a> Reader<'a> {
             if state == BlockState::Closed {
                 self.begin_block(None)?;
             } else if opcode == Opcode::Phi && state == BlockState::InBody {
-                return Err(self.error("a phi must come before the other instructions of its block"));
+                return Err(self.ir.late_phi());
             }
             if opcode != Opcode::Call {
                 self.text.advance(word.len());
             }
-            self.instruction(opcode, result, &mut deferred)?;
+            self.instruction(opcode, result)?;
             state = match opcode {
                 Opcode::Phi => BlockState::InPhis,
                 _ if opcode.is_terminator() => BlockState::Closed,
@@ -93,7 +80,7 @@ impl<'a> Reader<'a> {
     }
 
     fn begin_block(&mut self, name: Option<Name<'a>>) -> Result<()> {
-        self.block = if self.block == Block::NONE { Block::ENTRY } else { self.function.add_block() };
+        self.ir.block = if self.ir.block == Block::NONE { Block::ENTRY } else { self.ir.function.add_block() };
         self.define_label(name)
     }
 
@@ -110,8 +97,8 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn instruction(&mut self, opcode: Opcode, result: Option<Name<'a>>, deferred: &mut Deferred) -> Result<()> {
-        let first_row = self.function.value_count();
+    fn instruction(&mut self, opcode: Opcode, result: Option<Name<'a>>) -> Result<()> {
+        let first_row = self.ir.function.value_count();
         let value = match opcode {
             _ if opcode.is_pure() => {
                 let flags = self.flags(opcode);
@@ -121,78 +108,44 @@ impl<'a> Reader<'a> {
             Opcode::Load => self.load()?,
             Opcode::Store => self.store()?,
             Opcode::Call => self.call()?,
-            Opcode::Phi => self.phi(deferred)?,
+            Opcode::Phi => self.phi()?,
             Opcode::Br => self.branch()?,
             Opcode::Alloca => self.alloca()?,
             Opcode::AtomicRmw => self.atomic_rmw()?,
-            Opcode::CmpXchg => self.compare_exchange().inspect(|&pair| deferred.exchange_pairs.push(pair))?,
+            Opcode::CmpXchg => self.compare_exchange()?,
             Opcode::Fence => self.fence()?,
             Opcode::Switch => self.switch()?,
             Opcode::Ret => self.ret()?,
-            _ => self.emit(Opcode::Unreachable, Type::VOID, &[], 0, Flags::empty()),
-        };
-        // What folded to an older value must not get this statement's metadata or name.
-        let is_new = |reader: &Self| {
-            value.get().filter(|value| value.index() >= first_row && reader.function.opcode(*value).is_instruction())
+            _ => self.ir.emit(Opcode::Unreachable, Type::VOID, &[], 0, Flags::empty()),
         };
         if matches!(self.text.peek(), b',' | b'!') {
-            self.attachments(is_new(self))?;
+            self.attachments(self.ir.new_instruction(value, first_row))?;
         }
-        if value == Value::NONE || self.function.ty(value) == Type::VOID {
-            return result.map_or(Ok(()), |_| Err(self.error("this instruction gives no value to name")));
+        if value == Value::NONE || self.ir.function.ty(value) == Type::VOID {
+            return result.map_or(Ok(()), |_| Err(self.ir.error("this instruction gives no value to name")));
         }
-        if self.options.keep_names && is_new(self).is_some() {
+        if self.options.keep_names && self.ir.new_instruction(value, first_row).is_some() {
             self.keep_name(result, value);
         }
         self.define_value(result, value)
     }
 
-    #[inline]
-    pub(super) fn emit(&mut self, opcode: Opcode, ty: Type, operands: &[Value], imm: u32, flags: Flags) -> Value {
-        let inst = self.function.create(opcode, ty, operands, imm);
-        self.function.set_flags(inst, flags);
-        self.attach(inst)
-    }
-
-    #[inline]
-    pub(super) fn attach(&mut self, inst: Value) -> Value {
-        self.function.set_position(inst, self.statement);
-        self.function.insert(inst, Place::End(self.block));
-        inst
-    }
-
-    fn phi(&mut self, deferred: &mut Deferred) -> Result<Value> {
+    fn phi(&mut self) -> Result<Value> {
         let flags = self.flags(Opcode::Phi);
         let ty = self.ty()?;
-        let (mut values, mut labels) = (SmallVec::<[Value; 8]>::new(), SmallVec::<[Block; 8]>::new());
+        let mut entries = Phi::default();
         while self.text.eat(b'[') {
-            let (start, first_row) = (self.text.position(), self.function.value_count());
-            let is_local = self.text.peek() == b'%';
-            let value = if is_local { self.local_value(ty)? } else { self.constant(ty)? };
+            let (start, first_row) = (self.text.position(), self.ir.function.value_count());
+            let value = if self.text.peek() == b'%' { self.local_value(ty)? } else { self.constant(ty)? };
             self.text.expect(b',')?;
-            let label = self.label()?;
+            let from = Block(self.label()?.0);
             self.text.expect(b']')?;
-            let is_expression = !is_local && !self.function.opcode(value).is_constant();
-            if is_local {
-                self.claim_phi_use(value, label, start);
-            } else if is_expression {
-                deferred.phi_expressions.push((first_row..self.function.value_count(), label));
-            }
-            let entry = &mut self.locals.labels[label.0 as usize].phi_entry;
-            if labels.get(*entry as usize) != Some(&Block(label.0)) {
-                *entry = labels.len() as u32;
-                values.push(value);
-                labels.push(Block(label.0));
-            } else if values[*entry as usize] != value && !is_expression {
-                return Err(Error::new(start, "this phi has two different values for one block"));
-            }
+            self.ir.add_phi_entry(&mut entries, (value, from), first_row, start)?;
             if !self.text.has_more_operands() {
                 break;
             }
         }
-        let phi = self.function.create_with_blocks(Opcode::Phi, ty, &values, &labels);
-        self.function.set_flags(phi, if ty.is_float() { flags } else { Flags::empty() });
-        Ok(self.attach(phi))
+        Ok(self.ir.phi(&entries, ty, flags))
     }
 
     /// `label %name`. The result holds the label's index until the body ends.
@@ -202,84 +155,47 @@ impl<'a> Reader<'a> {
     }
 
     fn branch(&mut self) -> Result<Value> {
-        let branch = if self.text.peek() == b'l' {
-            let target = self.target()?;
-            self.function.create_with_blocks(Opcode::Br, Type::VOID, &[], &[target])
-        } else {
-            let condition = self.operand_of_type(Type::I1)?;
-            self.text.expect(b',')?;
-            let if_true = self.target()?;
-            self.text.expect(b',')?;
-            let if_false = self.target()?;
-            self.function.create_with_blocks(Opcode::CondBr, Type::VOID, &[condition], &[if_true, if_false])
-        };
-        Ok(self.attach(branch))
+        if self.text.peek() == b'l' {
+            return self.target().map(|target| self.ir.branch(None, &[target]));
+        }
+        let condition = self.operand_of_type(Type::I1)?;
+        self.text.expect(b',')?;
+        let if_true = self.target()?;
+        self.text.expect(b',')?;
+        let if_false = self.target()?;
+        Ok(self.ir.branch(Some(condition), &[if_true, if_false]))
     }
 
     fn switch(&mut self) -> Result<Value> {
         let (key, ty) = self.operand()?;
-        self.require(ty.is_int() && !ty.is_vector(), Opcode::Switch, "an integer", ty)?;
         self.text.expect(b',')?;
         let (mut values, mut targets) = (vec![key], vec![self.target()?]);
         self.text.expect(b'[')?;
         while !self.text.eat(b']') {
-            let start = self.text;
-            let case = self.operand_of_type(ty)?;
-            if !matches!(self.function.opcode(case), Opcode::Const | Opcode::WideConst) {
-                return Err(start.error("a case must be an integer constant"));
-            }
+            values.push(self.operand_of_type(ty)?);
             self.text.expect(b',')?;
-            values.push(case);
             targets.push(self.target()?);
         }
-        let switch = self.function.create_with_blocks(Opcode::Switch, Type::VOID, &values, &targets);
-        values[1..].sort_unstable();
-        if values[1..].windows(2).any(|pair| pair[0] == pair[1]) {
-            return Err(self.error("this switch has two cases for one value"));
-        }
-        Ok(self.attach(switch))
+        self.ir.switch(values, &targets)
     }
 
     fn ret(&mut self) -> Result<Value> {
-        let ty = self.globals.signature_of(&self.function).result.ty;
+        let ty = self.ir.globals.signature_of(&self.ir.function).result.ty;
         self.expect_type(ty)?;
         let value = if ty == Type::VOID { None } else { Some(self.value(ty)?) };
-        Ok(self.emit(Opcode::Ret, Type::VOID, value.as_slice(), 0, Flags::empty()))
+        Ok(self.ir.emit(Opcode::Ret, Type::VOID, value.as_slice(), 0, Flags::empty()))
     }
 
-    fn finish_body(&mut self, deferred: Deferred) -> Result<()> {
+    fn finish_body(&mut self) -> Result<()> {
         self.check_locals_are_defined()?;
-        let (function, labels) = (&mut self.function, &self.locals.labels);
-        for block in function.blocks() {
-            let to_block = |label: Block| labels[label.index()].block;
-            function.edit_phis(block, |function, phi| function.map_block_operands(phi, to_block));
-            if let Some(terminator) = function.terminator(block) {
-                function.map_block_operands(terminator, to_block);
+        let (input, labels) = (self.input, &self.locals.labels);
+        self.ir.renumber_blocks(|label| labels[label.index()].block);
+        self.ir.finish_body(&|subject| match subject {
+            Subject::Use(place) => token_at(input, place),
+            Subject::Block(block) => {
+                let label = labels.iter().find(|row| row.block == block);
+                label.map_or_else(String::new, |row| token_at(input, row.position))
             }
-        }
-        for (rows, label) in deferred.phi_expressions {
-            for row in rows.map(Value::new) {
-                if function.opcode(row).is_instruction() {
-                    function.move_to(row, Place::End(labels[label.0 as usize].block));
-                }
-            }
-        }
-        self.remove_unused_pairs(&deferred.exchange_pairs);
-        self.check_flow()
-    }
-
-    fn remove_unused_pairs(&mut self, pairs: &[Value]) {
-        if pairs.is_empty() {
-            return;
-        }
-        let uses = use_counts(&self.function, self.arena);
-        for &pair in pairs.iter().filter(|pair| uses[pair.index()] == 0) {
-            let [half_built, success] = self.function.args(pair);
-            self.function.remove(pair);
-            self.function.remove(half_built);
-            if uses[success.index()] == 1 {
-                self.function.remove(success);
-            }
-        }
+        })
     }
 }

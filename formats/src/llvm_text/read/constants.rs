@@ -1,6 +1,6 @@
 //! Constant operands. A constant expression becomes instructions where it is used.
 
-use comber_core::{Aggregate, Flags, Opcode, Result, Type, Value};
+use comber_core::{Aggregate, Opcode, Result, Type, Value};
 use smallvec::SmallVec;
 
 use super::Reader;
@@ -18,7 +18,7 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn constant(&mut self, ty: Type) -> Result<Value> {
         match self.text.literal(ty)? {
-            Some(bits) => Ok(self.function.make_constant(ty, bits)),
+            Some(bits) => Ok(self.ir.function.make_constant(ty, bits)),
             None => self.nested(|reader| reader.compound_constant(ty)),
         }
     }
@@ -28,7 +28,7 @@ impl Reader<'_> {
             && !ty.is_vector()
             && let Some(words) = self.text.wide_literal(ty)
         {
-            return Ok(self.function.make_wide_constant(ty, &words));
+            return Ok(self.ir.function.make_wide_constant(ty, &words));
         }
         match self.text.peek() {
             b'@' => return self.global_address(ty),
@@ -37,31 +37,31 @@ impl Reader<'_> {
         }
         let start = self.text;
         match self.text.word() {
-            b"poison" => Ok(self.function.make_poison(ty)),
-            b"undef" => Ok(self.function.make_undef(ty)),
-            b"zeroinitializer" => Ok(self.function.make_constant(ty, 0)),
-            b"null" if ty.is_pointer() => Ok(self.function.make_constant(ty, 0)),
+            b"poison" => Ok(self.ir.function.make_poison(ty)),
+            b"undef" => Ok(self.ir.function.make_undef(ty)),
+            b"zeroinitializer" => Ok(self.ir.function.make_constant(ty, 0)),
+            b"null" if ty.is_pointer() => Ok(self.ir.function.make_constant(ty, 0)),
             b"splat" if ty.is_vector() => {
                 self.text.expect(b'(')?;
                 let element = self.operand_of_type(ty.element())?;
                 self.text.expect(b')')?;
-                Ok(self.splat(element, ty.lanes()))
+                Ok(self.ir.splat(element, ty.lanes()))
             }
             b"c" => {
                 let bytes = self.byte_string(ty)?;
                 let members: Vec<_> =
-                    bytes.iter().map(|&byte| self.function.make_constant(Type::I8, byte.into())).collect();
-                Ok(self.function.make_constant_list(ty, &members))
+                    bytes.iter().map(|&byte| self.ir.function.make_constant(Type::I8, byte.into())).collect();
+                Ok(self.ir.function.make_constant_list(ty, &members))
             }
             b"dso_local_equivalent" | b"no_cfi" => self.constant(ty),
             b"blockaddress" => Err(start.error("`blockaddress` is not supported")),
             word if instruction_named(word).is_some_and(Opcode::is_pure) => {
                 self.text = start;
                 let value = self.constant_expression()?;
-                let found = self.function.ty(value);
-                if found == ty { Ok(value) } else { Err(self.mismatch(start.position(), ty, found)) }
+                let found = self.ir.function.ty(value);
+                if found == ty { Ok(value) } else { Err(self.ir.mismatch(start.position(), ty, found)) }
             }
-            _ => Err(start.expected(&format!("a value of type {}", self.show(ty)))),
+            _ => Err(start.expected(&format!("a value of type {}", self.ir.show(ty)))),
         }
     }
 
@@ -70,8 +70,8 @@ impl Reader<'_> {
         let start = self.text;
         let bytes = self.text.string()?;
         let array = Aggregate::Array { element: Type::I8, length: bytes.len() as u64 };
-        if self.globals.types.aggregate(ty) != Some(&array) {
-            return Err(start.error(format!("a string of {} bytes is no {}", bytes.len(), self.show(ty))));
+        if self.ir.globals.types.aggregate(ty) != Some(&array) {
+            return Err(start.error(format!("a string of {} bytes is no {}", bytes.len(), self.ir.show(ty))));
         }
         Ok(bytes.into_owned())
     }
@@ -84,24 +84,21 @@ impl Reader<'_> {
         mut member: impl FnMut(&mut Self, Type, u64) -> Result<()>,
     ) -> Result<()> {
         let start = self.text;
-        let (open, close): (&[u8], &[u8]) = match self.globals.types.aggregate(ty) {
+        let (open, close): (&[u8], &[u8]) = match self.ir.globals.types.aggregate(ty) {
             Some(Aggregate::Array { .. }) => (b"[", b"]"),
             Some(Aggregate::Struct { packed: false, .. }) => (b"{", b"}"),
             Some(Aggregate::Struct { packed: true, .. }) => (b"<{", b"}>"),
             None if ty.is_vector() => (b"<", b">"),
             None => return Err(start.expected(&format!("a value of type {ty}"))),
         };
-        let count = if ty.is_vector() { ty.lanes().into() } else { self.globals.types.member_count(ty) };
-        let miscounted = |reader: &Self| start.error(format!("a {} has {count} members", reader.show(ty)));
+        let count = self.ir.member_count(ty);
+        let miscounted = |reader: &Self| start.error(format!("a {} has {count} members", reader.ir.show(ty)));
         open.iter().try_for_each(|&byte| self.text.expect(byte))?;
         for index in 0..count {
             if !self.text.has_item(index == 0, close[0])? {
                 return Err(miscounted(self));
             }
-            let (member_ty, offset) = match self.globals.types.member(ty, index) {
-                Some((member_ty, bytes)) => (member_ty, bytes.saturating_mul(8)),
-                None => (ty.element(), index * u64::from(ty.element_bits())),
-            };
+            let (member_ty, offset) = self.ir.member_place(ty, index);
             self.expect_type(member_ty)?;
             member(self, member_ty, offset)?;
         }
@@ -114,28 +111,7 @@ impl Reader<'_> {
     fn member_list(&mut self, ty: Type) -> Result<Value> {
         let mut members = SmallVec::<[Value; 16]>::new();
         self.members(ty, |reader, member_ty, _| reader.constant(member_ty).map(|member| members.push(member)))?;
-        if members.iter().all(|&member| self.function.opcode(member).is_constant()) {
-            return Ok(self.function.make_constant_list(ty, &members));
-        }
-        if ty.is_vector() {
-            return Ok(self.emit(Opcode::BuildVector, ty, &members, 0, Flags::empty()));
-        }
-        let empty = self.function.make_poison(ty);
-        Ok(members.iter().zip(0..).fold(empty, |aggregate, (&member, index)| {
-            self.emit(Opcode::InsertValue, ty, &[aggregate, member], index, Flags::empty())
-        }))
-    }
-
-    pub(super) fn splat(&mut self, element: Value, lanes: u32) -> Value {
-        let ty = self.function.ty(element).vector(lanes);
-        if let Some(bits) = self.function.constant(element) {
-            return self.function.make_constant(ty, bits);
-        }
-        let elements = vec![element; lanes as usize];
-        if self.function.opcode(element).is_constant() {
-            return self.function.make_constant_list(ty, &elements);
-        }
-        self.emit(Opcode::BuildVector, ty, &elements, 0, Flags::empty())
+        Ok(self.ir.member_list(ty, &members))
     }
 
     /// An instruction's name, and its operands in parentheses.

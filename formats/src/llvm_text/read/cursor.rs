@@ -7,7 +7,8 @@ use std::borrow::Cow;
 use comber_core::{Error, Position, Result};
 use memchr::{memchr, memchr2, memchr3, memmem};
 
-use crate::llvm_text::keywords::{is_name_byte, meaning};
+use crate::llvm::keywords::{is_name_byte, meaning};
+use crate::llvm::to_text;
 
 /// What [`Cursor::peek`] gives at the end of the text.
 pub const END: u8 = 0;
@@ -307,10 +308,6 @@ impl<'a> Cursor<'a> {
 #[inline(always)]
 fn starts_token(byte: u8) -> bool {
     byte > b' ' && byte != b';' && byte != b'/'
-}
-
-pub fn to_text(bytes: &[u8]) -> Box<str> {
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), Box::from)
 }
 
 fn unescape(mut rest: &[u8]) -> Vec<u8> {

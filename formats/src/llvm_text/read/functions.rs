@@ -1,14 +1,16 @@
 //! Function headers, and the second sweep over the bodies that they announce.
 
 use comber_core::{CallingConvention, Function, FunctionDecl, GlobalId, GlobalKind, KernelArgumentInfo, Param};
-use comber_core::{Position, Range, Result, Signature, SignatureId, Type};
-use hashbrown::{HashMap, HashTable};
+use comber_core::{Position, Range, Result, Signature, Type};
+use hashbrown::HashMap;
 
-use super::attributes::AttributeSet;
-use super::cursor::to_text;
+use super::attributes::AttributeList;
 use super::metadata::FunctionMetadata;
 use super::{Name, Reader};
-use crate::llvm_text::keywords::OTHER_CONVENTIONS;
+use crate::llvm::attributes::convention_numbered;
+use crate::llvm::keywords::OTHER_CONVENTIONS;
+use crate::llvm::metadata::Nodes;
+use crate::llvm::to_text;
 
 /// A little under what LLVM's own output averages, so that the tables seldom grow.
 const BYTES_PER_ROW: usize = 36;
@@ -17,19 +19,13 @@ pub struct Headers<'a> {
     pending: Vec<Header<'a>>,
     /// Where the attributes of each declared intrinsic are.
     pub intrinsics: HashMap<Name<'a>, Position>,
-    signatures: HashTable<SignatureId>,
     /// Where the type of the parameter or argument being read is.
     pub last_param: Position,
 }
 
 impl Default for Headers<'_> {
     fn default() -> Self {
-        Self {
-            pending: Vec::new(),
-            intrinsics: HashMap::new(),
-            signatures: HashTable::new(),
-            last_param: Position::NONE,
-        }
+        Self { pending: Vec::new(), intrinsics: HashMap::new(), last_param: Position::NONE }
     }
 }
 
@@ -40,8 +36,8 @@ type ParamSyntax<'a> = (Option<Name<'a>>, Position, Option<Range>);
 struct Header<'a> {
     id: GlobalId,
     params: Vec<ParamSyntax<'a>>,
-    attributes: AttributeSet,
-    metadata: FunctionMetadata<'a>,
+    attributes: AttributeList,
+    metadata: FunctionMetadata,
     /// Where the body starts, and its length in bytes.
     body: Option<(Position, usize)>,
 }
@@ -63,9 +59,7 @@ impl<'a> Reader<'a> {
         let id = self.global_named(name, place)?;
         let mut signature = Signature { convention, result, params: Vec::new(), is_variadic: false };
         let params = self.params(&mut signature)?;
-        if convention == CallingConvention::Kernel && (result.ty != Type::VOID || signature.is_variadic) {
-            return Err(self.name_error(place, "is a kernel, so it must return void and cannot be variadic"));
-        }
+        self.ir.check_signature(id, &signature, place)?;
         let attributes = self.function_attributes(has_body)?;
         let mut body = None;
         if has_body {
@@ -74,7 +68,7 @@ impl<'a> Reader<'a> {
         }
         self.headers.pending.push(Header { id, params, attributes, metadata, body });
         let declaration =
-            FunctionDecl { signature: self.intern_signature(signature), attributes: Default::default(), has_body };
+            FunctionDecl { signature: self.ir.intern_signature(signature), attributes: Default::default(), has_body };
         self.define_global(id, place, qualifiers, GlobalKind::Function(declaration))
     }
 
@@ -92,9 +86,9 @@ impl<'a> Reader<'a> {
         Ok(false)
     }
 
-    fn function_metadata(&mut self, mut metadata: FunctionMetadata<'a>) -> Result<FunctionMetadata<'a>> {
+    fn function_metadata(&mut self, mut metadata: FunctionMetadata) -> Result<FunctionMetadata> {
         while self.text.peek() == b'!' {
-            metadata.push(self.attachment()?);
+            metadata.extend(self.attachment()?);
         }
         Ok(metadata)
     }
@@ -110,7 +104,6 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub(super) fn calling_convention(&mut self) -> Result<CallingConvention> {
-        const AMDGPU_KERNEL: u32 = 91;
         if matches!(self.text.window(), [b'i' | b'v' | b'<' | b'd' | b'h', ..] | [b'f', b'l', ..] | [b'n', b'o', ..]) {
             return Ok(CallingConvention::C);
         }
@@ -120,17 +113,13 @@ impl<'a> Reader<'a> {
             b"ccc" | b"fastcc" | b"coldcc" | b"spir_func" => CallingConvention::C,
             b"cc" | [b'c', b'c', b'0'..=b'9', ..] => {
                 self.text.advance("cc".len());
-                return match self.text.number()? {
-                    0 | 8 | 9 => Ok(CallingConvention::C),
-                    AMDGPU_KERNEL => Ok(CallingConvention::Kernel),
-                    number => Err(start.error(format!("calling convention {number} is not supported"))),
-                };
+                return convention_numbered(self.text.number()?, start.position());
             }
             [.., b'c', b'c'] => {
                 return Err(self.name_error(start.position(), "is not a calling convention of AMD GPUs"));
             }
-            [b'a' | b'p', ..] => match OTHER_CONVENTIONS.iter().find(|name| name.as_bytes() == word) {
-                Some(name) => CallingConvention::Other(name),
+            [b'a' | b'p', ..] => match OTHER_CONVENTIONS.iter().find(|(_, name)| name.as_bytes() == word) {
+                Some((_, name)) => CallingConvention::Other(name),
                 None => return Ok(CallingConvention::C),
             },
             _ => return Ok(CallingConvention::C),
@@ -173,61 +162,47 @@ impl<'a> Reader<'a> {
         Ok(params)
     }
 
-    pub(super) fn intern_signature(&mut self, signature: Signature) -> SignatureId {
-        use std::hash::BuildHasher;
-        let (hasher, globals) = (self.symbols.hasher(), &mut self.globals);
-        let hash = hasher.hash_one(&signature);
-        if let Some(&known) = self.headers.signatures.find(hash, |&id| globals[id] == signature) {
-            return known;
-        }
-        let id = globals.add_signature(signature);
-        self.headers.signatures.insert_unique(hash, id, |&id| hasher.hash_one(&globals[id]));
-        id
+    pub(super) fn finish_declarations(&mut self) -> Result<()> {
+        let mut headers = std::mem::take(&mut self.headers.pending);
+        headers.iter_mut().try_for_each(|header| self.finish_declaration(header))?;
+        self.headers.pending = headers;
+        Ok(())
     }
 
     /// The second sweep.
     pub(super) fn function_bodies(&mut self) -> Result<Vec<Function>> {
-        let mut headers = std::mem::take(&mut self.headers.pending);
-        headers.iter_mut().try_for_each(|header| self.finish_declaration(header))?;
-        let mut functions = Vec::with_capacity(headers.len());
-        for header in &headers {
-            if let Some((start, length)) = header.body {
-                self.begin_function(header, length)?;
-                self.text.seek(start);
-                self.body()?;
-                functions.push(std::mem::replace(&mut self.function, Function::new(GlobalId::NONE, [])));
-            }
-        }
-        Ok(functions)
+        let headers = std::mem::take(&mut self.headers.pending);
+        headers.iter().filter_map(|header| Some(self.function_body(header, header.body?))).collect()
+    }
+
+    fn function_body(&mut self, header: &Header<'a>, (start, length): (Position, usize)) -> Result<Function> {
+        self.begin_function(header, length)?;
+        self.text.seek(start);
+        self.body().map(|()| self.ir.take_function())
     }
 
     fn finish_declaration(&mut self, header: &mut Header<'a>) -> Result<()> {
         let mut attributes = self.resolve_attributes(std::mem::take(&mut header.attributes))?;
-        if self.globals.is_kernel(header.id) && header.body.is_some() {
+        if self.ir.globals.is_kernel(header.id) && header.body.is_some() {
             let own_name = |name| if let Some(Name::Text(name)) = name { Some(to_text(name)) } else { None };
             let names = header.params.iter().map(|&(name, ..)| own_name(name));
             attributes.kernel_arguments = names.map(|name| KernelArgumentInfo { name, ..Default::default() }).collect();
         }
-        for &(kind, node) in &header.metadata {
-            self.apply_function_metadata(&mut attributes, kind, node)?;
-        }
-        if let GlobalKind::Function(declaration) = &mut self.globals[header.id].kind {
+        if let GlobalKind::Function(declaration) = &mut self.ir.globals[header.id].kind {
             declaration.attributes = attributes;
         }
-        Ok(())
+        header.metadata.iter().try_for_each(|&(kind, node)| self.attach_to_function(header.id, kind, node))
     }
 
     fn begin_function(&mut self, header: &Header<'a>, length: usize) -> Result<()> {
-        let params = self.globals.function(header.id).map_or(&[][..], |it| &self.globals[it.signature].params);
-        self.function = Function::new(header.id, params.iter().map(|param| param.ty));
-        self.function.reserve(length / BYTES_PER_ROW);
-        self.locals.reset(params.len() + length / BYTES_PER_ROW, params.len() + length);
-        for (param, &(name, place, range)) in self.function.params().zip(&header.params) {
-            self.statement = place;
-            self.function.set_position(param, place);
+        self.ir.begin_function(header.id, length / BYTES_PER_ROW);
+        self.locals.reset(header.params.len() + length / BYTES_PER_ROW, header.params.len() + length);
+        for (param, &(name, place, range)) in self.ir.function.params().zip(&header.params) {
+            self.ir.statement = place;
+            self.ir.function.set_position(param, place);
             self.define_value(name, param)?;
             self.keep_name(name, param);
-            self.set_range(param, range);
+            self.ir.set_range(param, range);
         }
         Ok(())
     }

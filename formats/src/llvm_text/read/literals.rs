@@ -4,7 +4,7 @@ use comber_core::{Result, Type, low_bits};
 use smallvec::{SmallVec, smallvec};
 
 use super::cursor::Cursor;
-use crate::llvm_text::keywords::is_name_byte;
+use crate::llvm::keywords::is_name_byte;
 
 const DOUBLE_FRACTION_BITS: u32 = 52;
 

@@ -7,8 +7,8 @@
 use comber_core::{Block, Error, Opcode, Position, Result, Type, Value};
 use hashbrown::HashMap;
 
-use super::cursor::to_text;
-use super::{Name, Reader};
+use super::{Name, Reader, token_at};
+use crate::llvm::to_text;
 
 /// What a hash table of 32 places holds.
 const FEW_NAMES: usize = 28;
@@ -31,8 +31,6 @@ pub struct LabelRow {
     pub block: Block,
     /// The first mention, and then the definition.
     pub position: Position,
-    /// Where the label stood among the entries of the last phi that named it.
-    pub phi_entry: u32,
 }
 
 #[derive(Default)]
@@ -101,7 +99,7 @@ impl<'a> Reader<'a> {
         }
         let start = self.text.position();
         let value = self.local_value(ty)?;
-        self.claim_use(value, start);
+        self.ir.claim_use(value, start);
         Ok(value)
     }
 
@@ -122,7 +120,7 @@ impl<'a> Reader<'a> {
         let start = self.text.position();
         let name = self.name()?;
         match *self.locals.slot(name) {
-            Local::Value(value) | Local::Awaited(value) if self.function.ty(value) == ty => Ok(value),
+            Local::Value(value) | Local::Awaited(value) if self.ir.function.ty(value) == ty => Ok(value),
             local => self.unknown_value(name, local, ty, start),
         }
     }
@@ -130,14 +128,13 @@ impl<'a> Reader<'a> {
     fn unknown_value(&mut self, name: Name<'a>, local: Local, ty: Type, place: Position) -> Result<Value> {
         let problem = match local {
             Local::Unseen => {
-                let stand_in = self.function.create(Opcode::Removed, ty, &[], 0);
-                self.function.set_position(stand_in, place);
+                let stand_in = self.ir.stand_in(ty, place);
                 *self.locals.slot(name) = Local::Awaited(stand_in);
                 self.locals.stand_ins.push(stand_in);
                 return Ok(stand_in);
             }
             Local::Value(value) | Local::Awaited(value) => {
-                format!("has type {}, not {}", self.show(self.function.ty(value)), self.show(ty))
+                format!("has type {}, not {}", self.ir.show(self.ir.function.ty(value)), self.ir.show(ty))
             }
             Local::Label(_) => "is a block, not a value".into(),
         };
@@ -150,29 +147,24 @@ impl<'a> Reader<'a> {
         match std::mem::replace(self.locals.slot(name), Local::Value(value)) {
             Local::Unseen => Ok(()),
             Local::Awaited(stand_in) => self.replace_stand_in(stand_in, value),
-            Local::Value(_) => Err(self.name_error(self.statement, "is defined twice")),
-            Local::Label(_) => Err(self.name_error(self.statement, "is already the name of a block")),
+            Local::Value(_) => Err(self.name_error(self.ir.statement, "is defined twice")),
+            Local::Label(_) => Err(self.name_error(self.ir.statement, "is already the name of a block")),
         }
     }
 
-    fn replace_stand_in(&mut self, stand_in: Value, mut value: Value) -> Result<()> {
-        let (used_as, ty) = (self.function.ty(stand_in), self.function.ty(value));
+    fn replace_stand_in(&mut self, stand_in: Value, value: Value) -> Result<()> {
+        let (used_as, ty) = (self.ir.function.ty(stand_in), self.ir.function.ty(value));
         if used_as != ty {
-            let problem = format!("has type {}, not {}", self.show(ty), self.show(used_as));
-            return Err(self.name_error(self.function.position(stand_in), &problem));
+            let problem = format!("has type {}, not {}", self.ir.show(ty), self.ir.show(used_as));
+            return Err(self.name_error(self.ir.function.position(stand_in), &problem));
         }
-        if self.function.resolve(value) == stand_in {
-            // An identity of itself, which only unreachable code may hold.
-            self.claim_unreachable(self.statement);
-            value = self.function.make_poison(ty);
-        }
-        self.function.replace(stand_in, value);
+        self.ir.replace_stand_in(stand_in, value);
         Ok(())
     }
 
     pub(super) fn keep_name(&mut self, name: Option<Name<'a>>, value: Value) {
         if let (true, Some(Name::Text(name))) = (self.options.keep_names, name) {
-            self.function.names.values.insert(value, to_text(name));
+            self.ir.function.names.values.insert(value, to_text(name));
         }
     }
 
@@ -192,7 +184,7 @@ impl<'a> Reader<'a> {
             Local::Label(label) => Ok(*label),
             slot @ Local::Unseen => {
                 *slot = Local::Label(new);
-                self.locals.labels.push(LabelRow { block: Block::NONE, position, phi_entry: 0 });
+                self.locals.labels.push(LabelRow { block: Block::NONE, position });
                 Ok(new)
             }
             _ => Err(self.name_error(position, "is a value, not a block")),
@@ -202,28 +194,28 @@ impl<'a> Reader<'a> {
     /// Names the current block.
     pub(super) fn define_label(&mut self, name: Option<Name<'a>>) -> Result<()> {
         let name = self.locals.name_definition(name);
-        let label = self.label_named(name, self.statement)?;
+        let label = self.label_named(name, self.ir.statement)?;
         let row = &mut self.locals.labels[label.0 as usize];
-        row.position = self.statement;
-        if std::mem::replace(&mut row.block, self.block) != Block::NONE {
-            return Err(self.name_error(self.statement, "is defined twice"));
+        row.position = self.ir.statement;
+        if std::mem::replace(&mut row.block, self.ir.block) != Block::NONE {
+            return Err(self.name_error(self.ir.statement, "is defined twice"));
         }
         if let (true, Name::Text(name)) = (self.options.keep_names, name) {
-            self.function.names.blocks.insert(self.block, to_text(name));
+            self.ir.function.names.blocks.insert(self.ir.block, to_text(name));
         }
         Ok(())
     }
 
     pub(super) fn check_locals_are_defined(&self) -> Result<()> {
-        let values = self.locals.stand_ins.iter().filter(|&&value| self.function.opcode(value) == Opcode::Removed);
+        let values = self.locals.stand_ins.iter().filter(|&&value| self.ir.function.opcode(value) == Opcode::Removed);
         let labels = self.locals.labels.iter().filter(|row| row.block == Block::NONE);
-        let first = values.map(|&value| self.function.position(value)).chain(labels.map(|row| row.position)).min();
+        let first = values.map(|&value| self.ir.function.position(value)).chain(labels.map(|row| row.position)).min();
         first.map_or(Ok(()), |place| Err(self.name_error(place, "is not defined")))
     }
 
     /// An error about the name at `place`.
     #[cold]
     pub(super) fn name_error(&self, place: Position, problem: &str) -> Error {
-        Error::new(place, format!("{} {problem}", self.token_at(place)))
+        Error::new(place, format!("{} {problem}", token_at(self.input, place)))
     }
 }

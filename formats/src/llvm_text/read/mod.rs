@@ -9,12 +9,9 @@ mod body;
 mod calls;
 mod constants;
 mod cursor;
-mod flow_check;
 mod functions;
 mod initializers;
 mod instructions;
-mod intrinsic_calls;
-mod intrinsic_names;
 mod literals;
 mod locals;
 mod memory;
@@ -24,34 +21,30 @@ mod types;
 
 use std::borrow::Cow;
 
-use bumpalo::Bump;
-use comber_core::{Block, Error, Function, GlobalId, Globals, Module, Position, Result};
+use append_only_vec::AppendOnlyVec;
+use comber_core::{Module, Position, Result};
 use hashbrown::HashMap;
 
 use super::BYTE_ORDER_MARK;
-use super::keywords::is_name_byte;
 use crate::ReadOptions;
+use crate::llvm::keywords::is_name_byte;
+use crate::llvm::{Emitter, MAX_NESTING, too_deep};
 use cursor::{Cursor, END};
 
-/// How deep types and constants may nest.
-const MAX_NESTING: u32 = 100;
 const MAX_QUICK_DIGITS: usize = 7;
 /// Most modules have no more, so their tables never grow.
 const USUAL_SYMBOLS: usize = 28;
 
 /// Reads a module. An error carries the byte offset of the fault.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Module> {
-    if bytes.len() >= Position::NONE.index() {
-        return Err(Error::new(Position::NONE, "the input is larger than the limit of 4 GiB"));
-    }
-    let arena = Bump::new();
-    let mut reader = Reader::new(bytes, *options, &arena);
-    reader.declarations()?;
-    reader.finish_symbols()?;
-    reader.module_metadata()?;
+    let unescaped = UnescapedNames::new();
+    let mut reader = Reader::open(bytes, *options, &unescaped)?;
     let functions = reader.function_bodies()?;
-    Ok(Module { globals: reader.globals, functions })
+    Ok(Module { globals: reader.ir.globals, functions })
 }
+
+/// Holds the names that had escapes, as the input holds all others.
+pub type UnescapedNames = AppendOnlyVec<Vec<u8>>;
 
 /// What follows a `%` or an `@`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,56 +53,52 @@ enum Name<'a> {
     Text(&'a [u8]),
 }
 
-struct Reader<'a> {
+pub struct Reader<'a> {
     input: &'a [u8],
     text: Cursor<'a>,
     options: ReadOptions,
-    /// Holds the names that had escapes.
-    arena: &'a Bump,
+    unescaped: &'a UnescapedNames,
     depth: u32,
-    globals: Globals,
+    ir: Emitter,
     types: types::NamedTypes<'a>,
     symbols: HashMap<Name<'a>, symbols::Symbol>,
     headers: functions::Headers<'a>,
     attribute_groups: HashMap<u32, attributes::Group>,
     metadata: metadata::Index,
-    /// The body being read; during the first sweep, a scratch function for constant expressions.
-    function: Function,
-    block: Block,
-    /// Where the statement being read starts.
-    statement: Position,
     locals: locals::Locals<'a>,
-    flow: flow_check::Claims,
 }
 
 impl<'a> Reader<'a> {
-    fn new(bytes: &'a [u8], options: ReadOptions, arena: &'a Bump) -> Self {
+    /// Reads all but the function bodies.
+    pub fn open(bytes: &'a [u8], options: ReadOptions, unescaped: &'a UnescapedNames) -> Result<Self> {
+        crate::limits::check_size(bytes)?;
         let mut text = Cursor::new(bytes);
         text.advance(if bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
-        Self {
+        let mut reader = Self {
             input: bytes,
             text,
             options,
-            arena,
+            unescaped,
             depth: 0,
-            globals: Globals::default(),
+            ir: Emitter::new(),
             types: Default::default(),
             symbols: HashMap::with_capacity(USUAL_SYMBOLS),
             headers: Default::default(),
             attribute_groups: HashMap::with_capacity(USUAL_SYMBOLS / 2),
             metadata: Default::default(),
-            function: Function::new(GlobalId::NONE, []),
-            block: Block::ENTRY,
-            statement: Position::NONE,
             locals: Default::default(),
-            flow: Default::default(),
-        }
+        };
+        reader.declarations()?;
+        reader.finish_symbols()?;
+        reader.module_metadata()?;
+        reader.finish_declarations()?;
+        Ok(reader)
     }
 
     /// The first sweep.
     fn declarations(&mut self) -> Result<()> {
         loop {
-            self.statement = self.text.position();
+            self.ir.statement = self.text.position();
             match self.text.peek() {
                 END if self.text.rest().is_empty() => return Ok(()),
                 b'!' => self.note_metadata()?,
@@ -147,17 +136,9 @@ impl<'a> Reader<'a> {
             self.text.expect_word("datalayout")?;
         }
         self.text.expect(b'=')?;
-        let start = self.text;
+        let start = self.text.position();
         let value = self.text.string()?;
-        if is_triple && !matches!(&*value, b"" | b"unknown-unknown-unknown") {
-            let triple = cursor::to_text(&value);
-            if !triple.starts_with("amdgcn") {
-                let advice = "have the front end target amdgcn-amd-amdhsa";
-                return Err(start.error(format!("this module is for `{triple}`, not for an AMD GPU; {advice}")));
-            }
-            self.globals.triple = Some(triple);
-        }
-        Ok(())
+        if is_triple { self.ir.set_triple(&value, start) } else { Ok(()) }
     }
 
     /// A code object is linked alone, so comdats decide nothing.
@@ -224,24 +205,19 @@ impl<'a> Reader<'a> {
         }
         Ok(Name::Text(match self.text.string()? {
             Cow::Borrowed(bytes) => bytes,
-            Cow::Owned(bytes) => self.arena.alloc_slice_copy(&bytes),
+            Cow::Owned(bytes) => &self.unescaped[self.unescaped.push(bytes)],
         }))
     }
 
     /// Parses something that may hold more of its kind.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_NESTING {
-            return Err(self.too_deep());
+            return Err(too_deep(self.text.position()));
         }
         self.depth += 1;
         let result = parse(self);
         self.depth -= 1;
         result
-    }
-
-    #[cold]
-    fn too_deep(&self) -> Error {
-        self.text.error(format!("types and constants may nest only {MAX_NESTING} deep"))
     }
 
     /// Parses something at a noted place, and comes back.
@@ -252,17 +228,11 @@ impl<'a> Reader<'a> {
         self.text = here;
         result
     }
+}
 
-    /// An error about the whole statement being read.
-    #[cold]
-    fn error(&self, message: impl Into<Box<str>>) -> Error {
-        Error::new(self.statement, message)
-    }
-
-    /// The token at a place, for a message.
-    fn token_at(&self, place: Position) -> String {
-        let mut text = self.text;
-        text.seek(place);
-        text.describe_token()
-    }
+/// The token at a place, for a message.
+fn token_at(input: &[u8], place: Position) -> String {
+    let mut text = Cursor::new(input);
+    text.seek(place);
+    text.describe_token()
 }

@@ -2,13 +2,12 @@
 //!
 //! A global gets its id when it is first mentioned, and is [`GlobalKind::Removed`] until it is defined.
 
-use comber_core::{AddressSpace, Error, Flags, Global, GlobalId, GlobalKind, Initializer, Linkage, Opcode};
-use comber_core::{Position, Result, Type, Value, Variable, Visibility};
+use comber_core::{GlobalId, GlobalKind, Initializer, Linkage, Position, Result, Type, Value, Variable, Visibility};
 
-use super::initializers::Evaluated;
-use super::intrinsic_names::Lowering;
-use super::{MAX_NESTING, Name, Reader};
-use crate::llvm_text::keywords::{LINKAGES, VISIBILITIES};
+use super::{Name, Reader};
+use crate::llvm::intrinsic_names::Lowering;
+use crate::llvm::keywords::{LINKAGES, VISIBILITIES};
+use crate::llvm::symbols::{checked_name, is_list_of_retained, name_of_unnamed};
 
 #[derive(Clone, Copy)]
 pub enum Symbol {
@@ -53,16 +52,10 @@ impl<'a> Reader<'a> {
             None => {}
         }
         let text = match name {
-            Name::Number(number) => format!("__unnamed_{}", number + 1).into(),
-            Name::Text(bytes) => match str::from_utf8(bytes) {
-                Ok(text) if !text.is_empty() && !text.contains('\0') => text.into(),
-                _ => return Err(Error::new(position, "a symbol's name must be UTF-8, not empty and without NUL")),
-            },
+            Name::Number(number) => name_of_unnamed(number),
+            Name::Text(bytes) => checked_name(bytes, position)?,
         };
-        let (linkage, visibility) = Default::default();
-        let global =
-            Global { name: text, linkage, visibility, is_retained: false, position, kind: GlobalKind::Removed };
-        let id = self.globals.add(global);
+        let id = self.ir.add_global(text, position);
         self.symbols.insert(name, Symbol::Global(id));
         Ok(id)
     }
@@ -74,10 +67,10 @@ impl<'a> Reader<'a> {
         qualifiers: Qualifiers,
         kind: GlobalKind,
     ) -> Result<()> {
-        if !matches!(self.globals[id].kind, GlobalKind::Removed) {
+        if !matches!(self.ir.globals[id].kind, GlobalKind::Removed) {
             return Err(self.name_error(place, "is defined twice"));
         }
-        let global = &mut self.globals[id];
+        let global = &mut self.ir.globals[id];
         (global.kind, global.position) = (kind, place);
         (global.linkage, global.visibility) = (qualifiers.linkage.unwrap_or_default(), qualifiers.visibility);
         Ok(())
@@ -87,22 +80,15 @@ impl<'a> Reader<'a> {
         let name = self.name()?;
         self.text.expect(b'=')?;
         let qualifiers = self.qualifiers()?;
-        if let Name::Text(b"llvm.used" | b"llvm.compiler.used") = name {
-            return self.retain_listed_globals(qualifiers);
+        if matches!(name, Name::Text(text) if is_list_of_retained(text)) {
+            return self.variable(qualifiers).map(|list| self.ir.retain_listed(&list.initializer));
         }
-        let id = self.global_named(name, self.statement)?;
+        let id = self.global_named(name, self.ir.statement)?;
         let kind = match self.text.eat_word("alias") {
             true => self.alias()?,
             false => GlobalKind::Variable(self.variable(qualifiers)?),
         };
-        self.define_global(id, self.statement, qualifiers, kind)
-    }
-
-    fn retain_listed_globals(&mut self, qualifiers: Qualifiers) -> Result<()> {
-        if let Initializer::Data { relocations, .. } = self.variable(qualifiers)?.initializer {
-            relocations.iter().for_each(|relocation| self.globals[relocation.target].is_retained = true);
-        }
-        Ok(())
+        self.define_global(id, self.ir.statement, qualifiers, kind)
     }
 
     fn variable(&mut self, qualifiers: Qualifiers) -> Result<Variable> {
@@ -118,7 +104,7 @@ impl<'a> Reader<'a> {
             Some(Linkage::External | Linkage::ExternWeak) => Initializer::External,
             _ => self.initializer(ty)?,
         };
-        let align = self.globals.types.align(ty);
+        let align = self.ir.globals.types.align(ty);
         let mut variable =
             Variable { ty, space, align, is_constant, is_externally_initialized, section: None, initializer };
         while self.text.eat(b',') {
@@ -164,49 +150,15 @@ impl<'a> Reader<'a> {
         while self.text.eat(b',') {
             self.skip_global_property()?;
         }
-        match self.evaluate(aliasee) {
-            Some(Evaluated { base: Some(target), offset }) => Ok(GlobalKind::Alias { target, offset }),
-            _ => Err(start.error("an alias must name a place in a global")),
-        }
+        self.ir.alias(aliasee, start.position())
     }
 
     /// Checks that all that was mentioned is defined, and makes aliases and initialisers refer past aliases.
     pub(super) fn finish_symbols(&mut self) -> Result<()> {
-        if let Some(global) = self.globals.symbols.iter().find(|global| matches!(global.kind, GlobalKind::Removed)) {
+        if let Some(global) = self.ir.globals.symbols.iter().find(|global| matches!(global.kind, GlobalKind::Removed)) {
             return Err(self.name_error(global.position, "is not defined"));
         }
-        for id in self.globals.ids() {
-            match self.globals[id].kind {
-                GlobalKind::Alias { .. } => {
-                    let (target, offset) = self.follow_aliases(id, 0)?;
-                    self.globals[target].is_retained |= self.globals[id].is_retained;
-                    self.globals[id].kind = GlobalKind::Alias { target, offset };
-                }
-                GlobalKind::Variable(_) => self.relocate_past_aliases(id)?,
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn relocate_past_aliases(&mut self, id: GlobalId) -> Result<()> {
-        let mut kind = std::mem::replace(&mut self.globals[id].kind, GlobalKind::Removed);
-        if let GlobalKind::Variable(Variable { initializer: Initializer::Data { relocations, .. }, .. }) = &mut kind {
-            for relocation in relocations {
-                (relocation.target, relocation.addend) = self.follow_aliases(relocation.target, relocation.addend)?;
-            }
-        }
-        self.globals[id].kind = kind;
-        Ok(())
-    }
-
-    fn follow_aliases(&self, mut id: GlobalId, mut total: i64) -> Result<(GlobalId, i64)> {
-        for _ in 0..MAX_NESTING {
-            let GlobalKind::Alias { target, offset } = self.globals[id].kind else { return Ok((id, total)) };
-            (id, total) = (target, total.wrapping_add(offset));
-        }
-        Err(self
-            .name_error(self.globals[id].position, &format!("is in a cycle, or a chain of over {MAX_NESTING} aliases")))
+        self.ir.bypass_aliases()
     }
 
     /// An `@name` as an operand of type `ty`.
@@ -215,23 +167,11 @@ impl<'a> Reader<'a> {
         let name = self.name()?;
         let id = self.global_named(name, start)?;
         if !ty.is_pointer() || ty.is_vector() {
-            return Err(self.name_error(start, &format!("is a pointer, not {}", self.show(ty))));
+            return Err(self.name_error(start, &format!("is a pointer, not {}", self.ir.show(ty))));
         }
-        if self.function.id == GlobalId::NONE {
-            return Ok(self.function.make_global_address(ty, id));
+        if self.ir.function.id == GlobalId::NONE {
+            return Ok(self.ir.function.make_global_address(ty, id));
         }
-        let (target, offset) = self.follow_aliases(id, 0)?;
-        let own_ty = Type::pointer(match &self.globals[target].kind {
-            GlobalKind::Variable(variable) => variable.space,
-            GlobalKind::Removed => return Err(self.name_error(start, "is not defined")),
-            _ => AddressSpace::FLAT,
-        });
-        let base = self.function.make_global_address(own_ty, target);
-        let address = self.offset_address(base, offset, Flags::empty());
-        match own_ty == ty {
-            true => Ok(address),
-            false if target != id => Ok(self.emit(Opcode::AddrSpaceCast, ty, &[address], 0, Flags::empty())),
-            false => Err(self.name_error(start, &format!("has type {own_ty}, not {ty}"))),
-        }
+        self.ir.global_address(id, ty, start)
     }
 }

@@ -4,9 +4,9 @@ use comber_core::{AddressSpace, Aggregate, Error, Position, Result, Type};
 use hashbrown::HashMap;
 
 use super::cursor::Cursor;
-use super::{MAX_NESTING, Name, Reader};
-use crate::llvm_text::keywords::is_name_byte;
-use crate::llvm_text::write::describe_type;
+use super::{Name, Reader};
+use crate::llvm::Emitter;
+use crate::llvm::keywords::is_name_byte;
 
 #[derive(Clone, Copy)]
 enum Definition {
@@ -19,8 +19,6 @@ enum Definition {
 pub struct NamedTypes<'a> {
     definitions: HashMap<Name<'a>, Definition>,
     has_looked_ahead: bool,
-    /// How deep each aggregate nests; names let a type nest deeper than its text does.
-    depths: HashMap<Type, u32>,
 }
 
 /// Whether a word starts a type, so that it ends a list of attributes.
@@ -109,11 +107,11 @@ impl Reader<'_> {
     fn integer_type(&mut self) -> Result<Type> {
         match self.text.peek_digits(1) {
             (_, length) if is_name_byte(self.text.peek_at(1 + length)) => Err(self.text.expected("a type")),
-            (Some(bits), length) if (1..=Type::MAX_INT_BITS.into()).contains(&bits) => {
+            (bits, length) => {
+                let ty = Emitter::integer_type(bits.unwrap_or(u64::MAX), self.text.position())?;
                 self.text.advance(1 + length);
-                Ok(Type::int(bits as u32))
+                Ok(ty)
             }
-            _ => Err(self.text.error(format!("an integer must have 1 to {} bits", Type::MAX_INT_BITS))),
         }
     }
 
@@ -208,14 +206,7 @@ impl Reader<'_> {
             }
             let lanes: u64 = self.text.number()?;
             self.text.expect(b'x')?;
-            let element = self.ty()?;
-            if !(1..=Type::MAX_LANES.into()).contains(&lanes) {
-                return Err(start.error(format!("a vector must have 1 to {} elements", Type::MAX_LANES)));
-            }
-            if element.is_vector() || element.is_aggregate() {
-                return Err(start.error("a vector's elements must be integers, floats or pointers"));
-            }
-            element.vector(lanes as u32)
+            Emitter::vector_type(self.ty()?, lanes, start.position())?
         };
         self.text.expect(b'>').map(|()| ty)
     }
@@ -226,7 +217,7 @@ impl Reader<'_> {
         self.text.expect(b'x')?;
         let element = self.ty()?;
         self.text.expect(b']')?;
-        self.intern(Aggregate::Array { element, length })
+        self.ir.intern(Aggregate::Array { element, length })
     }
 
     fn struct_type(&mut self, packed: bool) -> Result<Type> {
@@ -235,22 +226,7 @@ impl Reader<'_> {
         while self.text.has_item(fields.is_empty(), b'}')? {
             fields.push(self.ty()?);
         }
-        self.intern(Aggregate::Struct { fields: fields.into(), packed })
-    }
-
-    pub(super) fn intern(&mut self, aggregate: Aggregate) -> Result<Type> {
-        let members = match &aggregate {
-            Aggregate::Array { element, .. } => std::slice::from_ref(element),
-            Aggregate::Struct { fields, .. } => fields,
-        };
-        let inner = members.iter().filter(|member| member.is_aggregate());
-        let depth = inner.map(|member| 1 + self.types.depths.get(member).copied().unwrap_or(1)).max();
-        if depth > Some(MAX_NESTING) {
-            return Err(self.too_deep());
-        }
-        let ty = self.globals.types.intern(aggregate);
-        self.types.depths.extend(depth.map(|depth| (ty, depth)));
-        Ok(ty)
+        self.ir.intern(Aggregate::Struct { fields: fields.into(), packed })
     }
 
     fn named_type(&mut self) -> Result<Type> {
@@ -262,7 +238,7 @@ impl Reader<'_> {
             return Ok(pointer);
         }
         if !self.types.definitions.contains_key(&name) && !self.types.has_looked_ahead {
-            self.visit(self.statement, Self::note_later_type_definitions)?;
+            self.visit(self.ir.statement, Self::note_later_type_definitions)?;
         }
         match self.types.definitions.get(&name).copied() {
             Some(Definition::Known(ty)) => Ok(ty),
@@ -279,7 +255,7 @@ impl Reader<'_> {
 
     fn type_definition(&mut self) -> Result<Type> {
         if self.text.eat_word("opaque") {
-            return self.intern(Aggregate::Struct { fields: [].into(), packed: false });
+            return self.ir.intern(Aggregate::Struct { fields: [].into(), packed: false });
         }
         self.ty()
     }
@@ -298,21 +274,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// A type's spelling, for a message.
-    pub(super) fn show(&self, ty: Type) -> String {
-        describe_type(&self.globals.types, ty)
-    }
-
     /// Reads a type that can only be `wanted`.
     #[inline]
     pub(super) fn expect_type(&mut self, wanted: Type) -> Result<()> {
         let start = self.text.position();
         let ty = self.type_or_void()?;
-        if ty == wanted { Ok(()) } else { Err(self.mismatch(start, wanted, ty)) }
-    }
-
-    #[cold]
-    pub(super) fn mismatch(&self, place: Position, wanted: Type, found: Type) -> Error {
-        Error::new(place, format!("expected the type {}, found {}", self.show(wanted), self.show(found)))
+        if ty == wanted { Ok(()) } else { Err(self.ir.mismatch(start, wanted, ty)) }
     }
 }

@@ -5,7 +5,7 @@ use comber_core::{Param, ParamFlags, Value, sign_extend};
 
 use super::names::{quote, spell};
 use super::{Body, Writer, join};
-use crate::llvm_text::keywords::{FUNCTION_FLAGS, PARAM_FLAGS, POINTEE_FLAGS, QUOTED_FUNCTION_FLAGS};
+use crate::llvm::keywords::{FUNCTION_FLAGS, PARAM_FLAGS, POINTEE_FLAGS, QUOTED_FUNCTION_FLAGS};
 
 /// The keyword and a space, or nothing.
 pub fn convention(convention: CallingConvention) -> String {

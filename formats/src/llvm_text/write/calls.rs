@@ -7,7 +7,7 @@ use super::attributes::{convention, flag_words, range};
 use super::instructions::flag_keywords;
 use super::names::quote;
 use super::{Body, Writer, join};
-use crate::llvm_text::keywords::{BUFFER_ATOMICS, spelling};
+use crate::llvm::keywords::{BUFFER_ATOMICS, spelling};
 
 /// A type as an intrinsic's name spells it.
 fn mangle(types: &TypeTable, ty: Type) -> String {

@@ -7,7 +7,7 @@ use super::attributes::convention;
 use super::constants::scalar;
 use super::names::{LocalNames, printed_blocks, quote};
 use super::{Body, Writer, join};
-use crate::llvm_text::keywords::{LINKAGES, VISIBILITIES, spelling};
+use crate::llvm::keywords::{LINKAGES, VISIBILITIES, spelling};
 
 /// An initialiser, with its relocations in the order of their offsets.
 struct Image<'a> {

@@ -7,7 +7,7 @@ use super::attributes::range_bounds;
 use super::constants::scalar;
 use super::names::is_cast_alloca;
 use super::{Body, Writer, join};
-use crate::llvm_text::keywords::{ACCESS_MARKERS, flags_of, spelling};
+use crate::llvm::keywords::{ACCESS_MARKERS, flags_of, spelling};
 
 /// The keywords of those `flags` that the instruction `opcode` takes, each after a space.
 pub fn flag_keywords(opcode: Opcode, mut flags: Flags, ty: Type) -> String {

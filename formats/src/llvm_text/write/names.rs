@@ -3,7 +3,7 @@
 use comber_core::{AddressSpace, Block, Function, Globals, Opcode, Type, Value};
 use hashbrown::{HashMap, HashSet};
 
-use crate::llvm_text::keywords::is_name_byte;
+use crate::llvm::keywords::is_name_byte;
 
 pub fn quote(bytes: &[u8]) -> String {
     let mut text = String::from('"');

@@ -1,4 +1,4 @@
-//! The spellings that the reader and the writer share.
+//! The spellings that the readers and the writer share.
 
 use comber_core::{AccessFlags, AtomicOp, Flags, FunctionFlags, Linkage, Opcode, ParamFlags, Visibility};
 
@@ -19,21 +19,21 @@ pub const LINKAGES: &[(Linkage, &str)] = &[
 pub const VISIBILITIES: &[(Visibility, &str)] =
     &[(Visibility::Default, "default"), (Visibility::Hidden, "hidden"), (Visibility::Protected, "protected")];
 
-/// The calling conventions that are read but not compiled.
-pub const OTHER_CONVENTIONS: &[&str] = &[
-    "amdgpu_vs",
-    "amdgpu_gs",
-    "amdgpu_ps",
-    "amdgpu_cs",
-    "amdgpu_hs",
-    "amdgpu_ls",
-    "amdgpu_es",
-    "amdgpu_gfx",
-    "amdgpu_cs_chain",
-    "amdgpu_cs_chain_preserve",
-    "amdgpu_gfx_whole_wave",
-    "ptx_kernel",
-    "ptx_device",
+/// The calling conventions that are read but not compiled, with their numbers.
+pub const OTHER_CONVENTIONS: &[(u64, &str)] = &[
+    (87, "amdgpu_vs"),
+    (88, "amdgpu_gs"),
+    (89, "amdgpu_ps"),
+    (90, "amdgpu_cs"),
+    (93, "amdgpu_hs"),
+    (95, "amdgpu_ls"),
+    (96, "amdgpu_es"),
+    (100, "amdgpu_gfx"),
+    (104, "amdgpu_cs_chain"),
+    (105, "amdgpu_cs_chain_preserve"),
+    (124, "amdgpu_gfx_whole_wave"),
+    (71, "ptx_kernel"),
+    (72, "ptx_device"),
 ];
 
 pub const FUNCTION_FLAGS: &[(FunctionFlags, &str)] = &[

@@ -2,7 +2,7 @@
 
 use comber_core::{AtomicOp, ImageDim, Intrinsic, Opcode};
 
-use crate::llvm_text::keywords::{BUFFER_ATOMICS, meaning};
+use super::keywords::{BUFFER_ATOMICS, meaning};
 
 #[derive(Clone, Copy)]
 pub enum Lowering {
@@ -22,10 +22,18 @@ pub enum Lowering {
     ToHalfBits,
     ExtractVector,
     InsertVector,
+    ReadRegister,
 }
 
-/// `name` is what follows `llvm.`.
-pub fn lowering_of(mut name: &str) -> Option<Lowering> {
+impl Lowering {
+    /// Whether a reader should leave the arguments unread. They may be of kinds that nothing else has.
+    pub fn ignores_arguments(self) -> bool {
+        matches!(self, Self::Dropped | Self::True)
+    }
+}
+
+pub fn lowering_of(name: &[u8]) -> Option<Lowering> {
+    let mut name = str::from_utf8(name).ok()?.strip_prefix("llvm.")?;
     if name.starts_with("dbg.") {
         return Some(Lowering::Dropped);
     }
@@ -65,6 +73,7 @@ fn special(name: &str) -> Option<Lowering> {
         | "annotation"
         | "ptr.annotation" => Lowering::Identity,
         "allow.runtime.check" | "allow.ubsan.check" => Lowering::True,
+        "read_register" => Lowering::ReadRegister,
         "objectsize" => Lowering::ObjectSize,
         "rint" | "nearbyint" => Lowering::Opcode(Opcode::RoundEven),
         "memcpy.inline" => Lowering::Opcode(Opcode::MemCopy),

@@ -8,27 +8,42 @@ use bumpalo::Bump;
 use comber_core::analysis::{Cfg, Dominators, Groups};
 use comber_core::{Block, Error, Opcode, Position, Result, Value};
 
-use super::Reader;
-use super::locals::Label;
+use super::Emitter;
+
+/// What a message is about, for the reader to name as its input does.
+pub enum Subject {
+    /// The value that is used here.
+    Use(Position),
+    Block(Block),
+}
 
 #[derive(Default)]
 pub struct Claims {
     uses: Vec<Use>,
-    phi_uses: Vec<(Value, Label, Position)>,
-    arena: Bump,
+    /// A phi uses its value at the end of the incoming block.
+    pub(super) phi_uses: Vec<Use>,
+    pub(super) arena: Bump,
 }
 
-struct Use {
+impl Claims {
+    pub fn clear(&mut self) {
+        self.uses.clear();
+        self.phi_uses.clear();
+        self.arena.reset();
+    }
+}
+
+pub struct Use {
     /// [`Value::NONE`] for a use that no definition can dominate.
     value: Value,
-    block: Block,
+    pub(super) block: Block,
     position: Position,
     is_before_definition: bool,
 }
 
-impl Reader<'_> {
+impl Emitter {
     #[inline(always)]
-    pub(super) fn claim_use(&mut self, value: Value, position: Position) {
+    pub fn claim_use(&mut self, value: Value, position: Position) {
         let home = self.function.block_of(value);
         if home == self.block || home == Block::ENTRY {
             return;
@@ -41,30 +56,27 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn claim_phi_use(&mut self, value: Value, from: Label, position: Position) {
-        self.flow.phi_uses.push((value, from, position));
+    pub(super) fn claim_phi_use(&mut self, value: Value, from: Block, position: Position) {
+        self.flow.phi_uses.push(Use { value, block: from, position, is_before_definition: false });
     }
 
     pub(super) fn claim_unreachable(&mut self, position: Position) {
         self.flow.uses.push(Use { value: Value::NONE, block: self.block, position, is_before_definition: true });
     }
 
-    pub(super) fn check_flow(&mut self) -> Result<()> {
-        let mut claims = std::mem::take(&mut self.flow);
-        self.check_edges(&claims.arena)?;
+    pub(super) fn check_flow(&mut self, spell: &dyn Fn(Subject) -> String) -> Result<()> {
+        let claims = std::mem::take(&mut self.flow);
+        self.check_edges(&claims.arena, spell)?;
         if !claims.uses.is_empty() || !claims.phi_uses.is_empty() {
             let cfg = Cfg::new(&self.function, &claims.arena);
-            self.check_dominance(&claims, &cfg)?;
+            self.check_dominance(&claims, &cfg, spell)?;
             self.break_unreachable_cycles(&cfg);
         }
-        claims.uses.clear();
-        claims.phi_uses.clear();
-        claims.arena.reset();
         self.flow = claims;
         Ok(())
     }
 
-    fn check_dominance(&self, claims: &Claims, cfg: &Cfg<'_>) -> Result<()> {
+    fn check_dominance(&self, claims: &Claims, cfg: &Cfg<'_>, spell: &dyn Fn(Subject) -> String) -> Result<()> {
         let dominators = Dominators::new(cfg, &claims.arena);
         let is_sound = |claim: &Use| {
             let home = claim.value.get().map(|value| self.function.block_of(self.function.resolve(value)));
@@ -74,15 +86,11 @@ impl Reader<'_> {
                     false => home == Block::NONE || dominators.dominates(home, claim.block),
                 })
         };
-        let phi_uses = claims.phi_uses.iter().map(|&(value, from, position)| Use {
-            value,
-            block: self.locals.labels[from.0 as usize].block,
-            position,
-            is_before_definition: false,
-        });
-        let broken = claims.uses.iter().find(|claim| !is_sound(claim)).map(|claim| claim.position);
-        match broken.or_else(|| phi_uses.into_iter().find(|claim| !is_sound(claim)).map(|claim| claim.position)) {
-            Some(place) => Err(self.name_error(place, "is not defined on every path to this use")),
+        match claims.uses.iter().chain(&claims.phi_uses).find(|claim| !is_sound(claim)) {
+            Some(&Use { position, .. }) => {
+                let message = format!("{} is not defined on every path to this use", spell(Subject::Use(position)));
+                Err(Error::new(position, message))
+            }
             None => Ok(()),
         }
     }
@@ -103,7 +111,7 @@ impl Reader<'_> {
         }
     }
 
-    fn check_edges(&self, arena: &Bump) -> Result<()> {
+    fn check_edges(&self, arena: &Bump, spell: &dyn Fn(Subject) -> String) -> Result<()> {
         let function = &self.function;
         let marks = arena.alloc_slice_fill_copy(function.block_count(), Block::NONE);
         let mut edges = bumpalo::collections::Vec::new_in(arena);
@@ -120,6 +128,13 @@ impl Reader<'_> {
                 }
             }
         }
+        let phi_error = |phi: Value, verb: &str, block: Block, remark: &str| {
+            let name = match block {
+                Block::ENTRY => "the first block".into(),
+                _ => format!("the block {}", spell(Subject::Block(block))),
+            };
+            Error::new(function.position(phi), format!("this phi {verb} {name}, which {remark}"))
+        };
         let predecessors = Groups::new(function.block_count(), &edges, arena);
         marks.fill(Block::NONE);
         for block in function.blocks() {
@@ -128,24 +143,15 @@ impl Reader<'_> {
             for phi in function.phis(block) {
                 let entries = function.block_operands(phi);
                 if let Some(&stranger) = entries.iter().find(|from| marks[from.index()] != block) {
-                    return Err(self.phi_error(phi, "names", stranger, "does not branch here"));
+                    return Err(phi_error(phi, "names", stranger, "does not branch here"));
                 }
                 if entries.len() < predecessors.len()
                     && let Some(&missing) = predecessors.iter().find(|from| !entries.contains(from))
                 {
-                    return Err(self.phi_error(phi, "has no value for", missing, "branches here"));
+                    return Err(phi_error(phi, "has no value for", missing, "branches here"));
                 }
             }
         }
         Ok(())
-    }
-
-    #[cold]
-    fn phi_error(&self, phi: Value, verb: &str, block: Block, remark: &str) -> Error {
-        let name = match self.locals.labels.iter().find(|row| row.block == block) {
-            Some(row) if block != Block::ENTRY => format!("the block {}", self.token_at(row.position)),
-            _ => "the first block".into(),
-        };
-        Error::new(self.function.position(phi), format!("this phi {verb} {name}, which {remark}"))
     }
 }

@@ -3,11 +3,11 @@
 use comber_core::{Access, AccessFlags, AddressSpace, AtomicOp, Error, Flags, Function, Intrinsic, Opcode, Ordering};
 use comber_core::{Result, Scope, Shape, Type, Value};
 
-use super::Reader;
 use super::calls::CallSite;
 use super::instructions::is_valid_cast;
 use super::intrinsic_names::Lowering;
 use super::memory::is_valid_atomic;
+use super::{Emitter, to_text};
 
 /// The ten classes of floats, as a mask.
 const ALL_FLOAT_CLASSES: u64 = 0x3ff;
@@ -20,8 +20,9 @@ fn is_scalar_pointer(ty: Type) -> bool {
     ty.is_pointer() && !ty.is_vector()
 }
 
-impl Reader<'_> {
-    pub(super) fn intrinsic_call(&mut self, lowering: Lowering, site: &CallSite) -> Result<Value> {
+impl Emitter {
+    /// Gives [`Value::NONE`] for a call that is dropped and has no result.
+    pub fn intrinsic_call(&mut self, lowering: Lowering, site: &CallSite) -> Result<Value> {
         let ty = site.result.ty;
         match lowering {
             Lowering::Opcode(Opcode::IsFpClass) => self.class_test(site),
@@ -32,7 +33,9 @@ impl Reader<'_> {
             Lowering::Opcode(opcode) if opcode.is_memory_access() => self.memory_call(opcode, site),
             Lowering::Opcode(opcode) => self.arithmetic_call(opcode, site),
             Lowering::Intrinsic(intrinsic, variant) => self.tabulated_call(intrinsic, variant, site),
-            Lowering::Identity | Lowering::Dropped => self.argument_of_type(site, 0, ty),
+            Lowering::Dropped => Ok(if ty == Type::VOID { Value::NONE } else { self.function.make_undef(ty) }),
+            Lowering::ReadRegister => self.read_register(site),
+            Lowering::Identity => self.argument_of_type(site, 0, ty),
             Lowering::True => {
                 self.check_result(site, ty == Type::I1, "i1").map(|()| self.function.make_constant(ty, 1))
             }
@@ -66,7 +69,7 @@ impl Reader<'_> {
 
     #[cold]
     fn call_error(&self, site: &CallSite, problem: &str) -> Error {
-        self.name_error(site.callee, problem)
+        Error::new(site.callee, format!("`@{}` {problem}", to_text(site.intrinsic)))
     }
 
     fn check_count(&self, site: &CallSite, wanted: usize) -> Result<()> {
@@ -216,6 +219,21 @@ impl Reader<'_> {
         Ok(self.emit(Opcode::AtomicRmw, ty, &operands, access.to_imm(), Flags::empty()))
     }
 
+    /// Older device libraries read the mask of active lanes as a register. It is the ballot of `true`.
+    fn read_register(&mut self, site: &CallSite) -> Result<Value> {
+        let (ty, shift) = match site.metadata {
+            b"exec" => (Type::I64, 0),
+            b"exec_lo" => (Type::I32, 0),
+            b"exec_hi" => (Type::I32, 32),
+            _ => return Err(self.call_error(site, "is not supported, except for `exec` and its halves")),
+        };
+        self.check_result(site, site.result.ty == ty, &self.show(ty))?;
+        let (all, shift) = (self.function.make_constant(Type::I1, 1), self.function.make_constant(Type::I64, shift));
+        let mask = self.emit(Opcode::Intrinsic, Type::I64, &[all], Intrinsic::Ballot.to_imm(0), Flags::empty());
+        let shifted = self.emit(Opcode::LShr, Type::I64, &[mask, shift], 0, Flags::empty());
+        if ty == Type::I64 { Ok(shifted) } else { self.cast_call(site, Opcode::Trunc, shifted, ty) }
+    }
+
     /// The lanes of `whole` that `part` covers; the last argument is the first of them.
     fn subvector_lanes(&self, site: &CallSite, whole: Type, part: Type) -> Result<std::ops::Range<u32>> {
         let first = self.constant_argument(site, site.arguments.len() - 1)?;
@@ -228,8 +246,7 @@ impl Reader<'_> {
 
     fn permute(&mut self, first: Value, second: Option<Value>, mask: impl Iterator<Item = u32>) -> Value {
         let second = second.unwrap_or_else(|| self.function.make_poison(self.function.ty(first)));
-        let shuffle = self.function.create_shuffle(first, second, &mask.collect::<Vec<_>>());
-        self.attach(shuffle)
+        self.shuffle([first, second], &mask.collect::<Vec<_>>())
     }
 
     fn extract_vector(&mut self, site: &CallSite) -> Result<Value> {
