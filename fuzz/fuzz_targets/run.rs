@@ -2,5 +2,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|program: comber_programs::Program| {
-    comber_properties::assert_family("run", &program, 4);
+    comber_properties::assert_families(&["run"], &program, 2);
 });

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use comber_programs::{Program, reduce};
-use comber_properties::{Case, Kind, assert_family, check_any_input, check_encoding};
+use comber_properties::{Case, Kind, assert_families, check_any_input, check_encoding};
 
 fn check_family(family: &str, seeds: Range<u64>, each: usize) {
-    seeds.for_each(|seed| assert_family(family, &Program::from_seed(seed), each));
+    seeds.for_each(|seed| assert_families(&[family], &Program::from_seed(seed), each));
 }
 
 #[test]

@@ -11,4 +11,4 @@ pub use bytes::{check_any_input, check_encoding};
 pub use case::Case;
 pub use execution::Configuration;
 pub use finding::{Finding, Kind};
-pub use property::{Property, assert_family};
+pub use property::{Property, assert_families};

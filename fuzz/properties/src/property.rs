@@ -67,10 +67,10 @@ impl Property {
     }
 }
 
-/// Panics unless `count` properties of a family, chosen by the program's text, hold of it.
-pub fn assert_family(family: &str, program: &Program, count: usize) {
+/// Panics unless `count` properties of each family, chosen by the program's text, hold of it.
+pub fn assert_families(families: &[&str], program: &Program, count: usize) {
     let case = Case::new(program.text()).unwrap_or_else(|finding| panic!("{program:?}\n{finding}"));
-    for property in Property::sample(family, program.text(), count) {
+    for property in families.iter().flat_map(|family| Property::sample(family, program.text(), count)) {
         property.check(&case).unwrap_or_else(|finding| panic!("{program:?}\n{property}: {finding}"));
     }
 }

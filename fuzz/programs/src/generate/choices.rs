@@ -22,6 +22,10 @@ impl<'a> Choices<'a> {
         Self(Unstructured::new(bytes))
     }
 
+    pub fn bytes_left(&self) -> usize {
+        self.0.len()
+    }
+
     /// Both ends included.
     pub fn between(&mut self, least: u32, greatest: u32) -> u32 {
         self.0.int_in_range(least..=greatest).unwrap_or(least)

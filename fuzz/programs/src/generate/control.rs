@@ -18,7 +18,7 @@ pub struct Target {
 impl Generator<'_> {
     pub(super) fn statements(&mut self, most: u32) {
         for _ in 0..self.choices.between(most / 4, most) {
-            if self.budget == 0 {
+            if self.budget == 0 || self.choices.bytes_left() == 0 {
                 return;
             }
             self.budget -= 1;
@@ -161,7 +161,7 @@ impl Generator<'_> {
     }
 
     /// The label of a new block with one line, which may name that label.
-    fn side_block(&mut self, line: fn(&str) -> String) -> String {
+    pub(super) fn side_block(&mut self, line: fn(&str) -> String) -> String {
         let (current, block) = (self.function.scope.block, self.function.add_block());
         let label = format!("label %b{block}");
         self.function.scope.block = block;

@@ -87,6 +87,12 @@ impl Generator<'_> {
             self.function.line(format_args!("%{name} = {call}"));
         }
         let (item, group) = (Value::new(Type::I32, "%item").divergent(), Value::new(Type::I32, "%group"));
+        if self.worker_stride > 1 {
+            let residue = self.function.binary_with("urem", &item, self.worker_stride);
+            let is_idle = self.function.compare_with("ne", &residue, 0);
+            let label = self.side_block(|_| "ret void".into());
+            self.leave_if(&is_idle, &label);
+        }
         let first = self.function.binary_with("mul", &group, self.group_size);
         self.function.line(format_args!("%index = add {first}, {}", item.text));
         let index = Value::new(Type::I32, "%index").divergent();

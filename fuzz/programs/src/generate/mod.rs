@@ -39,10 +39,16 @@ pub struct Program(String);
 
 impl Program {
     pub fn from_seed(seed: u64) -> Self {
-        Self::from_bytes(&choices::expand(seed))
+        Self::from_seed_within(seed, usize::MAX)
     }
 
-    /// The program that a fuzzer's input stands for. Any bytes give one.
+    /// A program made of at most this many random bytes. A statement takes about ten.
+    pub fn from_seed_within(seed: u64, most_bytes: usize) -> Self {
+        let bytes = choices::expand(seed);
+        Self::from_bytes(&bytes[..bytes.len().min(most_bytes)])
+    }
+
+    /// The program that a fuzzer's input stands for. Any bytes give one, and fewer give a shorter one.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         Self(Generator::new(Choices::new(bytes)).module())
     }
@@ -97,6 +103,8 @@ struct Generator<'a> {
     /// The types that most values have.
     palette: Vec<Type>,
     group_size: u32,
+    /// Only one work-item in this many does the work, which reaches high lanes at the price of few.
+    worker_stride: u32,
     /// How many more statements the current function may get.
     budget: u32,
     /// The bytes of the record that slots have taken.
@@ -110,15 +118,31 @@ struct Generator<'a> {
     function: Writer,
 }
 
+/// The size of a work-group and the stride of its workers. A short input gets few workers, so that it runs quickly.
+fn group_shape(choices: &mut Choices<'_>, features: Features) -> (u32, u32) {
+    const SHORT_INPUT_BYTES: usize = 1000;
+    const FEW_WORKERS: u32 = 5;
+    let is_short = choices.bytes_left() < SHORT_INPUT_BYTES;
+    let size = choices.pick(&[3, 7, 12, 33, 36, 40, 64, 67]);
+    // Barriers and wave operations count on every lane, and private arrays belong in the first block.
+    let may_idle = !features.intersects(Features::LOCAL_MEMORY | Features::WAVE_OPERATIONS | Features::PRIVATE_MEMORY);
+    if size > 32 && may_idle && choices.chance(60) {
+        return (size, choices.pick(&[9, 16, 21]));
+    }
+    (if is_short { size.min(FEW_WORKERS) } else { size }, 1)
+}
+
 impl<'a> Generator<'a> {
     fn new(mut choices: Choices<'a>) -> Self {
         let share = choices.pick(&[20, 40, 60]);
         let mut features: Features = Features::all().iter().filter(|_| choices.chance(share)).collect();
         features |= [Features::BRANCHES, Features::LOOPS].into_iter().filter(|_| choices.chance(60)).collect();
+        let (group_size, worker_stride) = group_shape(&mut choices, features);
         Self {
             features,
             palette: types::palette(&mut choices, features),
-            group_size: choices.pick(&[3, 7, 12, 33, 36, 40, 64, 67]),
+            group_size,
+            worker_stride,
             budget: 0,
             slot_bytes: 0,
             uniform_share: choices.pick(&[10, 30, 70]),

@@ -37,6 +37,9 @@ struct Search {
     from: u64,
     #[arg(long, default_value_t = 60)]
     seconds: u64,
+    /// The most random bytes for a program; 200 give about a dozen statements.
+    #[arg(long)]
+    bytes: Option<usize>,
     /// Configurations, or passes, for each program.
     #[arg(long, default_value_t = 8)]
     each: usize,
@@ -75,7 +78,7 @@ impl Search {
         let (mut examples, mut seed) = (BTreeMap::<String, Example>::new(), self.from);
         while started.elapsed().as_secs() < self.seconds {
             watchdog.send(seed)?;
-            let program = Program::from_seed(seed);
+            let program = Program::from_seed_within(seed, self.bytes.unwrap_or(usize::MAX));
             if let Err((property, finding)) = self.check(&program, seed) {
                 let earlier = examples.remove(&finding.signature());
                 let count = earlier.as_ref().map_or(1, |earlier| earlier.count + 1);
