@@ -81,12 +81,12 @@ fn run_step(source: &str, verify: bool) -> ExitCode {
     let slowest = timings.iter().max_by_key(|(_, time)| time).expect("the input was read");
     let mut note = format!("{} {:.0}%", slowest.0, 100.0 * slowest.1.as_secs_f64() / total);
     if let Err(error) = outcome {
-        // Running out of room for spills is the one refusal that these inputs may meet.
-        if !["private memory", "to spill to"].iter().any(|reason| error.to_string().contains(reason)) {
+        // Running out of scratch is the one refusal that these inputs may meet.
+        if !error.to_string().contains("private memory") {
             eprintln!("{error}");
             return ExitCode::FAILURE;
         }
-        note += ", refused for want of room to spill";
+        note += ", refused for want of private memory";
     }
     println!("{time} {} {note}", proc_number("/proc/self/status", "VmHWM:") / 1024.0);
     ExitCode::SUCCESS

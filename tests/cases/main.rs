@@ -5,6 +5,7 @@
 
 mod generated;
 mod interpreter;
+mod pressure;
 
 use std::path::{Path, PathBuf};
 

@@ -73,6 +73,10 @@ impl<'a> Nest<'a> {
         })
     }
 
+    pub fn is_innermost(&self, shape: &Shape<'_>) -> bool {
+        shape.blocks.iter().all(|&block| self.loops.innermost(block) == Some(shape.id))
+    }
+
     pub fn is_invariant(&self, function: &Function, shape: &Shape<'_>, value: Value) -> bool {
         !self.loops.contains(shape.id, function.block_of(value))
     }

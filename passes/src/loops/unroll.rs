@@ -98,9 +98,9 @@ fn choose<'a>(function: &Function, nest: &Nest<'a>, rows_left: &mut u64, context
     }
     if plans.is_empty() {
         for candidate in declined {
-            let is_innermost =
-                candidate.shape.blocks.iter().all(|&block| nest.loops.innermost(block) == Some(candidate.shape.id));
-            let is_free = !plans.iter().any(|plan| nest.loops.contains(candidate.shape.id, plan.shape.header));
+            let is_innermost = nest.is_innermost(&candidate.shape);
+            let is_free =
+                is_innermost || !plans.iter().any(|plan| nest.loops.contains(candidate.shape.id, plan.shape.header));
             match candidate.partial_plan(is_innermost, *rows_left).filter(|_| is_free) {
                 Some(plan) => plans.push(candidate.accept(function, plan, rows_left, context)),
                 None => context.remark(PASS, candidate.shape.position(function), || candidate.excuse()),
@@ -120,7 +120,8 @@ impl<'a> Candidate<'a> {
         let hint = shape.hint(function);
         let trips = (hint != LoopHint::NoUnroll).then(|| trip_count(function, nest, &shape)).flatten();
         let may_count_down = trips.is_none() && matches!(hint, LoopHint::None | LoopHint::Unroll);
-        let countdown = may_count_down.then(|| Countdown::of(function, nest, &shape)).flatten();
+        let countdown =
+            (may_count_down && nest.is_innermost(&shape)).then(|| Countdown::of(function, nest, &shape)).flatten();
         if trips.is_none() && countdown.is_none() && !matches!(hint, LoopHint::UnrollBy(_)) {
             return Self { shape, hint, trips, countdown, estimate: Estimate::default(), rows: 0 };
         }
@@ -166,7 +167,7 @@ impl<'a> Candidate<'a> {
             _ if self.countdown.is_some() => {
                 // The gain is in loads that overlap or merge.
                 let pays = self.estimate.has_loads && size(RUN_TIME_COPIES) <= PARTIAL_LIMIT;
-                Some(RUN_TIME_COPIES).filter(|_| is_innermost && pays)?
+                Some(RUN_TIME_COPIES).filter(|_| pays)?
             }
             LoopHint::None | LoopHint::Unroll if is_innermost => {
                 let count = self.trips.filter(|trips| trips.stay.is_some())?.count;

@@ -18,6 +18,7 @@ mod prologue;
 mod register_set;
 mod scalar_alloc;
 mod scalar_operands;
+mod scalar_pressure;
 mod schedule;
 mod select;
 mod shape;
@@ -71,7 +72,10 @@ pub fn generate(
     shape::shape(&mut function.body, arena);
     stage_done("shape");
     let mut layout = Layout::new(&function.body, arena);
-    let uniformity = Uniformity::new(&mut function.body, &layout, function.scalar_params, arena);
+    let mut uniformity = Uniformity::new(&mut function.body, &layout, function.scalar_params, arena);
+    if scalar_pressure::relieve(&mut function.body, &layout, &uniformity, context, arena) {
+        uniformity = Uniformity::new(&mut function.body, &layout, function.scalar_params, arena);
+    }
     if layout::split_critical_edges(&mut function.body, &layout.cfg) {
         layout = Layout::new(&function.body, arena);
     }

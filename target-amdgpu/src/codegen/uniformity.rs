@@ -176,7 +176,7 @@ impl<'a> Uniformity<'a> {
                 if function.int_predicate(inst).is_equality() { operands } else { in_vector_unit }
             }
             Opcode::FNeg | Opcode::FAbs => operands,
-            Opcode::ByteSwap | Opcode::SAddSat | Opcode::SSubSat => in_vector_unit,
+            Opcode::Freeze | Opcode::ByteSwap | Opcode::SAddSat | Opcode::SSubSat => in_vector_unit,
             Opcode::FCmp | Opcode::IsFpClass | Opcode::FpExt | Opcode::FpTrunc => in_vector_unit,
             Opcode::UiToFp | Opcode::SiToFp => in_vector_unit,
             opcode if opcode.is_float_arithmetic() => in_vector_unit,

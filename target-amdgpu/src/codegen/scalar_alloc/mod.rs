@@ -47,7 +47,7 @@ pub fn allocate(
             }
             assign::Outcome::Spill(victims) => {
                 spilled += victims.len() as u32;
-                spill::spill(mir, &victims, lanes)?;
+                spill::spill(mir, victims, &spans, lanes)?;
             }
         }
     }

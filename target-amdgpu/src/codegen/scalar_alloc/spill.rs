@@ -1,6 +1,10 @@
 //! Keeps scalar values in lanes of vector registers. Lane reads and writes ignore `exec`, so they work anywhere.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::Shortage;
+use super::spans::Spans;
 use crate::codegen::mir::{Kind, Mir, Reg};
 use crate::codegen::register_set::RegisterSet;
 use crate::isa::{MachineInst, Op, Operand};
@@ -9,7 +13,7 @@ use crate::target::WaveSize;
 /// How many instructions a reloaded value stays at hand for.
 const REUSE_WINDOW: usize = 6;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Lane {
     register: Operand,
     lane: Operand,
@@ -48,11 +52,27 @@ impl SpillLanes {
     }
 }
 
-pub fn spill(mir: &mut Mir<'_>, victims: &[Reg], lanes: &mut SpillLanes) -> Result<(), Shortage> {
-    let mut homes = vec![None; mir.scalar_count];
-    for victim in victims {
-        homes[victim.index()] = Some(lanes.take()?);
+/// The lane of each victim. Those that are never live together may share one.
+fn find_homes(mut victims: Vec<Reg>, spans: &Spans, lanes: &mut SpillLanes) -> Result<Vec<Option<Lane>>, Shortage> {
+    let span = |victim: &Reg| spans.lives[victim.index()].span;
+    victims.sort_by_key(|victim| span(victim).start);
+    let (mut homes, mut soonest_free) = (vec![None; spans.lives.len()], BinaryHeap::new());
+    for victim in &victims {
+        let lane = match soonest_free.peek() {
+            Some(&Reverse((end, lane))) if end < span(victim).start => {
+                soonest_free.pop();
+                lane
+            }
+            _ => lanes.take()?,
+        };
+        soonest_free.push(Reverse((span(victim).end, lane)));
+        homes[victim.index()] = Some(lane);
     }
+    Ok(homes)
+}
+
+pub fn spill(mir: &mut Mir<'_>, victims: Vec<Reg>, spans: &Spans, lanes: &mut SpillLanes) -> Result<(), Shortage> {
+    let homes = find_homes(victims, spans, lanes)?;
     let home = |reg: Reg| if reg.is_vector() { None } else { homes.get(reg.index()).copied().flatten() };
     // Recent reloads: the spilled register, its stand-in, and when that was read.
     let mut at_hand: Vec<(Reg, Reg, usize)> = Vec::new();

@@ -51,14 +51,16 @@ impl<'a> Allocator<'a, '_> {
         let distance = |value: Reg| {
             let times = use_times.of(value.index());
             let first_from = |time: u32| times.get(times.partition_point(|&it| it < time)).copied();
-            match (first_from(self.clock), first_from(trip.start)) {
-                (Some(next), _) if next < trip.end => next - self.clock,
-                (_, Some(again)) if again < self.clock => (trip.end - self.clock).saturating_add(again - trip.start),
-                (next, _) => next.map_or(u32::MAX, |next| BEYOND_THE_LOOP + next),
+            match first_from(self.clock) {
+                Some(next) if next < trip.end => next - self.clock,
+                next => match first_from(trip.start) {
+                    Some(again) if again < self.clock => (trip.end - self.clock).saturating_add(again - trip.start),
+                    _ => next.map_or(u32::MAX, |next| BEYOND_THE_LOOP + next),
+                },
             }
         };
-        let candidates = self.file.contents().filter(|&(_, register)| (candidates & self.permitted).contains(register));
-        candidates.max_by_key(|&(value, _)| distance(value)).map(|(_, register)| register)
+        let held = candidates & self.permitted & self.file.occupied;
+        held.iter().max_by_key(|&register| self.file.holder(register).map(distance))
     }
 
     pub(super) fn spill(&mut self, value: Reg) {
