@@ -82,11 +82,17 @@ fn has_endless_loop(function: &Function, loops: &Loops<'_>) -> bool {
     })
 }
 
-/// The exit comes after any endless loop, so the work of the block that returns moves ahead of it.
+/// The exit comes after any endless loop, so the work of the block that returns moves ahead of it. That block may be
+/// skipped, so its results are copied to vector registers.
 fn isolate_exit(function: &mut Function, cfg: &Cfg<'_>) {
     let exit = cfg.order().iter().find(|&&block| function.successors(block).is_empty());
     if let Some((&block, terminator)) = exit.and_then(|block| Some((block, function.terminator(*block)?))) {
         let isolated = function.split_block_at(terminator);
+        for index in 0..function.operand_count(terminator) {
+            let result = function.operand(terminator, index);
+            let copy = function.at(Place::End(block)).unary(Opcode::Freeze, result);
+            function.set_operand(terminator, index, copy);
+        }
         function.at(Place::End(block)).br(isolated);
     }
 }

@@ -111,7 +111,7 @@ impl<'c> Insertions<'c> {
             for &id in body.insts.iter().filter(|id| (id.0 as usize) < original_count) {
                 let inst = &mir[id];
                 let writes = |holder: Operand| {
-                    let dwords = |slot: usize| inst.slot(slot).len().max(1) as u16;
+                    let dwords = |slot: usize| inst.slot(slot).len().max((inst.kind == Kind::Machine).into()) as u16;
                     let covers = |slot: usize| holder.0.wrapping_sub(inst.machine.dst[slot].0) < dwords(slot);
                     (0..FIRST_SOURCE).any(covers)
                         || inst.machine.op == Op::v_swap_b32 && inst.machine.src[0] == holder

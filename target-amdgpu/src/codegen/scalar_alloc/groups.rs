@@ -1,5 +1,7 @@
 //! Groups the scalar registers that must be contiguous. An operand that fits no group gets copies that do.
 
+use smallvec::SmallVec;
+
 use crate::codegen::mir::{FIRST_SOURCE, InstId, Mir, Reg, SLOTS};
 
 /// A register's group is `members[start..start + length]`, in which it comes at `place`.
@@ -73,8 +75,17 @@ pub fn group_wide_operands(mir: &mut Mir<'_>) -> Groups {
 fn copy_misfits(mir: &mut Mir<'_>, block: usize, mut misfits: &[(usize, usize)], groups: &mut Groups) {
     let mut after: Vec<InstId> = Vec::new();
     for (index, &id) in mir.take_insts(block).iter().enumerate() {
-        while let Some(&(_, slot)) = misfits.first().filter(|misfit| misfit.0 == index) {
-            misfits = &misfits[1..];
+        let (own, rest) = misfits.split_at(misfits.partition_point(|misfit| misfit.0 == index));
+        misfits = rest;
+        // Sources that were one operand stay one, as the constant bus has no room for another.
+        let twin = |slot: usize| (FIRST_SOURCE..slot).find(|&earlier| mir.slot(id, earlier) == mir.slot(id, slot));
+        let own: SmallVec<[_; SLOTS]> = own.iter().map(|&(_, slot)| (slot, twin(slot))).collect();
+        for (slot, twin) in own {
+            if let Some(twin) = twin {
+                let (from, to) = (mir[id].slot(twin), mir[id].slot(slot));
+                mir.regs.copy_within(from, to.start);
+                continue;
+            }
             for at in mir[id].slot(slot) {
                 let fresh = mir.new_scalars(1);
                 let original = std::mem::replace(&mut mir.regs[at], fresh);
