@@ -43,6 +43,9 @@ struct Search {
     /// Configurations, or passes, for each program.
     #[arg(long, default_value_t = 8)]
     each: usize,
+    /// Stop at the first finding.
+    #[arg(long)]
+    stop: bool,
     /// Where to write the shortest program for each kind of finding.
     #[arg(long, default_value = "target/findings")]
     out: PathBuf,
@@ -76,7 +79,7 @@ impl Search {
     fn run(&self) -> Verdict {
         let (started, watchdog) = (Instant::now(), start_watchdog());
         let (mut examples, mut seed) = (BTreeMap::<String, Example>::new(), self.from);
-        while started.elapsed().as_secs() < self.seconds {
+        while started.elapsed().as_secs() < self.seconds && (examples.is_empty() || !self.stop) {
             watchdog.send(seed)?;
             let program = Program::from_seed_within(seed, self.bytes.unwrap_or(usize::MAX));
             if let Err((property, finding)) = self.check(&program, seed) {
