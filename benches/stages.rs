@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use comber::{Compiler, Options};
+use comber::{Compiler, Options, Output};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
 const KERNELS: &[(&str, &str)] = &[
@@ -18,21 +18,17 @@ const KERNELS: &[(&str, &str)] = &[
 fn compiler(time_stages: bool) -> Compiler {
     let mut options = Options::default();
     options.chip = Some("gfx1100".into());
-    options.threads = 1;
     options.time_stages = time_stages;
     Compiler::new(options).expect("the options are valid")
 }
 
-fn compile(compiler: &mut Compiler, (name, source): (&str, &str)) -> Vec<u8> {
+fn compile(compiler: &mut Compiler, (name, source): (&str, &str)) -> Output {
     compiler.compile(name, source.as_bytes()).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// The time of each stage in one compilation of every kernel.
 fn timings(compiler: &mut Compiler) -> impl Iterator<Item = (&'static str, Duration)> {
-    KERNELS.iter().flat_map(|&kernel| {
-        compile(compiler, kernel);
-        compiler.report().timings.clone()
-    })
+    KERNELS.iter().flat_map(|&kernel| compile(compiler, kernel).timings)
 }
 
 fn whole(criterion: &mut Criterion) {

@@ -1,13 +1,13 @@
 //! The error that callers see: a stage's message, with its byte offset turned into a line, a column and an excerpt.
 
-use std::any::Any;
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The most characters of a source line that are shown on each side of the fault.
 const EXCERPT_REACH: usize = 80;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
-/// Whose fault an [`Error`] is.
+/// What sort of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -15,11 +15,15 @@ pub enum ErrorKind {
     Input,
     /// The options are wrong or incomplete.
     Options,
+    /// [`Options::time_limit`](crate::Options::time_limit) was reached.
+    TimeLimit,
+    /// [`Options::memory_limit`](crate::Options::memory_limit) was reached.
+    MemoryLimit,
     /// A fault in comber itself.
     Internal,
 }
 
-/// A place in a text input. Lines and columns count from one, and columns count characters.
+/// A place in a text input, or in the Rust code that built a kernel. Lines and columns count from one, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
@@ -36,12 +40,12 @@ struct Details {
     kind: ErrorKind,
     message: String,
     file: Option<String>,
+    location: Option<Location>,
     excerpt: Option<Excerpt>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Excerpt {
-    pub(crate) location: Location,
+struct Excerpt {
     before: String,
     after: String,
 }
@@ -58,30 +62,48 @@ impl Error {
 
     /// `None` when no one place in the input is at fault.
     pub fn location(&self) -> Option<Location> {
-        self.0.excerpt.as_ref().map(|excerpt| excerpt.location)
+        self.0.location
     }
 
     pub(crate) fn options(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind: ErrorKind::Options, message: message.into(), file: None, excerpt: None }))
+        let (kind, message) = (ErrorKind::Options, message.into());
+        Self(Box::new(Details { kind, message, file: None, location: None, excerpt: None }))
     }
 
-    pub(crate) fn in_source(error: comber_core::Error, file: &str, source: &[u8]) -> Self {
+    pub(crate) fn in_file(error: comber_core::Error, file: &str, location: Option<Location>) -> Self {
+        let kind = if error.is_internal { ErrorKind::Internal } else { ErrorKind::Input };
         Self(Box::new(Details {
-            kind: if error.is_internal { ErrorKind::Internal } else { ErrorKind::Input },
+            kind,
             message: error.message.into(),
             file: Some(file.into()),
-            excerpt: Excerpt::at(error.position, source),
+            location,
+            excerpt: None,
         }))
     }
 
-    pub(crate) fn from_panic(payload: &(dyn Any + Send), file: &str) -> Self {
-        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        Self::in_source(comber_core::Error::internal(text.unwrap_or("a panic with no message")), file, &[])
+    pub(crate) fn in_source(error: comber_core::Error, file: &str, source: &[u8]) -> Self {
+        let (location, excerpt) = Excerpt::at(error.position, source).unzip();
+        let mut error = Self::in_file(error, file, location);
+        error.0.excerpt = excerpt;
+        error
+    }
+
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
     }
 }
 
+/// Reports a panic in `work` as an internal error in `file`.
+pub(crate) fn catch_panic<T>(file: &str, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        Err(Error::in_file(comber_core::Error::internal(text.unwrap_or("a panic with no message")), file, None))
+    })
+}
+
 impl Excerpt {
-    pub(crate) fn at(position: comber_core::Position, source: &[u8]) -> Option<Self> {
+    fn at(position: comber_core::Position, source: &[u8]) -> Option<(Location, Self)> {
         let (before, after) = source.split_at_checked(position.get()?.index())?;
         let before = before.strip_prefix(BYTE_ORDER_MARK).unwrap_or(before);
         let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
@@ -92,11 +114,11 @@ impl Excerpt {
         let cut = |is_cut: bool| if is_cut { "..." } else { "" };
         let kept_before: String = before.chars().skip(skipped).map(printable).collect();
         let kept_after: String = after.chars().take(EXCERPT_REACH).map(printable).collect();
-        Some(Self {
-            location: Location { line, column },
+        let excerpt = Self {
             before: format!("{}{kept_before}", cut(skipped > 0)),
             after: format!("{kept_after}{}", cut(after.chars().nth(EXCERPT_REACH).is_some())),
-        })
+        };
+        Some((Location { line, column }, excerpt))
     }
 }
 
@@ -107,11 +129,9 @@ fn printable(character: char) -> char {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { kind, message, file, excerpt } = &*self.0;
-        match (file, excerpt) {
-            (Some(file), Some(Excerpt { location, .. })) => {
-                write!(out, "{file}:{}:{}: ", location.line, location.column)?
-            }
+        let Details { kind, message, file, location, excerpt } = &*self.0;
+        match (file, location) {
+            (Some(file), Some(location)) => write!(out, "{file}:{}:{}: ", location.line, location.column)?,
             (Some(file), None) => write!(out, "{file}: ")?,
             (None, _) => {}
         }
@@ -119,7 +139,9 @@ impl fmt::Display for Error {
             out.write_str("internal error in comber: ")?;
         }
         // A message's second line is a hint, which stands beside the caret.
-        let Some(Excerpt { location, before, after }) = excerpt else { return out.write_str(message) };
+        let (Some(location), Some(Excerpt { before, after })) = (location, excerpt) else {
+            return out.write_str(message);
+        };
         let (headline, hint) = message.split_once('\n').unwrap_or((message, ""));
         let number = location.line.to_string();
         let (margin, indent) = (" ".repeat(number.len()), " ".repeat(before.chars().count()));
@@ -155,8 +177,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_internal_error() {
-        let payload = std::panic::catch_unwind(|| panic!("index {}", 3)).unwrap_err();
-        let error = Error::from_panic(&*payload, "a.ll");
+        let error = catch_panic::<()>("a.ll", || panic!("index {}", 3)).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Internal);
         assert_eq!(error.to_string(), "a.ll: internal error in comber: index 3");
     }

@@ -1,6 +1,8 @@
 //! What a caller may choose about a compilation.
 
-use crate::Error;
+use std::time::Duration;
+
+use crate::{Constant, Error};
 
 /// Start from [`Options::default`] and set what differs.
 #[derive(Clone, Debug, Default)]
@@ -29,8 +31,21 @@ pub struct Options {
     pub max_sgprs: Option<u32>,
     /// Keeps registers few enough for this many waves to fit on one SIMD.
     pub min_waves: Option<u32>,
-    /// The most threads for one module; zero for all cores. The output does not depend on it.
+    /// Values for the input's constant globals and kernel arguments, by name. Of two with one name the later counts.
+    pub constants: Vec<(String, Constant)>,
+    /// The most threads for one module. The output does not depend on it.
+    ///
+    /// By default all work is done on the calling thread. With more than one, the functions of a large module are
+    /// spread over the rayon pool that the caller runs in, or outside any over a pool of the compiler's own, which
+    /// has no more threads than there are cores. Rayon's global pool is never started.
     pub threads: usize,
+    /// A compilation that has taken this long ends after its current pass, with [`ErrorKind::TimeLimit`].
+    ///
+    /// [`ErrorKind::TimeLimit`]: crate::ErrorKind::TimeLimit
+    pub time_limit: Option<Duration>,
+    /// A compilation whose IR and scratch memory outgrow this many bytes ends after its current pass, with
+    /// [`ErrorKind::MemoryLimit`](crate::ErrorKind::MemoryLimit).
+    pub memory_limit: Option<usize>,
     /// Runs every checker.
     pub verify: bool,
     /// The module is yet to be linked with a device library, so calls to that library may be added.
@@ -41,6 +56,8 @@ pub struct Options {
     pub time_stages: bool,
     /// Records what the optimiser did and declined to do.
     pub remarks: bool,
+    /// Records each function after these passes; `all` stands for every pass that changes it.
+    pub print_after: Vec<String>,
     /// Forces spills and long branches, so that small tests reach them.
     #[doc(hidden)]
     pub force_slow_paths: bool,
@@ -54,10 +71,18 @@ impl Options {
             "the code object version must be 5 or 6"
         } else if [self.max_vgprs, self.max_sgprs, self.min_waves].contains(&Some(0)) {
             "a number of registers or waves must be at least 1"
+        } else if self.prints_ir() && !cfg!(feature = "formats") {
+            "printing IR needs the cargo feature `formats`"
         } else {
             return Ok(());
         };
         Err(Error::options(fault))
+    }
+
+    /// Whether anything that is asked for shows the input's names.
+    pub(crate) fn prints_ir(&self) -> bool {
+        let prints_costs = matches!(&self.pipeline, Pipeline::Passes(list) if list.contains(crate::steps::PRINT_COSTS));
+        matches!(self.emit, Emit::Ir | Emit::Graph) || !self.print_after.is_empty() || prints_costs
     }
 }
 
@@ -98,6 +123,8 @@ pub enum Emit {
     Assembly,
     /// LLVM IR as text.
     Ir,
+    /// The control-flow graph of that IR, in Graphviz's language.
+    Graph,
 }
 
 /// What float arithmetic does with denormal numbers.
@@ -129,6 +156,7 @@ pub enum CostKind {
     SizeAndLatency,
 }
 
+#[cfg(feature = "formats")]
 impl CostKind {
     pub(crate) fn to_ir(self) -> comber_core::CostKind {
         match self {

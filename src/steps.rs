@@ -1,9 +1,10 @@
 //! Turns a choice of pipeline, or a list in the syntax of `opt -passes=`, into steps for the optimiser.
 
-use comber_passes::Level as PassLevel;
+use comber_passes::{Level as PassLevel, Printer};
 
 use crate::{Error, Level, Options, Pipeline};
 
+pub const PRINT_COSTS: &str = "print<cost-model>";
 /// LLVM's pass managers. Each pass here knows what it runs on, so only their contents count.
 const MANAGERS: &[&str] = &["module", "cgscc", "function", "loop", "loop-mssa"];
 /// Parameters that only steer LLVM's checks of itself, or ask for what the pass does anyway.
@@ -18,6 +19,9 @@ pub enum Step {
 }
 
 pub fn plan(options: &Options) -> Result<Vec<Step>, Error> {
+    if let Some(name) = options.print_after.iter().find(|name| *name != Printer::ALL && find(name).is_none()) {
+        return Err(Error::options(format!("there is no pass named '{name}' to print after")));
+    }
     let level = match options.level {
         Level::O0 => PassLevel::O0,
         Level::O1 => PassLevel::O1,
@@ -53,8 +57,11 @@ fn parse(list: &str) -> Result<Vec<Step>, Error> {
     Ok(steps)
 }
 
+fn find(name: &str) -> Option<&'static str> {
+    comber_passes::Pipeline::pass_names().find(|&known| known == name)
+}
+
 fn step_named(name: &str) -> Result<Step, Error> {
-    let find = |name: &str| comber_passes::Pipeline::pass_names().find(|&known| known == name);
     let without_parameters = || {
         let (pass, parameters) = name.strip_suffix('>')?.split_once('<')?;
         find(pass).filter(|_| parameters.split(';').all(|parameter| IDLE_PARAMETERS.contains(&parameter)))
@@ -64,7 +71,7 @@ fn step_named(name: &str) -> Result<Step, Error> {
         "default<O1>" => Step::Optimise(PassLevel::O1),
         "default<O2>" => Step::Optimise(PassLevel::O2),
         "default<O3>" => Step::Optimise(PassLevel::O3),
-        "print<cost-model>" => Step::PrintCosts,
+        PRINT_COSTS => Step::PrintCosts,
         _ => match find(name).or_else(without_parameters) {
             Some(pass) => Step::Run(vec![pass]),
             None => return Err(Error::options(format!("the pass '{name}' is not supported"))),

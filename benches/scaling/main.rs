@@ -76,18 +76,19 @@ fn run_step(source: &str, verify: bool) -> ExitCode {
     let start = cpu_milliseconds();
     let outcome = compiler.compile("input", source.as_bytes());
     let time = cpu_milliseconds() - start;
-    let timings = &compiler.report().timings;
-    let total: f64 = timings.iter().map(|(_, time)| time.as_secs_f64()).sum();
-    let slowest = timings.iter().max_by_key(|(_, time)| time).expect("the input was read");
-    let mut note = format!("{} {:.0}%", slowest.0, 100.0 * slowest.1.as_secs_f64() / total);
-    if let Err(error) = outcome {
-        // Running out of scratch is the one refusal that these inputs may meet.
-        if !error.to_string().contains("private memory") {
+    // Running out of scratch is the one refusal that these inputs may meet.
+    let note = match outcome {
+        Ok(output) => {
+            let total: f64 = output.timings.iter().map(|(_, time)| time.as_secs_f64()).sum();
+            let slowest = output.timings.iter().max_by_key(|(_, time)| time).expect("the input was read");
+            format!("{} {:.0}%", slowest.0, 100.0 * slowest.1.as_secs_f64() / total)
+        }
+        Err(error) if error.message().contains("private memory") => "refused for want of private memory".into(),
+        Err(error) => {
             eprintln!("{error}");
             return ExitCode::FAILURE;
         }
-        note += ", refused for want of private memory";
-    }
+    };
     println!("{time} {} {note}", proc_number("/proc/self/status", "VmHWM:") / 1024.0);
     ExitCode::SUCCESS
 }

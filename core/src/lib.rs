@@ -6,6 +6,7 @@ mod access;
 pub mod analysis;
 mod attributes;
 mod bitset;
+mod budget;
 mod builder;
 mod cost;
 mod error;
@@ -29,6 +30,7 @@ pub use attributes::{
     Signature,
 };
 pub use bitset::BitSet;
+pub use budget::{Budget, Resource};
 pub use builder::Builder;
 pub use cost::{CostKind, CostModel};
 pub use error::{Error, Result};

@@ -20,4 +20,5 @@ mod sroa;
 mod surgery;
 
 pub use context::{Context, ModuleContext, Remark};
-pub use pipeline::{Level, Pipeline, Report};
+pub use pipeline::{Level, Pipeline, Printer, Report};
+pub use surgery::promote_variables;

@@ -15,7 +15,7 @@ pub type Row = [Vec<u8>; 3];
 pub fn compile(text: &str, chip: &str) -> Result<Vec<u8>, comber::Error> {
     let mut options = Options::default();
     (options.chip, options.level, options.verify, options.threads) = (Some(chip.into()), Level::O0, true, 1);
-    Compiler::new(options)?.compile("case.ll", text.as_bytes())
+    Compiler::new(options)?.compile("case.ll", text.as_bytes()).map(|output| output.bytes)
 }
 
 pub fn random(seed: usize) -> u64 {

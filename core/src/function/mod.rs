@@ -111,6 +111,13 @@ impl Function {
         self.opcodes.len()
     }
 
+    /// What the rows, lists and blocks take.
+    #[inline]
+    pub fn table_bytes(&self) -> usize {
+        const ROW: usize = size_of::<(Opcode, Flags, Type, Slots, u32, Link, Position)>();
+        self.value_count() * ROW + size_of_val(&*self.lists) + size_of_val(&*self.blocks)
+    }
+
     /// Every row, in table order.
     pub fn values(&self) -> impl DoubleEndedIterator<Item = Value> + use<> {
         (0..self.opcodes.len() as u32).map(Value)

@@ -12,7 +12,7 @@ pub fn check_any_input(bytes: &[u8]) -> Result<(), Finding> {
     let compile = |emit, source: &[u8]| {
         let mut options = configurations[bytes.len() % configurations.len()].options();
         options.emit = emit;
-        Compiler::new(options)?.compile("input", source)
+        Compiler::new(options)?.compile("input", source).map(|output| output.bytes)
     };
     let internal = |error| Finding::new(Kind::Internal, error);
     for emit in [Emit::Ir, Emit::CodeObject] {

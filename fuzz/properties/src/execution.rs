@@ -56,9 +56,10 @@ impl fmt::Display for Configuration {
 
 impl Case {
     pub fn compile(&self, options: Options) -> Result<Vec<u8>, Finding> {
-        Compiler::new(options).and_then(|mut compiler| compiler.compile("case.ll", self.text.as_bytes())).map_err(
-            |error| Finding::new(if error.kind() == ErrorKind::Input { Kind::Refused } else { Kind::Internal }, error),
-        )
+        let output = Compiler::new(options).and_then(|mut compiler| compiler.compile("case.ll", self.text.as_bytes()));
+        output.map(|output| output.bytes).map_err(|error| {
+            Finding::new(if error.kind() == ErrorKind::Input { Kind::Refused } else { Kind::Internal }, error)
+        })
     }
 
     pub(crate) fn check_code_object(&self, file: &[u8], wave_size: u32) -> Result<(), Finding> {

@@ -7,7 +7,7 @@ mod worker;
 
 use std::time::{Duration, Instant};
 
-use comber_core::{CostModel, Error, Module, Position, Result};
+use comber_core::{Budget, CostModel, Error, Function, Globals, Module, Position, Result};
 
 use crate::Remark;
 use registry::Pass;
@@ -38,6 +38,25 @@ pub struct Pipeline<'a> {
     pub time_passes: bool,
     /// See [`ModuleContext::is_prelink`](crate::ModuleContext::is_prelink).
     pub is_prelink: bool,
+    /// Checked after each pass.
+    pub budget: Option<&'a Budget>,
+    pub printer: Option<Printer<'a>>,
+}
+
+/// Prints functions into [`Report::printed`] as passes leave them.
+#[derive(Clone, Copy)]
+pub struct Printer<'a> {
+    /// The passes to print after. [`Self::ALL`] stands for each one that changes something.
+    pub after: &'a [String],
+    pub print: fn(&Globals, &Function) -> String,
+}
+
+impl Printer<'_> {
+    pub const ALL: &'static str = "all";
+
+    fn wants(&self, pass: Pass, changed: bool) -> bool {
+        self.after.iter().any(|name| pass.names().contains(&&**name) || changed && name == Self::ALL)
+    }
 }
 
 /// What a run was asked to record.
@@ -46,12 +65,22 @@ pub struct Report {
     pub remarks: Vec<Remark>,
     /// Each pass that ran, with its time summed over functions and threads.
     pub timings: Vec<(&'static str, Duration)>,
+    pub printed: String,
 }
 
 impl<'a> Pipeline<'a> {
     /// One thread, no checks and no records.
     pub fn new(costs: &'a dyn CostModel) -> Self {
-        Self { costs, threads: 1, verify_each: false, collect_remarks: false, time_passes: false, is_prelink: false }
+        Self {
+            costs,
+            threads: 1,
+            verify_each: false,
+            collect_remarks: false,
+            time_passes: false,
+            is_prelink: false,
+            budget: None,
+            printer: None,
+        }
     }
 
     /// Every name that [`Self::run`] accepts.
@@ -89,6 +118,7 @@ impl Report {
     /// Adds the records of a later run.
     pub fn append(&mut self, mut later: Self) {
         self.remarks.append(&mut later.remarks);
+        self.printed += &later.printed;
         for (pass, time) in later.timings {
             self.add_time(pass, time);
         }

@@ -112,6 +112,12 @@ impl<'a> Runner<'a> {
         let changed = run(self.module, &context);
         self.report.remarks.append(&mut remarks.into_inner());
         self.report.add_time_since(pass.name(), start);
+        if self.settings.printer.is_some() {
+            self.run_on_all(&|worker| {
+                worker.print_after(pass, changed);
+                Ok(())
+            })?;
+        }
         if changed && verify_each { self.run_on_all(&|worker| worker.check_after(pass)) } else { Ok(()) }
     }
 

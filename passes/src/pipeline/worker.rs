@@ -47,7 +47,9 @@ impl<'a> Worker<'a> {
         for &pass in passes {
             match pass.body() {
                 Body::PerFunction(..) if is_exempt => {}
-                Body::PerFunction(_, needs) if !needs.is_empty() && !scan::contains(self.function, needs) => {}
+                Body::PerFunction(_, needs) if !needs.is_empty() && !scan::contains(self.function, needs) => {
+                    self.print_after(pass, false);
+                }
                 Body::PerFunction(run, _) => changed |= self.apply(pass, &run)?,
                 _ => verify(self.function, self.globals, self.arena)?,
             }
@@ -60,7 +62,9 @@ impl<'a> Worker<'a> {
         let dead_rows = scan::find(self.function, &[Opcode::Removed, Opcode::Forward], self.arena).count();
         if dead_rows > DEAD_ROWS_PER_LIVE_ROW * (self.function.value_count() - dead_rows) {
             let start = self.settings.time_passes.then(Instant::now);
+            let old_bytes = self.function.table_bytes();
             self.function.compact(self.arena);
+            self.settings.budget.inspect(|budget| budget.resize_tables(old_bytes, self.function.table_bytes()));
             self.report.add_time_since("compact", start);
         }
     }
@@ -73,9 +77,17 @@ impl<'a> Worker<'a> {
         })
     }
 
+    pub fn print_after(&mut self, pass: Pass, changed: bool) {
+        if let Some(printer) = self.settings.printer.filter(|printer| printer.wants(pass, changed)) {
+            let text = (printer.print)(self.globals, self.function);
+            self.report.printed += &format!("; after {}\n{}\n", pass.name(), text.trim_start());
+        }
+    }
+
     pub fn apply(&mut self, pass: Pass, run: &dyn Fn(&mut Function, &Context<'_>) -> bool) -> Result<bool> {
         let bit = 1 << pass as u32;
         if self.settled & bit != 0 {
+            self.print_after(pass, false);
             return Ok(false);
         }
         let start = self.settings.time_passes.then(Instant::now);
@@ -87,10 +99,16 @@ impl<'a> Worker<'a> {
             arena: self.arena,
             remarks: self.settings.collect_remarks.then_some(&remarks),
         };
+        let old_bytes = self.function.table_bytes();
         let changed = run(self.function, &context);
+        if let Some(budget) = self.settings.budget {
+            budget.resize_tables(old_bytes, self.function.table_bytes());
+            budget.check(self.arena)?;
+        }
         self.report.remarks.append(&mut remarks.into_inner());
         self.report.add_time_since(pass.name(), start);
         self.settled = if changed { 0 } else { self.settled | bit };
+        self.print_after(pass, changed);
         if changed && self.settings.verify_each {
             self.check_after(pass)?;
         }

@@ -4,10 +4,12 @@ mod copier;
 mod repair;
 mod speculation;
 mod ssa;
+mod variables;
 
 pub use copier::Copier;
 pub use speculation::{can_speculate, constant_offset, underlying_object};
 pub use ssa::{SsaBuilder, Variable};
+pub use variables::promote_variables;
 
 use comber_core::analysis::Cfg;
 use comber_core::{Block, Function, Place, Value};

@@ -47,7 +47,7 @@ impl Failure {
 impl From<comber::Error> for Failure {
     fn from(error: comber::Error) -> Self {
         let status = match error.kind() {
-            ErrorKind::Input => Status::Refused,
+            ErrorKind::Input | ErrorKind::TimeLimit | ErrorKind::MemoryLimit => Status::Refused,
             ErrorKind::Options => Status::WrongCall,
             _ => Status::Internal,
         };

@@ -1,13 +1,13 @@
 //! Prints what compilations reported: remarks and times for people, figures as JSON for programs.
 
-use comber::{KernelStatistics, Report};
+use comber::{Kernel, Output};
 use comber_target_amdgpu::compile::Timings;
 use serde_json::{Value, json};
 
 use crate::failure::diagnose;
 
 /// Each report comes with the name of its input. The times are summed over them all.
-pub fn print_remarks_and_timings(reports: &[(String, &Report)]) {
+pub fn print_remarks_and_timings(reports: &[(String, &Output)]) {
     let mut text = String::new();
     let mut timings = Timings::default();
     for (input, report) in reports {
@@ -15,6 +15,7 @@ pub fn print_remarks_and_timings(reports: &[(String, &Report)]) {
             let gap = if remark.location.is_some() { "" } else { " " };
             text += &format!("remark: {input}:{gap}{remark}\n");
         }
+        text += &report.printed;
         timings.extend(&report.timings);
     }
     let totals = timings.entries();
@@ -30,13 +31,13 @@ pub fn print_remarks_and_timings(reports: &[(String, &Report)]) {
     }
 }
 
-pub fn statistics_json(reports: &[(String, &Report)]) -> String {
+pub fn statistics_json(reports: &[(String, &Output)]) -> String {
     let kernels =
         reports.iter().flat_map(|(input, report)| report.kernels.iter().map(move |kernel| figures(input, kernel)));
     format!("{:#}\n", json!({ "kernels": kernels.collect::<Vec<_>>() }))
 }
 
-fn figures(input: &str, kernel: &KernelStatistics) -> Value {
+fn figures(input: &str, kernel: &Kernel) -> Value {
     json!({
         "input": input,
         "name": kernel.name,

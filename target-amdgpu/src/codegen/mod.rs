@@ -61,16 +61,16 @@ pub struct FunctionCode {
     pub spilled_vgprs: u32,
 }
 
-/// `stage_done` is called with the name of each stage as it ends, for timing.
+/// `stage_done` is called with the name of each stage as it ends, for timing, and may stop the work.
 pub fn generate(
     mut function: LegalFunction,
     context: &FunctionContext<'_>,
     arena: &Bump,
-    stage_done: &mut dyn FnMut(&'static str),
+    stage_done: &mut dyn FnMut(&'static str) -> Result<()>,
 ) -> Result<FunctionCode> {
     scalar_operands::make_uniform(&mut function.body, context.target.wave, arena);
     shape::shape(&mut function.body, arena);
-    stage_done("shape");
+    stage_done("shape")?;
     let mut layout = Layout::new(&function.body, arena);
     let mut uniformity = Uniformity::new(&mut function.body, &layout, function.scalar_params, arena);
     if scalar_pressure::relieve(&mut function.body, &layout, &uniformity, context, arena) {
@@ -79,7 +79,7 @@ pub fn generate(
     if layout::split_critical_edges(&mut function.body, &layout.cfg) {
         layout = Layout::new(&function.body, arena);
     }
-    stage_done("uniformity");
+    stage_done("uniformity")?;
 
     // Spilled scalars go into vector registers that are left over. If none is, start again with some set aside.
     let mut set_aside = 0;
@@ -89,7 +89,7 @@ pub fn generate(
         if context.optimise {
             pair_lds::pair_lds_accesses(&mut selected.mir);
         }
-        stage_done("select");
+        stage_done("select")?;
         let mut code = match allocate(selected, context, set_aside, stage_done)? {
             Ok(code) => code,
             Err(Shortage::SpillLanes) if 2 * set_aside < context.max_vgprs as usize * 3 / 4 => {
@@ -113,7 +113,7 @@ fn allocate(
     Selected { mut mir, mut frame, clobbers }: Selected<'_>,
     context: &FunctionContext<'_>,
     set_aside: usize,
-    stage_done: &mut dyn FnMut(&'static str),
+    stage_done: &mut dyn FnMut(&'static str) -> Result<()>,
 ) -> Result<std::result::Result<FunctionCode, Shortage>> {
     let wave = context.target.wave;
     let all_vectors = RegisterSet::below(context.max_vgprs as usize) & !clobbers.vectors;
@@ -125,13 +125,13 @@ fn allocate(
     vector_alloc::demote_excess_phis(&mut mir, &mut frame, permitted.iter().count().saturating_sub(ROOM_BESIDE_PHIS));
     let liveness = Liveness::new(&mir);
     let lifetimes = schedule::schedule(&mut mir, &liveness, context);
-    stage_done("schedule");
+    stage_done("schedule")?;
     let before = context.verify.then(|| Snapshot::new(&mir, &frame));
     let vectors = vector_alloc::allocate(&mut mir, &liveness, lifetimes, &mut frame, permitted, context.max_waves)?;
     before.map_or(Ok(()), |before| before.check(&mir, &frame, Bank::Vector(permitted)))?;
-    stage_done("allocate vectors");
+    stage_done("allocate vectors")?;
     linearize::linearize(&mut mir, wave, context.is_kernel);
-    stage_done("linearize");
+    stage_done("linearize")?;
 
     let mut lanes = SpillLanes::new(lane_holders & !vectors.touched, wave);
     let permitted = permitted_scalars(&frame, context) & !clobbers.scalars;
@@ -159,7 +159,7 @@ fn allocate(
         return Err(Error::new(Position::NONE, message));
     }
     let listing = flatten::flatten(&mut mir, &surroundings, &context.target, context.is_kernel)?;
-    stage_done("allocate scalars");
+    stage_done("allocate scalars")?;
 
     let fixed = if frame.moves_stack() || !context.is_kernel { 1 << FRAME_POINTER.0 } else { 0 };
     let general = (scalars.assigned | clobbers.scalars | fixed) & ((1 << Operand::SGPR_COUNT) - 1);

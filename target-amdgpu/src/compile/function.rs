@@ -5,7 +5,7 @@ use std::fmt::Write;
 use bumpalo::Bump;
 use comber_core::{Error, GlobalId, Result};
 
-use super::Timings;
+use super::{Request, Timings};
 use crate::abi::{FunctionContext, ModulePlan};
 use crate::listing::Listing;
 use crate::object::{CompiledFunction, Format, SymbolName, Usage};
@@ -15,7 +15,7 @@ use crate::{check, codegen, finish, isa, legalize};
 pub fn compile<'a>(
     plan: &ModulePlan<'a>,
     index: usize,
-    format: Format,
+    request: &Request<'_>,
     arena: &Bump,
     timings: &mut Timings,
 ) -> Result<CompiledFunction<'a>> {
@@ -25,26 +25,30 @@ pub fn compile<'a>(
         true => Error::internal(format!("in '{}': {error}", global.name)),
         false => Error { position: error.position.get().unwrap_or(global.position), ..error },
     };
-    let mut stage_done = timings.laps();
+    let mut lap = timings.laps();
+    let mut stage_done = |stage| {
+        lap(stage);
+        request.budget.check(arena)
+    };
 
     let context = plan.context(body)?;
-    stage_done("plan");
+    stage_done("plan")?;
     let legal = legalize::legalize(body, &context, arena).map_err(in_function)?;
-    stage_done("legalize");
+    stage_done("legalize")?;
     let mut code = codegen::generate(legal, &context, arena, &mut stage_done).map_err(in_function)?;
     finish::finish(&mut code.listing, &context.target, context.optimise);
-    stage_done("finish");
+    stage_done("finish")?;
     if context.verify || cfg!(debug_assertions) {
         isa::check(&code.listing.insts, &context.target)
             .map_err(|fault| in_function(Error::internal(fault.to_string())))?;
-        stage_done("check");
+        stage_done("check")?;
     }
     let assembled = finish::assemble(&code.listing, &context.target, long_branches);
-    let assembly = (format == Format::Assembly).then(|| print(&code.listing, &context, index, long_branches));
-    stage_done("assemble");
+    let assembly = (request.format == Format::Assembly).then(|| print(&code.listing, &context, index, long_branches));
+    stage_done("assemble")?;
     if context.verify {
         check::check_code(&assembled.bytes, &context.target, context.is_kernel).map_err(in_function)?;
-        stage_done("verify code");
+        stage_done("verify code")?;
     }
 
     Ok(CompiledFunction {

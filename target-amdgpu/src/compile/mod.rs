@@ -10,11 +10,11 @@ mod totals;
 use std::sync::{Mutex, PoisonError};
 
 use bumpalo::Bump;
-use comber_core::{Module, Result};
+use comber_core::{Budget, Module, Result};
 use rayon::prelude::*;
 
 use crate::abi::{ModulePlan, Settings};
-use crate::object::{self, CompiledFunction, Format, Program};
+use crate::object::{self, CompiledFunction, Format, KernelArgument, Program};
 pub use timings::Timings;
 
 /// Scratch memory that is kept from one module to the next.
@@ -26,24 +26,33 @@ pub struct BackEnd {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Request {
+pub struct Request<'a> {
     pub settings: Settings,
     pub format: Format,
     /// Spread the functions over the current rayon pool.
     pub is_parallel: bool,
+    /// Checked after each stage.
+    pub budget: &'a Budget,
 }
 
 #[derive(Clone, Debug)]
 pub struct Output {
     pub bytes: Vec<u8>,
-    pub kernels: Vec<KernelStatistics>,
+    pub kernels: Vec<Kernel>,
 }
 
-/// What one kernel came to. Registers and scratch cover its callees; the other counts are its own.
+/// How to launch one kernel, and what it needs. Registers and scratch cover its callees; the other counts are its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct KernelStatistics {
+pub struct Kernel {
     pub name: String,
+    /// Its own arguments in order, then the hidden ones that the runtime fills in.
+    pub arguments: Vec<KernelArgument>,
+    /// The size of the buffer that holds the arguments.
+    pub kernarg_bytes: u32,
+    pub kernarg_align: u32,
+    /// The most work-items that a work-group may have.
+    pub max_work_group_size: u32,
     pub instructions: u32,
     pub code_bytes: u32,
     pub wave_size: u32,
@@ -51,15 +60,18 @@ pub struct KernelStatistics {
     pub sgprs: u32,
     pub spilled_vgprs: u32,
     pub spilled_sgprs: u32,
+    /// Per work-group, without what is sized at launch.
     pub lds_bytes: u32,
     /// Per lane.
     pub scratch_bytes: u32,
+    /// The stack's depth has no known bound, so the launch must add to `scratch_bytes`.
+    pub has_dynamic_stack: bool,
     /// How many of its waves fit on one SIMD.
     pub occupancy: u32,
 }
 
 impl BackEnd {
-    pub fn compile(&mut self, module: &Module, request: &Request, timings: &mut Timings) -> Result<Output> {
+    pub fn compile(&mut self, module: &Module, request: &Request<'_>, timings: &mut Timings) -> Result<Output> {
         let threads = if request.is_parallel { rayon::current_num_threads() } else { 1 };
         self.function_arenas.resize_with(threads.max(self.function_arenas.len()), Mutex::default);
         self.module_arena.reset();
@@ -74,13 +86,13 @@ impl BackEnd {
             totals::add_callees(&mut program)?;
             object::write(&program, request.format, arena)
         })?;
-        Ok(Output { bytes, kernels: program.kernels().map(statistics).collect() })
+        Ok(Output { bytes, kernels: program.kernels().map(|kernel| describe(&plan, kernel)).collect() })
     }
 }
 
 fn compile_functions<'a>(
     plan: &ModulePlan<'a>,
-    request: &Request,
+    request: &Request<'_>,
     arenas: &[Mutex<Bump>],
     timings: &mut Timings,
 ) -> Result<Vec<CompiledFunction<'a>>> {
@@ -88,7 +100,7 @@ fn compile_functions<'a>(
         // A panic leaves nothing in an arena that a reset does not clear.
         let mut arena = arenas[thread].lock().unwrap_or_else(PoisonError::into_inner);
         arena.reset();
-        function::compile(plan, index, request.format, &arena, timings)
+        function::compile(plan, index, request, &arena, timings)
     };
     let indices = 0..plan.functions.len();
     if !request.is_parallel {
@@ -103,10 +115,14 @@ fn compile_functions<'a>(
     results.into_iter().map(|(result, _)| result).collect()
 }
 
-fn statistics(kernel: &CompiledFunction<'_>) -> KernelStatistics {
+fn describe(plan: &ModulePlan<'_>, kernel: &CompiledFunction<'_>) -> Kernel {
     let (context, usage) = (&kernel.context, &kernel.usage);
-    KernelStatistics {
+    Kernel {
         name: kernel.global().name.to_string(),
+        arguments: object::kernel_arguments(plan, kernel),
+        kernarg_bytes: context.kernarg.size,
+        kernarg_align: context.kernarg.align,
+        max_work_group_size: plan.work_group(kernel.body).max_size,
         instructions: kernel.instructions,
         code_bytes: kernel.code.len() as u32,
         wave_size: context.target.wave.lanes(),
@@ -116,6 +132,7 @@ fn statistics(kernel: &CompiledFunction<'_>) -> KernelStatistics {
         spilled_sgprs: kernel.spilled_sgprs,
         lds_bytes: context.lds_size,
         scratch_bytes: usage.stack_bytes,
+        has_dynamic_stack: usage.has_dynamic_stack,
         occupancy: context.target.waves_for_vgprs(usage.vgprs).min(context.max_waves),
     }
 }

@@ -6,10 +6,10 @@ use bumpalo::Bump;
 use bumpalo::collections::{String, Vec};
 use comber_core::{AddressSpace, FunctionFlags, Globals, KernelArgumentInfo, Param, ParamFlags, Type};
 
+use super::arguments::{KernelArgument, hidden_arguments, is_lds_pointer, is_scalar_pointer, value_kind};
 use super::document::Node::{self, Flag, List, Map, Number, Text, Word};
 use super::{CompiledFunction, Program, descriptor};
-use crate::abi::kernarg::{self, Presence};
-use crate::abi::{Inputs, ModulePlan};
+use crate::abi::{ModulePlan, kernarg};
 
 pub const TARGET_PREFIX: &str = "amdgcn-amd-amdhsa--";
 
@@ -90,42 +90,15 @@ fn describe_arguments<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_
     let (globals, layout) = (kernel.context.globals, &kernel.context.kernarg);
     let (params, infos) =
         (&globals.signature_of(kernel.body).params, &globals.declaration_of(kernel.body).attributes.kernel_arguments);
-    let has_hidden = kernel.context.inputs.contains(Inputs::IMPLICIT_ARG_PTR) && layout.size > layout.implicit_offset;
-    let hidden = if has_hidden { kernarg::hidden_arguments(plan.code_object_version).0 } else { &[] };
-    let mut arguments = Vec::with_capacity_in(params.len() + hidden.len(), arena);
+    let mut arguments = Vec::with_capacity_in(params.len(), arena);
     for (index, param) in params.iter().enumerate() {
         arguments.push(describe_argument(globals, param, infos.get(index), layout.offsets[index], arena));
     }
-    let mut end = 0;
-    for &(kind, offset, size, presence) in hidden {
-        let is_present = match presence {
-            Presence::Always => true,
-            Presence::With(input) => kernel.context.inputs.contains(input),
-            Presence::WithPrintf => !globals.printf_formats.is_empty(),
-            Presence::WithDynamicLds => {
-                plan.has_dynamic_lds(kernel.body.id) || params.iter().any(|param| is_lds_pointer(param.ty))
-            }
-        };
-        // The runtime writes what is listed, so nothing may be listed beyond a shortened segment.
-        if is_present && offset >= end && layout.implicit_offset + offset + size <= layout.size {
-            end = offset + size;
-            let entries = [
-                (".offset", Number(layout.implicit_offset + offset)),
-                (".size", Number(size)),
-                (".value_kind", Word(kind)),
-            ];
-            arguments.push(Map(arena.alloc(entries)));
-        }
+    for KernelArgument { kind, offset, size, .. } in hidden_arguments(plan, kernel) {
+        let entries = [(".offset", Number(offset)), (".size", Number(size)), (".value_kind", Word(kind))];
+        arguments.push(Map(arena.alloc(entries)));
     }
     List(arguments.into_bump_slice())
-}
-
-fn is_lds_pointer(ty: Type) -> bool {
-    ty == Type::pointer(AddressSpace::LOCAL)
-}
-
-fn is_scalar_pointer(ty: Type) -> bool {
-    ty.is_pointer() && !ty.is_vector()
 }
 
 fn describe_argument<'a>(
@@ -141,7 +114,7 @@ fn describe_argument<'a>(
     let ty = kernarg::stored_type(param);
     let qualifiers = text(|info| &info.type_qualifiers).unwrap_or_default();
     let qualifier = |word: &str| qualifiers.split(' ').any(|given| given == word).then_some(Flag(true));
-    let kind = value_kind(ty, qualifier("pipe").is_some(), text(|info| &info.base_type_name).unwrap_or_default());
+    let kind = value_kind(ty, info);
     let access = ["read_only", "write_only", "read_write"]
         .into_iter()
         .find(|&word| Some(word) == text(|info| &info.access_qualifier));
@@ -162,19 +135,6 @@ fn describe_argument<'a>(
         (".value_kind", Some(Word(kind))),
     ];
     map(&entries, arena)
-}
-
-fn value_kind(ty: Type, is_pipe: bool, base_type_name: &str) -> &'static str {
-    let is_image = ["image1d_", "image2d_", "image3d_"].iter().any(|prefix| base_type_name.starts_with(prefix));
-    match base_type_name {
-        _ if is_pipe => "pipe",
-        _ if is_image && base_type_name.ends_with("_t") => "image",
-        "sampler_t" => "sampler",
-        "queue_t" => "queue",
-        _ if is_lds_pointer(ty) => "dynamic_shared_pointer",
-        _ if is_scalar_pointer(ty) => "global_buffer",
-        _ => "by_value",
-    }
 }
 
 /// Without `noalias`, the same buffer may be reached through another argument.

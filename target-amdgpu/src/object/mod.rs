@@ -3,6 +3,7 @@
 //! The two binary forms start from one [`image::Image`] of sections, symbols and fix-ups. Descriptors and metadata are
 //! described once, and either encoded or printed.
 
+mod arguments;
 mod assembly;
 mod data;
 mod descriptor;
@@ -19,6 +20,8 @@ mod segments;
 use bumpalo::Bump;
 use comber_core::Result;
 
+pub use arguments::KernelArgument;
+pub(crate) use arguments::kernel_arguments;
 pub(crate) use assembly::SymbolName;
 pub(crate) use program::{CompiledFunction, Program, Usage};
 

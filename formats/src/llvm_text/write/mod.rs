@@ -15,12 +15,14 @@ mod attributes;
 mod calls;
 mod constants;
 mod globals;
+mod graph;
 mod instructions;
 mod names;
 
 use comber_core::{Function, GlobalKind, Globals, Module, Type, TypeTable, Value};
 use hashbrown::HashMap;
 
+pub use graph::write_graph;
 use names::LocalNames;
 
 const DATA_LAYOUT: &str = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-\
@@ -47,6 +49,13 @@ pub fn write(module: &Module) -> String {
         }
     }
     writer.finish()
+}
+
+/// One definition as [`write`] prints it, without what it refers to.
+pub fn write_function(globals: &Globals, function: &Function) -> String {
+    let mut writer = Writer::new(globals);
+    writer.function(function.id, globals.declaration_of(function), Some(function));
+    writer.out
 }
 
 /// One instruction as [`write`] prints it, with its indent and no final newline.

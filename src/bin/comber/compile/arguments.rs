@@ -74,6 +74,9 @@ pub struct Arguments {
     /// Print what the optimiser did and declined to do, and why.
     #[arg(long, help_heading = "Reports")]
     remarks: bool,
+    /// Print each function after this pass, or with `all` after every pass that changes it.
+    #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = "Reports")]
+    print_after: Vec<String>,
     #[arg(long, hide = true)]
     force_slow_paths: bool,
 }
@@ -88,6 +91,8 @@ pub enum Form {
     Asm,
     /// LLVM IR.
     Ir,
+    /// The control-flow graph, for Graphviz.
+    Dot,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -127,6 +132,7 @@ impl Form {
             Self::Obj => "o",
             Self::Asm => "s",
             Self::Ir => "ll",
+            Self::Dot => "dot",
         }
     }
 }
@@ -143,9 +149,10 @@ impl Arguments {
             Form::Obj => Emit::Relocatable,
             Form::Asm => Emit::Assembly,
             Form::Ir => Emit::Ir,
+            Form::Dot => Emit::Graph,
         };
         options.level = self.level;
-        options.threads = self.threads.map_or(0, usize::from);
+        options.threads = self.threads.map_or(usize::MAX, usize::from);
         options.chip = self.mcpu.clone();
         options.features = self.mattr.join(",");
         options.wave_size = self.wave;
@@ -158,6 +165,7 @@ impl Arguments {
         options.verify = self.verify;
         options.time_stages = self.time_passes;
         options.remarks = self.remarks;
+        options.print_after.clone_from(&self.print_after);
         options.force_slow_paths = self.force_slow_paths;
         options
     }

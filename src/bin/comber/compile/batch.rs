@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, io, thread};
 
-use comber::{Compiler, Options, Report};
+use comber::{Compiler, Options, Output};
 
 use super::{Arguments, Job};
 use crate::failure::Failure;
@@ -75,9 +75,9 @@ fn check_outputs(jobs: &[Job]) -> Result<(), Failure> {
 }
 
 /// One outcome for each job. A failure does not stop the others.
-pub fn run(jobs: &[Job], options: &Options) -> Result<Vec<Result<Report, Failure>>, Failure> {
+pub fn run(jobs: &[Job], options: &Options) -> Result<Vec<Result<Output, Failure>>, Failure> {
     let threads = match options.threads {
-        0 => thread::available_parallelism().map_or(1, usize::from),
+        usize::MAX => thread::available_parallelism().map_or(1, usize::from),
         threads => threads,
     };
     let workers = threads.min(jobs.len()).max(1);

@@ -6,7 +6,7 @@ mod batch;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use comber::{Compiler, Report};
+use comber::{Compiler, Output};
 
 use crate::failure::Failure;
 use crate::{files, reports};
@@ -18,10 +18,11 @@ struct Job {
 }
 
 impl Job {
-    fn run(&self, compiler: &mut Compiler) -> Result<Report, Failure> {
+    fn run(&self, compiler: &mut Compiler) -> Result<Output, Failure> {
         let source = files::read(&self.input)?;
-        files::write(&self.output, &compiler.compile(&files::input_name(&self.input), &source)?)?;
-        Ok(compiler.report().clone())
+        let mut output = compiler.compile(&files::input_name(&self.input), &source)?;
+        files::write(&self.output, &std::mem::take(&mut output.bytes))?;
+        Ok(output)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use comber::{Emit, Pipeline};
 
 use super::Invocation;
-use crate::failure::Failure;
+use crate::failure::{Failure, diagnose};
 use crate::files;
 
 const HELP: &str = "Compile optimised LLVM IR, as llc does.
@@ -39,7 +39,8 @@ pub fn run(words: Vec<OsString>) -> Result<(), Failure> {
     invocation.options.level = invocation.level.unwrap_or_default();
     invocation.options.emit = emit;
     let path = extension.map(|extension| output_path(&invocation, extension));
-    let (output, _) = invocation.compile()?;
+    let (output, printed) = invocation.compile()?;
+    diagnose(&printed);
     path.map_or(Ok(()), |path| files::write(&path, &output))
 }
 

@@ -26,6 +26,7 @@ const SHARED_HELP: &str = "  -o FILE                        The output file, or 
   -denormal-fp-math=MODE         ieee or preserve-sign; also -denormal-fp-math-f32
   -verify-each                   Run every checker; also -verify-machineinstrs
   -time-passes -remarks          Print each pass's time, and its decisions
+  -print-after=PASS              Print each function after a pass; also -print-after-all
 ";
 
 /// What both tools are told.
@@ -45,6 +46,7 @@ impl Invocation {
     ) -> Result<Option<Self>, Failure> {
         let mut invocation = Self { input: None, output: None, level: None, options: Options::default() };
         invocation.options.fallback_chip = Some(DEFAULT_CHIP.into());
+        invocation.options.threads = usize::MAX;
         let print = |text: String| files::write(Path::new("-"), text.as_bytes()).map(|()| None);
         let mut words = Words::new(words);
         while let Some(word) = words.next() {
@@ -87,21 +89,24 @@ impl Invocation {
             "verify" | "verify-each" | "verify-machineinstrs" => options.verify = flag.is_on()?,
             "time-passes" => options.time_stages = flag.is_on()?,
             "remarks" => options.remarks = flag.is_on()?,
+            "print-after" => options.print_after.extend(words.value(flag)?.split(',').map(String::from)),
+            "print-after-all" => options.print_after.extend(flag.is_on()?.then(|| "all".into())),
             "force-slow-paths" => options.force_slow_paths = flag.is_on()?,
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    /// Gives the output, and what `print<cost-model>` printed.
+    /// Gives the output, and what passes printed.
     fn compile(self) -> Result<(Vec<u8>, String), Failure> {
         // The process is about to end, which frees memory faster than dropping it would.
         let mut compiler = ManuallyDrop::new(Compiler::new(self.options)?);
         let input = self.input.unwrap_or("-".into());
         let (name, source) = (files::input_name(&input), ManuallyDrop::new(files::read(&input)?));
-        let output = compiler.compile(&name, &source)?;
-        reports::print_remarks_and_timings(&[(name, compiler.report())]);
-        Ok((output, compiler.report().costs.clone()))
+        let mut output = compiler.compile(&name, &source)?;
+        let printed = std::mem::take(&mut output.printed);
+        reports::print_remarks_and_timings(&[(name, &output)]);
+        Ok((output.bytes, printed))
     }
 }
 

@@ -78,10 +78,10 @@ pub fn run(words: Vec<OsString>) -> Result<(), Failure> {
     invocation.options.prelink = own.prelink;
     let path = invocation.output.take();
     let path = path.as_deref().unwrap_or(Path::new("-"));
-    let (ir, costs) = invocation.compile()?;
+    let (ir, printed) = invocation.compile()?;
     if own.analyze {
-        return files::write(path, costs.as_bytes());
+        return files::write(path, printed.as_bytes());
     }
-    diagnose(&costs);
+    diagnose(&printed);
     if own.disable_output { Ok(()) } else { files::write(path, &ir) }
 }

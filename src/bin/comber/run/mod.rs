@@ -5,8 +5,8 @@ mod spec;
 
 use std::path::PathBuf;
 
+use comber::emulator::{Argument, CodeObject, Fault, FaultKind, Launch};
 use comber::{Compiler, Options};
-use comber_emulator::{Argument, CodeObject, Fault, FaultKind, Launch};
 
 use crate::failure::Failure;
 use crate::files;
@@ -104,7 +104,7 @@ fn load(args: &Args) -> Result<CodeObject, Failure> {
         let mut options = Options::default();
         options.chip.clone_from(&args.mcpu);
         options.fallback_chip = Some(DEFAULT_CHIP.into());
-        bytes = Compiler::new(options)?.compile(&name, &bytes)?;
+        bytes = Compiler::new(options)?.compile(&name, &bytes)?.bytes;
     }
     CodeObject::load(&bytes).map_err(|fault| Failure::refused(format!("{name}: {fault}")))
 }

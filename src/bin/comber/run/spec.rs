@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use comber_emulator::Argument;
+use comber::emulator::Argument;
 
 use super::element::Element;
 use crate::failure::Failure;

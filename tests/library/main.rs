@@ -1,0 +1,9 @@
+//! The library, used as a JIT uses it.
+
+mod budgets;
+mod builder;
+mod harness;
+mod heap;
+mod results;
+mod specialising;
+mod threads;
