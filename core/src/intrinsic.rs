@@ -2,6 +2,8 @@
 //!
 //! Arguments and results are as in LLVM.
 
+use crate::AtomicOp;
+
 /// A type that is spelled in an overloaded intrinsic's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overload {
@@ -111,6 +113,11 @@ intrinsics! {
     ReadSteadyCounter "readsteadycounter" [] ORDERED,
     StackSave "stacksave" [Result] ORDERED,
     StackRestore "stackrestore" [Arg(0)] ORDERED,
+    ReturnAddress "returnaddress" [] PURE,
+    GetFpMode "get.fpmode" [Result] ORDERED,
+    GetRounding "get.rounding" [] ORDERED,
+    VaStart "va_start" [Arg(0)] READS | WRITES,
+    VaCopy "va_copy" [Arg(0)] READS | WRITES,
 
     // Made by the back end for its own use; no reader accepts them.
     IncomingArguments "comber.incoming.arguments" [] PURE,
@@ -193,6 +200,22 @@ intrinsics! {
     Fdot2F16F16 "amdgcn.fdot2.f16.f16" [] PURE,
     Fdot2Bf16Bf16 "amdgcn.fdot2.bf16.bf16" [] PURE,
     Fdot2F32Bf16 "amdgcn.fdot2.f32.bf16" [] PURE,
+    QsadPkU16U8 "amdgcn.qsad.pk.u16.u8" [] PURE,
+    MqsadPkU16U8 "amdgcn.mqsad.pk.u16.u8" [] PURE,
+    MqsadU32U8 "amdgcn.mqsad.u32.u8" [] PURE,
+    CvtOffF32I4 "amdgcn.cvt.off.f32.i4" [] PURE,
+    CvtF32Fp8 "amdgcn.cvt.f32.fp8" [] PURE,
+    CvtF32Bf8 "amdgcn.cvt.f32.bf8" [] PURE,
+    CvtPkF32Fp8 "amdgcn.cvt.pk.f32.fp8" [] PURE,
+    CvtPkF32Bf8 "amdgcn.cvt.pk.f32.bf8" [] PURE,
+    CvtPkFp8F32 "amdgcn.cvt.pk.fp8.f32" [] PURE,
+    CvtPkBf8F32 "amdgcn.cvt.pk.bf8.f32" [] PURE,
+    CvtSrFp8F32 "amdgcn.cvt.sr.fp8.f32" [] PURE,
+    CvtSrBf8F32 "amdgcn.cvt.sr.bf8.f32" [] PURE,
+    Dot4F32Fp8Fp8 "amdgcn.dot4.f32.fp8.fp8" [] PURE,
+    Dot4F32Fp8Bf8 "amdgcn.dot4.f32.fp8.bf8" [] PURE,
+    Dot4F32Bf8Fp8 "amdgcn.dot4.f32.bf8.fp8" [] PURE,
+    Dot4F32Bf8Bf8 "amdgcn.dot4.f32.bf8.bf8" [] PURE,
 
     // Across the lanes of a wave.
     MbcntLo "amdgcn.mbcnt.lo" [] DIVERGENT,
@@ -213,6 +236,28 @@ intrinsics! {
     DsSwizzle "amdgcn.ds.swizzle" [] DIVERGENT | CONVERGENT,
     DsPermute "amdgcn.ds.permute" [] DIVERGENT | CONVERGENT,
     DsBpermute "amdgcn.ds.bpermute" [] DIVERGENT | CONVERGENT,
+    Permlane16Var "amdgcn.permlane16.var" [] DIVERGENT | CONVERGENT,
+    Permlanex16Var "amdgcn.permlanex16.var" [] DIVERGENT | CONVERGENT,
+    WaveShuffle "amdgcn.wave.shuffle" [Result] DIVERGENT | CONVERGENT,
+    WqmVote "amdgcn.wqm.vote" [] DIVERGENT | CONVERGENT,
+    SWqm "amdgcn.s.wqm" [Result] UNIFORM | CONVERGENT,
+    SQuadmask "amdgcn.s.quadmask" [Result] UNIFORM | CONVERGENT,
+    SBitreplicate "amdgcn.s.bitreplicate" [] UNIFORM | CONVERGENT,
+    WaveReduceAdd "amdgcn.wave.reduce.add" [Result] UNIFORM | CONVERGENT,
+    WaveReduceSub "amdgcn.wave.reduce.sub" [Result] UNIFORM | CONVERGENT,
+    WaveReduceAnd "amdgcn.wave.reduce.and" [Result] UNIFORM | CONVERGENT,
+    WaveReduceOr "amdgcn.wave.reduce.or" [Result] UNIFORM | CONVERGENT,
+    WaveReduceXor "amdgcn.wave.reduce.xor" [Result] UNIFORM | CONVERGENT,
+    WaveReduceMax "amdgcn.wave.reduce.max" [Result] UNIFORM | CONVERGENT,
+    WaveReduceMin "amdgcn.wave.reduce.min" [Result] UNIFORM | CONVERGENT,
+    WaveReduceUmax "amdgcn.wave.reduce.umax" [Result] UNIFORM | CONVERGENT,
+    WaveReduceUmin "amdgcn.wave.reduce.umin" [Result] UNIFORM | CONVERGENT,
+    WaveReduceFadd "amdgcn.wave.reduce.fadd" [Result] UNIFORM | CONVERGENT,
+    WaveReduceFsub "amdgcn.wave.reduce.fsub" [Result] UNIFORM | CONVERGENT,
+    WaveReduceFmax "amdgcn.wave.reduce.fmax" [Result] UNIFORM | CONVERGENT,
+    WaveReduceFmin "amdgcn.wave.reduce.fmin" [Result] UNIFORM | CONVERGENT,
+    DsAppend "amdgcn.ds.append" [Arg(0)] READS | WRITES | DIVERGENT | CONVERGENT,
+    DsConsume "amdgcn.ds.consume" [Arg(0)] READS | WRITES | DIVERGENT | CONVERGENT,
     WmmaF32F16 "amdgcn.wmma.f32.16x16x16.f16" [Result, Arg(0)] DIVERGENT | CONVERGENT,
     WmmaF32Bf16 "amdgcn.wmma.f32.16x16x16.bf16" [Result, Arg(0)] DIVERGENT | CONVERGENT,
     WmmaF16F16 "amdgcn.wmma.f16.16x16x16.f16" [Result, Arg(0)] DIVERGENT | CONVERGENT,
@@ -239,6 +284,28 @@ intrinsics! {
     SMemrealtime "amdgcn.s.memrealtime" [] ORDERED,
     SGetpc "amdgcn.s.getpc" [] ORDERED,
     Endpgm "amdgcn.endpgm" [] ORDERED,
+    SSethalt "amdgcn.s.sethalt" [] ORDERED,
+    SIncperflevel "amdgcn.s.incperflevel" [] ORDERED,
+    SDecperflevel "amdgcn.s.decperflevel" [] ORDERED,
+    STtracedata "amdgcn.s.ttracedata" [] ORDERED,
+    STtracedataImm "amdgcn.s.ttracedata.imm" [] ORDERED,
+    SGetWaveidInWorkgroup "amdgcn.s.get.waveid.in.workgroup" [] ORDERED,
+    SSendmsgRtn "amdgcn.s.sendmsg.rtn" [Result] ORDERED | UNIFORM,
+    SWaitLoadcnt "amdgcn.s.wait.loadcnt" [] READS | WRITES,
+    SWaitStorecnt "amdgcn.s.wait.storecnt" [] READS | WRITES,
+    SWaitSamplecnt "amdgcn.s.wait.samplecnt" [] READS | WRITES,
+    SWaitBvhcnt "amdgcn.s.wait.bvhcnt" [] READS | WRITES,
+    SWaitExpcnt "amdgcn.s.wait.expcnt" [] READS | WRITES,
+    SWaitDscnt "amdgcn.s.wait.dscnt" [] READS | WRITES,
+    SWaitKmcnt "amdgcn.s.wait.kmcnt" [] READS | WRITES,
+    SBarrierSignal "amdgcn.s.barrier.signal" [] READS | WRITES | CONVERGENT,
+    SBarrierWait "amdgcn.s.barrier.wait" [] READS | WRITES | CONVERGENT,
+    DsGwsInit "amdgcn.ds.gws.init" [] READS | WRITES | CONVERGENT,
+    DsGwsBarrier "amdgcn.ds.gws.barrier" [] READS | WRITES | CONVERGENT,
+    DsGwsSemaV "amdgcn.ds.gws.sema.v" [] READS | WRITES | CONVERGENT,
+    DsGwsSemaBr "amdgcn.ds.gws.sema.br" [] READS | WRITES | CONVERGENT,
+    DsGwsSemaP "amdgcn.ds.gws.sema.p" [] READS | WRITES | CONVERGENT,
+    DsGwsSemaReleaseAll "amdgcn.ds.gws.sema.release.all" [] READS | WRITES | CONVERGENT,
 
     // Buffers. An atomic's variant is its `AtomicOp`, whose name follows the one given here.
     MakeBufferRsrc "amdgcn.make.buffer.rsrc" [Result, Arg(0)] PURE,
@@ -267,6 +334,18 @@ intrinsics! {
     StructBufferStoreFormat "amdgcn.struct.buffer.store.format" [Arg(0)] WRITES,
     StructBufferAtomicCmpswap "amdgcn.struct.buffer.atomic.cmpswap" [Result] READS | WRITES | DIVERGENT,
     StructBufferAtomic "amdgcn.struct.buffer.atomic" [Result] READS | WRITES | DIVERGENT,
+    RawPtrAtomicBufferLoad "amdgcn.raw.ptr.atomic.buffer.load" [Result] READS | WRITES,
+    StructPtrAtomicBufferLoad "amdgcn.struct.ptr.atomic.buffer.load" [Result] READS | WRITES,
+    RawAtomicBufferLoad "amdgcn.raw.atomic.buffer.load" [Result] READS | WRITES,
+    StructAtomicBufferLoad "amdgcn.struct.atomic.buffer.load" [Result] READS | WRITES,
+    RawPtrTbufferLoad "amdgcn.raw.ptr.tbuffer.load" [Result] READS,
+    StructPtrTbufferLoad "amdgcn.struct.ptr.tbuffer.load" [Result] READS,
+    RawTbufferLoad "amdgcn.raw.tbuffer.load" [Result] READS,
+    StructTbufferLoad "amdgcn.struct.tbuffer.load" [Result] READS,
+    RawPtrTbufferStore "amdgcn.raw.ptr.tbuffer.store" [Arg(0)] WRITES,
+    StructPtrTbufferStore "amdgcn.struct.ptr.tbuffer.store" [Arg(0)] WRITES,
+    RawTbufferStore "amdgcn.raw.tbuffer.store" [Arg(0)] WRITES,
+    StructTbufferStore "amdgcn.struct.tbuffer.store" [Arg(0)] WRITES,
 
     // Images. The variant is an `ImageDim`, whose name follows the one given here.
     ImageLoad "amdgcn.image.load" [Result, Arg(1), Arg(-3)] READS,
@@ -277,6 +356,75 @@ intrinsics! {
     ImageSample "amdgcn.image.sample" [Result, Arg(1), Arg(-5), Arg(-4)] READS,
     ImageSampleLz "amdgcn.image.sample.lz" [Result, Arg(1), Arg(-5), Arg(-4)] READS,
     ImageSampleL "amdgcn.image.sample.l" [Result, Arg(1), Arg(-5), Arg(-4)] READS,
+    ImageSampleCl "amdgcn.image.sample.cl" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleD "amdgcn.image.sample.d" [Result, Arg(1), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleDCl "amdgcn.image.sample.d.cl" [Result, Arg(1), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleB "amdgcn.image.sample.b" [Result, Arg(1), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleBCl "amdgcn.image.sample.b.cl" [Result, Arg(1), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleC "amdgcn.image.sample.c" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCLz "amdgcn.image.sample.c.lz" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCCl "amdgcn.image.sample.c.cl" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCL "amdgcn.image.sample.c.l" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCD "amdgcn.image.sample.c.d" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCDCl "amdgcn.image.sample.c.d.cl" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCB "amdgcn.image.sample.c.b" [Result, Arg(1), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCBCl "amdgcn.image.sample.c.b.cl" [Result, Arg(1), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleO "amdgcn.image.sample.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleLzO "amdgcn.image.sample.lz.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleClO "amdgcn.image.sample.cl.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleLO "amdgcn.image.sample.l.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleDO "amdgcn.image.sample.d.o" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleDClO "amdgcn.image.sample.d.cl.o" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleBO "amdgcn.image.sample.b.o" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleBClO "amdgcn.image.sample.b.cl.o" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCO "amdgcn.image.sample.c.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCLzO "amdgcn.image.sample.c.lz.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCClO "amdgcn.image.sample.c.cl.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCLO "amdgcn.image.sample.c.l.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCDO "amdgcn.image.sample.c.d.o" [Result, Arg(3), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCDClO "amdgcn.image.sample.c.d.cl.o" [Result, Arg(3), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCBO "amdgcn.image.sample.c.b.o" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageSampleCBClO "amdgcn.image.sample.c.b.cl.o" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4 "amdgcn.image.gather4" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4Lz "amdgcn.image.gather4.lz" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4Cl "amdgcn.image.gather4.cl" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4L "amdgcn.image.gather4.l" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4B "amdgcn.image.gather4.b" [Result, Arg(1), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4BCl "amdgcn.image.gather4.b.cl" [Result, Arg(1), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4C "amdgcn.image.gather4.c" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CLz "amdgcn.image.gather4.c.lz" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CCl "amdgcn.image.gather4.c.cl" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CL "amdgcn.image.gather4.c.l" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CB "amdgcn.image.gather4.c.b" [Result, Arg(1), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CBCl "amdgcn.image.gather4.c.b.cl" [Result, Arg(1), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4O "amdgcn.image.gather4.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4LzO "amdgcn.image.gather4.lz.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4ClO "amdgcn.image.gather4.cl.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4LO "amdgcn.image.gather4.l.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4BO "amdgcn.image.gather4.b.o" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4BClO "amdgcn.image.gather4.b.cl.o" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CO "amdgcn.image.gather4.c.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CLzO "amdgcn.image.gather4.c.lz.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CClO "amdgcn.image.gather4.c.cl.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CLO "amdgcn.image.gather4.c.l.o" [Result, Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CBO "amdgcn.image.gather4.c.b.o" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGather4CBClO "amdgcn.image.gather4.c.b.cl.o" [Result, Arg(2), Arg(-6), Arg(-5), Arg(-4)] READS,
+    ImageGetlod "amdgcn.image.getlod" [Result, Arg(-6), Arg(-5), Arg(-4)] PURE,
+    ImageAtomicSwap "amdgcn.image.atomic.swap" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicCmpswap "amdgcn.image.atomic.cmpswap" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicAdd "amdgcn.image.atomic.add" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicSub "amdgcn.image.atomic.sub" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicSmin "amdgcn.image.atomic.smin" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicUmin "amdgcn.image.atomic.umin" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicSmax "amdgcn.image.atomic.smax" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicUmax "amdgcn.image.atomic.umax" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicAnd "amdgcn.image.atomic.and" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicOr "amdgcn.image.atomic.or" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicXor "amdgcn.image.atomic.xor" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicInc "amdgcn.image.atomic.inc" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicDec "amdgcn.image.atomic.dec" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicFmin "amdgcn.image.atomic.fmin" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
+    ImageAtomicFmax "amdgcn.image.atomic.fmax" [Result, Arg(-4), Arg(-3)] READS | WRITES | DIVERGENT,
 }
 
 impl Intrinsic {
@@ -311,6 +459,45 @@ impl Intrinsic {
 
     pub const fn is_always_uniform(self) -> bool {
         self.has(UNIFORM)
+    }
+
+    const fn is_between(self, first: Self, last: Self) -> bool {
+        self as u16 >= first as u16 && self as u16 <= last as u16
+    }
+
+    /// Whether the variant is an [`ImageDim`].
+    pub const fn is_image_operation(self) -> bool {
+        self.is_between(Self::ImageLoad, Self::ImageAtomicFmax)
+    }
+
+    /// An image operation whose resource is followed by a sampler.
+    pub const fn takes_sampler(self) -> bool {
+        self.is_between(Self::ImageSample, Self::ImageGetlod)
+    }
+
+    /// Reaches memory through a buffer's or an image's descriptor.
+    pub const fn is_resource_access(self) -> bool {
+        self.is_between(Self::SBufferLoad, Self::ImageAtomicFmax)
+    }
+
+    /// The operation with which a wave reduction takes in each lane.
+    pub const fn wave_reduction(self) -> Option<AtomicOp> {
+        Some(match self {
+            Self::WaveReduceAdd => AtomicOp::Add,
+            Self::WaveReduceSub => AtomicOp::Sub,
+            Self::WaveReduceAnd => AtomicOp::And,
+            Self::WaveReduceOr => AtomicOp::Or,
+            Self::WaveReduceXor => AtomicOp::Xor,
+            Self::WaveReduceMax => AtomicOp::Max,
+            Self::WaveReduceMin => AtomicOp::Min,
+            Self::WaveReduceUmax => AtomicOp::UMax,
+            Self::WaveReduceUmin => AtomicOp::UMin,
+            Self::WaveReduceFadd => AtomicOp::FAdd,
+            Self::WaveReduceFsub => AtomicOp::FSub,
+            Self::WaveReduceFmax => AtomicOp::FMax,
+            Self::WaveReduceFmin => AtomicOp::FMin,
+            _ => return None,
+        })
     }
 }
 

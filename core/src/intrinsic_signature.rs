@@ -42,6 +42,7 @@ const F16: Rule = Is(Type::F16);
 const F32: Rule = Is(Type::F32);
 const V2F16: Rule = Is(Type::F16.vector(2));
 const V2I16: Rule = Is(Type::I16.vector(2));
+const V2F32: Rule = Is(Type::F32.vector(2));
 const V4I32: Rule = Is(Type::I32.vector(4));
 const FLAT_POINTER: Rule = Is(Type::pointer(AddressSpace::FLAT));
 const CONSTANT_POINTER: Rule = Is(Type::pointer(AddressSpace::CONSTANT));
@@ -51,8 +52,9 @@ const NUMBER: Rule = Immediate(Type::I32);
 
 /// How many coordinates each [`ImageDim`](crate::ImageDim) takes.
 const IMAGE_COORDINATES: [usize; 8] = [1, 2, 3, 3, 2, 3, 3, 4];
+/// And how many of those have gradients.
+const IMAGE_AXES: [usize; 8] = [1, 2, 3, 2, 1, 2, 2, 2];
 
-/// For an image operation, the signature with a single coordinate.
 fn rules(intrinsic: Intrinsic) -> &'static [Rule] {
     use Intrinsic::*;
     match intrinsic {
@@ -79,6 +81,10 @@ fn rules(intrinsic: Intrinsic) -> &'static [Rule] {
         ReadCycleCounter | ReadSteadyCounter | DispatchId | SMemtime | SMemrealtime | SGetpc => &[I64],
         StackSave => &[Pointer],
         StackRestore => &[VOID, Pointer],
+        ReturnAddress => &[OtherPointer, NUMBER],
+        GetFpMode | GetRounding => &[I32],
+        VaStart => &[VOID, Pointer],
+        VaCopy => &[VOID, Pointer, Pointer],
         IncomingArguments | OutgoingArguments | SharedAperture | PrivateAperture => &[Other],
 
         WorkitemIdX | WorkitemIdY | WorkitemIdZ | WorkgroupIdX | WorkgroupIdY | WorkgroupIdZ => &[I32],
@@ -108,6 +114,14 @@ fn rules(intrinsic: Intrinsic) -> &'static [Rule] {
         Fdot2F16F16 => &[F16, V2F16, V2F16, F16],
         Fdot2Bf16Bf16 => &[Element, Any, Any, Element],
         Fdot2F32Bf16 => &[F32, Any, Any, F32, FLAG],
+        QsadPkU16U8 | MqsadPkU16U8 => &[I64, I64, I32, I64],
+        MqsadU32U8 => &[V4I32, I64, I32, V4I32],
+        CvtOffF32I4 => &[F32, I32],
+        CvtF32Fp8 | CvtF32Bf8 => &[F32, I32, NUMBER],
+        CvtPkF32Fp8 | CvtPkF32Bf8 => &[V2F32, I32, FLAG],
+        CvtPkFp8F32 | CvtPkBf8F32 => &[I32, F32, F32, I32, FLAG],
+        CvtSrFp8F32 | CvtSrBf8F32 => &[I32, F32, I32, I32, NUMBER],
+        Dot4F32Fp8Fp8 | Dot4F32Fp8Bf8 | Dot4F32Bf8Fp8 | Dot4F32Bf8Bf8 => &[F32, I32, I32, F32],
 
         ReadFirstLane | Permlane64 => &[Any, Any],
         ReadLane => &[Any, Any, I32],
@@ -121,6 +135,15 @@ fn rules(intrinsic: Intrinsic) -> &'static [Rule] {
         MovDpp => &[Any, Any, NUMBER, NUMBER, NUMBER, FLAG],
         MovDpp8 => &[Any, Any, NUMBER],
         DsSwizzle => &[I32, I32, NUMBER],
+        Permlane16Var | Permlanex16Var => &[I32, I32, I32, I32, FLAG, FLAG],
+        WaveShuffle => &[Any, Any, I32],
+        WqmVote => &[I1, I1],
+        SWqm | SQuadmask => &[Int, Int],
+        SBitreplicate => &[I64, I32],
+        WaveReduceAdd | WaveReduceSub | WaveReduceAnd | WaveReduceOr | WaveReduceXor => &[Int, Int, NUMBER],
+        WaveReduceMax | WaveReduceMin | WaveReduceUmax | WaveReduceUmin => &[Int, Int, NUMBER],
+        WaveReduceFadd | WaveReduceFsub | WaveReduceFmax | WaveReduceFmin => &[Float, Float, NUMBER],
+        DsAppend | DsConsume => &[I32, Pointer, FLAG],
         WmmaF32F16 | WmmaF32Bf16 => &[Float, Other, Other, Float],
         WmmaF16F16 | WmmaBf16Bf16 => &[Any, Other, Other, Any, FLAG],
         WmmaI32Iu8 | WmmaI32Iu4 => &[Int, FLAG, OtherInt, FLAG, OtherInt, Int, FLAG],
@@ -130,6 +153,13 @@ fn rules(intrinsic: Intrinsic) -> &'static [Rule] {
         SSendmsg | SSendmsghalt | SSetreg => &[VOID, NUMBER, I32],
         SNop | SSetprio => &[VOID, Immediate(Type::I16)],
         SGetreg => &[I32, NUMBER],
+        SSethalt | SIncperflevel | SDecperflevel | SBarrierSignal => &[VOID, NUMBER],
+        STtracedata | DsGwsSemaV | DsGwsSemaP | DsGwsSemaReleaseAll => &[VOID, I32],
+        DsGwsInit | DsGwsBarrier | DsGwsSemaBr => &[VOID, I32, I32],
+        STtracedataImm | SBarrierWait | SWaitLoadcnt | SWaitStorecnt | SWaitSamplecnt => &[VOID, Immediate(Type::I16)],
+        SWaitBvhcnt | SWaitExpcnt | SWaitDscnt | SWaitKmcnt => &[VOID, Immediate(Type::I16)],
+        SGetWaveidInWorkgroup => &[I32],
+        SSendmsgRtn => &[Int, NUMBER],
 
         MakeBufferRsrc => &[OtherPointer, Pointer, I16, OtherInt, I32],
         SBufferLoad => &[Any, V4I32, I32, NUMBER],
@@ -149,14 +179,43 @@ fn rules(intrinsic: Intrinsic) -> &'static [Rule] {
         StructBufferStore | StructBufferStoreFormat => &[VOID, Any, V4I32, I32, I32, I32, NUMBER],
         StructBufferAtomicCmpswap => &[Any, Any, Any, V4I32, I32, I32, I32, NUMBER],
         StructBufferAtomic => &[Any, Any, V4I32, I32, I32, I32, NUMBER],
-
-        ImageLoad | ImageGetResInfo => &[Other, NUMBER, Int, OtherInt, NUMBER, NUMBER],
-        ImageLoadMip => &[Other, NUMBER, Int, Int, OtherInt, NUMBER, NUMBER],
-        ImageStore => &[VOID, OtherFloat, NUMBER, Int, OtherInt, NUMBER, NUMBER],
-        ImageStoreMip => &[VOID, OtherFloat, NUMBER, Int, Int, OtherInt, NUMBER, NUMBER],
-        ImageSample | ImageSampleLz => &[Other, NUMBER, Float, OtherInt, V4I32, FLAG, NUMBER, NUMBER],
-        ImageSampleL => &[Other, NUMBER, Float, Float, OtherInt, V4I32, FLAG, NUMBER, NUMBER],
+        RawPtrAtomicBufferLoad => &[Any, RESOURCE, I32, I32, NUMBER],
+        StructPtrAtomicBufferLoad => &[Any, RESOURCE, I32, I32, I32, NUMBER],
+        RawAtomicBufferLoad => &[Any, V4I32, I32, I32, NUMBER],
+        StructAtomicBufferLoad => &[Any, V4I32, I32, I32, I32, NUMBER],
+        RawPtrTbufferLoad => &[Any, RESOURCE, I32, I32, NUMBER, NUMBER],
+        StructPtrTbufferLoad => &[Any, RESOURCE, I32, I32, I32, NUMBER, NUMBER],
+        RawTbufferLoad => &[Any, V4I32, I32, I32, NUMBER, NUMBER],
+        StructTbufferLoad => &[Any, V4I32, I32, I32, I32, NUMBER, NUMBER],
+        RawPtrTbufferStore => &[VOID, Any, RESOURCE, I32, I32, NUMBER, NUMBER],
+        StructPtrTbufferStore => &[VOID, Any, RESOURCE, I32, I32, I32, NUMBER, NUMBER],
+        RawTbufferStore => &[VOID, Any, V4I32, I32, I32, NUMBER, NUMBER],
+        StructTbufferStore => &[VOID, Any, V4I32, I32, I32, I32, NUMBER, NUMBER],
+        _ => unreachable!("the signature of llvm.{} follows from its name", intrinsic.name()),
     }
+}
+
+/// Each word of an image operation's name adds arguments, in a fixed order.
+fn image_rules(intrinsic: Intrinsic, dim: usize) -> SmallVec<[Rule; 16]> {
+    let has = |word: &str| usize::from(intrinsic.name().split('.').any(|it| it == word));
+    let (is_atomic, is_sampled) = (has("atomic"), usize::from(intrinsic.takes_sampler()));
+    let level = has("mip") + has("l") + has("cl");
+    let coordinates = if intrinsic == Intrinsic::ImageGetResInfo { 1 } else { IMAGE_COORDINATES[dim] + level };
+    let runs = [
+        (if has("store") == 1 { VOID } else { Other }, 1),
+        (OtherFloat, has("store") + is_atomic + has("cmpswap")),
+        (NUMBER, 1 - is_atomic),
+        (I32, has("o")),
+        (OtherFloat, has("b")),
+        (F32, has("c")),
+        (OtherFloat, has("d") * 2 * IMAGE_AXES[dim]),
+        (if is_sampled == 1 { Float } else { Int }, coordinates),
+        (OtherInt, 1),
+        (V4I32, is_sampled),
+        (FLAG, is_sampled),
+        (NUMBER, 2),
+    ];
+    runs.into_iter().flat_map(|(rule, count)| std::iter::repeat_n(rule, count)).collect()
 }
 
 impl Rule {
@@ -208,11 +267,6 @@ impl Rule {
 }
 
 impl Intrinsic {
-    /// Whether the variant is an [`ImageDim`](crate::ImageDim).
-    pub fn is_image_operation(self) -> bool {
-        self.name().starts_with("amdgcn.image.")
-    }
-
     /// Whether the variant is an [`AtomicOp`](crate::AtomicOp).
     pub fn is_buffer_atomic(self) -> bool {
         self.name().ends_with("buffer.atomic")
@@ -220,12 +274,10 @@ impl Intrinsic {
 
     /// Says what is wrong with the result or the arguments of `call`, a row of this intrinsic.
     pub fn check_call(self, function: &Function, call: Value, types: &TypeTable) -> Result<(), String> {
-        let mut rules = SmallVec::<[Rule; 16]>::from_slice(rules(self));
-        if self.is_image_operation() && self != Self::ImageGetResInfo {
-            let first = rules.iter().position(|rule| rule.binds()).unwrap_or(0);
-            let coordinates = IMAGE_COORDINATES[usize::from(Self::from_imm(function.imm(call)).1)];
-            rules.insert_many(first, std::iter::repeat_n(rules[first], coordinates - 1));
-        }
+        let rules = match self.is_image_operation() {
+            true => image_rules(self, Self::from_imm(function.imm(call)).1.into()),
+            false => SmallVec::from_slice(rules(self)),
+        };
         let (wanted, given) = (rules.len() - 1, function.operand_count(call));
         if wanted != given {
             return Err(format!("takes {wanted} argument{}, not {given}", if wanted == 1 { "" } else { "s" }));

@@ -9,6 +9,7 @@ mod kernel_abi;
 mod llvm_tools;
 mod loops;
 mod objects;
+mod operations;
 mod run;
 mod sandbox;
 mod selection;

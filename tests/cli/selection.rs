@@ -6,22 +6,24 @@ use crate::sandbox::Sandbox;
 const CHIPS: [&str; 3] = ["gfx1010", "gfx1030", "gfx1100"];
 
 /// A sandbox whose `k.ll` is a kernel on one buffer `%p`, with `%id` and `%own`, the address of its lane's dword.
-fn kernel(body: &str) -> Sandbox {
+/// What follows a line of dashes in the body goes after the kernel.
+pub fn kernel(body: &str) -> Sandbox {
+    let (body, rest) = body.split_once("---\n").unwrap_or((body, ""));
     let sandbox = Sandbox::new();
     let head = "define amdgpu_kernel void @k(ptr addrspace(1) %p) {
         %id = call i32 @llvm.amdgcn.workitem.id.x()
         %own = getelementptr i32, ptr addrspace(1) %p, i32 %id";
-    sandbox.write("k.ll", &format!("{head}\n{body}\nret void\n}}\n"));
+    sandbox.write("k.ll", &format!("{head}\n{body}\nret void\n}}\n{rest}"));
     sandbox
 }
 
-fn run(sandbox: &Sandbox, chip: &str, wave: u32, lanes: u32, buffer: &str) -> String {
+pub fn run(sandbox: &Sandbox, chip: &str, wave: u32, lanes: u32, buffer: &str) -> String {
     sandbox.ok(&format!("compile k.ll --mcpu {chip} --wave {wave} --verify -o k.hsaco"));
     let printed = sandbox.ok(&format!("run k.hsaco --grid {lanes} --block {lanes} --arg {buffer}"));
     printed.trim_start_matches("arg 0: ").trim_end().into()
 }
 
-fn assert_everywhere(body: &str, buffer: &str, expected: &str) {
+pub fn assert_everywhere(body: &str, buffer: &str, expected: &str) {
     let sandbox = kernel(body);
     for (chip, wave) in CHIPS.into_iter().flat_map(|chip| [(chip, 32), (chip, 64)]) {
         assert_eq!(run(&sandbox, chip, wave, 4, buffer), expected, "{chip}, wave{wave}");

@@ -6,11 +6,11 @@ use crate::bench::compile;
 fn each_refusal_names_its_construct_and_place() {
     for (instruction, construct) in [
         ("%v = load volatile i32, ptr addrspace(2) null", "address space 2"),
-        ("%v = load volatile ptr addrspace(7), ptr %p", "ptr addrspace(7)"),
+        ("call void @llvm.memset.p7.i32(ptr addrspace(7) null, i8 0, i32 400, i1 true)", "address space 7"),
         ("%v = load volatile [100000 x i32], ptr %p", "registers"),
         ("%v = load atomic i128, ptr %p monotonic, align 16", "atomic access to i128"),
         ("%v = call double @llvm.sin.f64(double %x)\nstore double %v, ptr %p", "llvm.sin on double"),
-        ("call void (i32, ...) %p(i32 1, i32 2)", "variadic"),
+        ("call void (i32, ...) %p(i32 1, ptr byval(i32) %p)", "byval"),
     ] {
         let text = format!("define amdgpu_kernel void @test(ptr %p, double %x) {{\n{instruction}\nret void\n}}");
         let error = compile(&text, "gfx1030").expect_err(instruction);

@@ -21,6 +21,7 @@ mod program;
 mod samples;
 mod setup;
 mod wave;
+mod wave_masks;
 
 use comber_core::Module;
 

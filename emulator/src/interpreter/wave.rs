@@ -1,11 +1,12 @@
 //! The intrinsics through which the lanes of a wave see each other.
 
-use comber_core::{Flags, FloatPredicate, IntPredicate, Intrinsic};
+use comber_core::{AtomicOp, Flags, FloatPredicate, IntPredicate, Intrinsic};
 use dashu_int::ops::BitTest;
 use smallvec::smallvec;
 
 use super::datum::{Datum, Scalar, ones, scalar_types};
 use super::evaluate::Operation;
+use super::wave_masks::{reduce, regroup_mask};
 use super::{integer, unsupported};
 use crate::Fault;
 
@@ -69,7 +70,20 @@ impl<'a> Wave<'a> {
                 let value = sender.map_or(Scalar::default(), |(_, sender)| sender.scalar(1).clone());
                 (smallvec![value.depending_on(self.active().map(|(_, sender)| sender.scalar(0)), own.ty.bits())], 0..0)
             }
-            _ => return Err(unsupported(format_args!("`llvm.{}`", intrinsic.name()))),
+            WaveShuffle => (read(number(1) % self.lanes.len(), 0), 1..2),
+            SWqm | SQuadmask | SBitreplicate => {
+                (smallvec![regroup_mask(intrinsic, own.scalar(0), own.ty.bits())], 0..0)
+            }
+            WqmVote => {
+                let quad = self.active().filter(|(other, _)| other / 4 == lane / 4);
+                (smallvec![reduce(AtomicOp::Or, quad.map(|(_, voter)| voter))?], 0..0)
+            }
+            _ => {
+                let op = intrinsic
+                    .wave_reduction()
+                    .ok_or_else(|| unsupported(format_args!("`llvm.{}`", intrinsic.name())))?;
+                (smallvec![reduce(op, self.active().map(|(_, operation)| operation))?], 0..0)
+            }
         };
         let selected = |scalar: Scalar| {
             scalar.depending_on(selectors.clone().map(|index| own.scalar(index)), own.ty.element_bits())

@@ -90,6 +90,10 @@ impl Emitter {
             }
             _ => self.site_signature(site),
         };
+        let mut variable_params = site.params.iter().skip(site.fixed_count.unwrap_or(usize::MAX));
+        if variable_params.any(|param| param.flags.contains(ParamFlags::BY_VAL)) {
+            return Err(self.error("a byval argument among the variable ones is not supported"));
+        }
         site.arguments.insert(0, callee);
         Ok(self.emit(Opcode::Call, site.result.ty, &site.arguments, signature.0, flags))
     }

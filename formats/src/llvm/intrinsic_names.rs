@@ -64,15 +64,17 @@ fn special(name: &str) -> Option<Lowering> {
         | "var.annotation"
         | "pseudoprobe"
         | "fake.use"
+        | "va_end"
         | "amdgcn.unreachable" => Lowering::Dropped,
         "expect"
         | "expect.with.probability"
         | "launder.invariant.group"
         | "strip.invariant.group"
         | "ssa.copy"
+        | "amdgcn.softwqm"
         | "annotation"
         | "ptr.annotation" => Lowering::Identity,
-        "allow.runtime.check" | "allow.ubsan.check" => Lowering::True,
+        "allow.runtime.check" | "allow.ubsan.check" | "amdgcn.live.mask" | "amdgcn.ps.live" => Lowering::True,
         "read_register" => Lowering::ReadRegister,
         "objectsize" => Lowering::ObjectSize,
         "rint" | "nearbyint" => Lowering::Opcode(Opcode::RoundEven),
@@ -91,6 +93,8 @@ fn special(name: &str) -> Option<Lowering> {
         "amdgcn.ds.fadd" | "amdgcn.global.atomic.fadd" | "amdgcn.flat.atomic.fadd" => Lowering::Atomic(AtomicOp::FAdd),
         "amdgcn.ds.fmin" | "amdgcn.global.atomic.fmin" | "amdgcn.flat.atomic.fmin" => Lowering::Atomic(AtomicOp::FMin),
         "amdgcn.ds.fmax" | "amdgcn.global.atomic.fmax" | "amdgcn.flat.atomic.fmax" => Lowering::Atomic(AtomicOp::FMax),
+        "amdgcn.global.atomic.fmin.num" | "amdgcn.flat.atomic.fmin.num" => Lowering::Atomic(AtomicOp::FMin),
+        "amdgcn.global.atomic.fmax.num" | "amdgcn.flat.atomic.fmax.num" => Lowering::Atomic(AtomicOp::FMax),
         _ => return None,
     })
 }

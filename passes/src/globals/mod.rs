@@ -1,5 +1,6 @@
 //! Passes over a module's symbols: dropping the unused ones, and finding the variables that nothing writes.
 
+pub mod constructors;
 mod reach;
 
 pub use reach::{Reach, visit_references};

@@ -61,6 +61,7 @@ passes! {
     LoopReduce ["loop-reduce"] PerFunction(crate::memory::loop_reduce::run, &[Phi]),
     LoopRotate ["loop-rotate"] PerFunction(crate::loops::rotate::run, &[CondBr]),
     LoopUnroll ["loop-unroll"] PerFunction(crate::loops::unroll::run, &[CondBr, Switch]),
+    LowerConstructors ["amdgpu-lower-ctor-dtor"] WholeModule(crate::globals::constructors::run),
     PromoteAlloca ["amdgpu-promote-alloca"] PerFunction(crate::sroa::promote_indexed, &[Alloca]),
     Sccp ["sccp"] PerFunction(crate::sccp::run, &[]),
     SeparateConstOffset ["separate-const-offset-from-gep", "separate-const-offset"]

@@ -33,7 +33,7 @@ fn optimise_function(worker: &mut Worker<'_>, level: Level) -> Result<()> {
 }
 
 pub fn prepare(runner: &mut Runner<'_>, level: Level) -> Result<()> {
-    runner.run(&[AlwaysInline, GlobalDce])?;
+    runner.run(&[LowerConstructors, AlwaysInline, GlobalDce])?;
     if level == Level::O0 { Ok(()) } else { runner.run_on_all(&prepare_function) }
 }
 

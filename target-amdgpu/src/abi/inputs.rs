@@ -20,6 +20,9 @@ pub fn used_by(function: &Function, is_kernel: bool) -> Inputs {
             Opcode::AddrSpaceCast if function.ty(function.operand(row, 0)).address_space() == AddressSpace::PRIVATE => {
                 used |= Inputs::FLAT_SCRATCH_INIT;
             }
+            Opcode::Alloca if function.ty(row).address_space() == AddressSpace::FLAT => {
+                used |= Inputs::FLAT_SCRATCH_INIT
+            }
             _ => {}
         }
     }
@@ -38,6 +41,8 @@ fn read_by(intrinsic: Intrinsic, is_kernel: bool) -> Inputs {
         Intrinsic::DispatchId => Inputs::DISPATCH_ID,
         Intrinsic::QueuePtr => Inputs::QUEUE_PTR,
         Intrinsic::ImplicitArgPtr => Inputs::IMPLICIT_ARG_PTR,
+        // Variable arguments are on the stack, behind a flat pointer.
+        Intrinsic::VaStart => Inputs::FLAT_SCRATCH_INIT,
         Intrinsic::KernargSegmentPtr if is_kernel => Inputs::KERNARG_PTR,
         _ => Inputs::empty(),
     }

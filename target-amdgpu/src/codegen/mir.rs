@@ -146,7 +146,7 @@ impl Inst {
     pub fn tied_slot(&self) -> Option<usize> {
         self.constraints.contains(Constraints::TIED).then(|| match self.machine.op.info().format {
             Format::Vop3p => FIRST_SOURCE + 2,
-            Format::Mubuf => FIRST_SOURCE + 1,
+            Format::Mubuf | Format::Mimg => FIRST_SOURCE + 1,
             _ => TIED_SOURCE,
         })
     }

@@ -14,6 +14,7 @@ mod liveness;
 mod mask_ops;
 mod mir;
 mod pair_lds;
+mod per_wave;
 mod prologue;
 mod register_set;
 mod scalar_alloc;
@@ -69,10 +70,15 @@ pub fn generate(
     stage_done: &mut dyn FnMut(&'static str) -> Result<()>,
 ) -> Result<FunctionCode> {
     scalar_operands::make_uniform(&mut function.body, context.target.wave, arena);
-    shape::shape(&mut function.body, arena);
-    stage_done("shape")?;
-    let mut layout = Layout::new(&function.body, arena);
-    let mut uniformity = Uniformity::new(&mut function.body, &layout, function.scalar_params, arena);
+    let (mut layout, mut uniformity) = loop {
+        shape::shape(&mut function.body, arena);
+        stage_done("shape")?;
+        let layout = Layout::new(&function.body, arena);
+        let uniformity = Uniformity::new(&mut function.body, &layout, function.scalar_params, arena);
+        if !per_wave::rewrite(&mut function.body, &layout, &uniformity, context, arena) {
+            break (layout, uniformity);
+        }
+    };
     if scalar_pressure::relieve(&mut function.body, &layout, &uniformity, context, arena) {
         uniformity = Uniformity::new(&mut function.body, &layout, function.scalar_params, arena);
     }

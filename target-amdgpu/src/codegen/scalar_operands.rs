@@ -7,13 +7,15 @@ use comber_core::{Builder, Function, IntPredicate, Intrinsic, Opcode, Place, Typ
 
 use crate::target::WaveSize;
 
+type Values = smallvec::SmallVec<[Value; 8]>;
+
 pub fn make_uniform(function: &mut Function, wave: WaveSize, arena: &Bump) {
     for inst in scan::find(function, &[Opcode::Call, Opcode::Alloca], arena).values() {
         if function.opcode(function.operand(inst, 0)).is_constant() || function.block_of(inst).get().is_none() {
             continue;
         }
         match function.opcode(inst) {
-            Opcode::Call => serialise(function, inst),
+            Opcode::Call => serialise(function, inst, &[0]),
             _ => bound_size(function, inst, wave),
         }
     }
@@ -43,42 +45,67 @@ fn bound_size(function: &mut Function, alloca: Value, wave: WaveSize) {
     function.set_operand(alloca, 0, bound);
 }
 
-/// Calls the first remaining lane's callee with all the lanes that share it, until none remains.
-fn serialise(function: &mut Function, call: Value) {
-    let (before, ty, [pointer]) = (function.block_of(call), function.ty(call), function.args(call));
-    let after = function.split_block_at(call);
+/// Runs `inst` with the first remaining lane's values of the operands at `positions`, for all the lanes that share
+/// them, until none remains.
+pub fn serialise(function: &mut Function, inst: Value, positions: &[usize]) {
+    let (before, ty) = (function.block_of(inst), function.ty(inst));
+    let after = function.split_block_at(inst);
     let [header, turn, latch] = [(); 3].map(|()| function.add_block());
     function.at(Place::End(before)).br(header);
 
-    let mut builder = Builder { place: Place::End(header), position: function.position(call), function };
-    let callee = first_lanes_pointer(&mut builder, pointer);
-    let is_served = builder.icmp(IntPredicate::EQ, pointer, callee);
+    let uniform = function.duplicate(inst);
+    let mut builder = Builder { place: Place::End(header), position: function.position(inst), function };
+    let mut is_served = None;
+    for &position in positions {
+        let operand = builder.function.operand(inst, position);
+        let first_lanes = map_dwords(&mut builder, &[operand], &mut |builder, dwords| {
+            let first = builder.intrinsic(Intrinsic::ReadFirstLane, Type::I32, dwords);
+            let agrees = builder.icmp(IntPredicate::EQ, dwords[0], first);
+            is_served = Some(is_served.map_or(agrees, |so_far| builder.binary(Opcode::And, so_far, agrees)));
+            first
+        });
+        builder.function.set_operand(uniform, position, first_lanes);
+    }
+    let is_served = is_served.expect("there is an operand to agree on");
     builder.cond_br(is_served, turn, latch);
 
     builder.place = Place::End(turn);
-    let uniform_call = builder.function.duplicate(call);
-    builder.function.set_operand(uniform_call, 0, callee);
-    builder.attach(uniform_call);
+    builder.attach(uniform);
     builder.br(latch);
 
     builder.place = Place::End(latch);
     builder.cond_br(is_served, after, header);
     if ty == Type::VOID {
-        return function.remove(call);
+        return function.remove(inst);
     }
     let unserved = builder.function.make_poison(ty);
-    let result = builder.phi(ty, &[uniform_call, unserved], &[turn, header]);
-    function.replace(call, result);
+    let result = builder.phi(ty, &[uniform, unserved], &[turn, header]);
+    function.replace(inst, result);
 }
 
-fn first_lanes_pointer(builder: &mut Builder<'_>, pointer: Value) -> Value {
-    let address = builder.cast(Opcode::PtrToInt, pointer, Type::I64);
-    let words = builder.cast(Opcode::Bitcast, address, Type::I32.vector(2));
-    let words = [0, 1].map(|index| {
-        let word = builder.extract_element(words, index);
-        builder.intrinsic(Intrinsic::ReadFirstLane, Type::I32, &[word])
-    });
-    let words = builder.build_vector(&words);
-    let address = builder.cast(Opcode::Bitcast, words, Type::I64);
-    builder.cast(Opcode::IntToPtr, address, builder.function.ty(pointer))
+/// A value like `values`, each of whose dwords is made from the same dword of each of them.
+pub fn map_dwords(
+    builder: &mut Builder<'_>,
+    values: &[Value],
+    make: &mut dyn FnMut(&mut Builder<'_>, &[Value]) -> Value,
+) -> Value {
+    let ty = builder.function.ty(values[0]);
+    let words = if ty.dwords() == 1 { Type::I32 } else { Type::I32.vector(ty.dwords()) };
+    // Selection takes a bitcast between any two types of one size, pointers included.
+    let cast = |builder: &mut Builder<'_>, value, to| {
+        if ty == words { value } else { builder.cast(Opcode::Bitcast, value, to) }
+    };
+    let values: Values = values.iter().map(|&value| cast(builder, value, words)).collect();
+    if words == Type::I32 {
+        let made = make(builder, &values);
+        return cast(builder, made, ty);
+    }
+    let made: Values = (0..ty.dwords())
+        .map(|index| {
+            let dwords: Values = values.iter().map(|&value| builder.extract_element(value, index)).collect();
+            make(builder, &dwords)
+        })
+        .collect();
+    let whole = builder.build_vector(&made);
+    cast(builder, whole, ty)
 }

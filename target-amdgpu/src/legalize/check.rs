@@ -172,8 +172,9 @@ fn is_legal_intrinsic(intrinsic: Intrinsic, result: Type) -> bool {
     let name = intrinsic.name();
     let is_known = match intrinsic {
         Trap | DebugTrap | ReadCycleCounter | ReadSteadyCounter | StackSave | StackRestore => true,
+        ReturnAddress | GetFpMode | GetRounding => true,
         WavefrontSize | GroupStaticSize | IsShared | IsPrivate | RsqClamp | FdivFast | MakeBufferRsrc => false,
-        _ => name.starts_with("comber.") || name.starts_with("amdgcn.") && !name.contains(".ptr.buffer."),
+        _ => name.starts_with("comber.") || name.starts_with("amdgcn.") && !name.contains(".ptr."),
     };
     is_known && (result == Type::VOID || is_operand(result) || intrinsic == DivScale)
 }

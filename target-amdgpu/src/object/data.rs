@@ -78,7 +78,7 @@ fn describe<'a>(globals: &Globals, id: GlobalId, variable: &'a Variable) -> Devi
 fn unsupported(globals: &Globals, variable: &DeviceVariable<'_>) -> Option<String> {
     const MAX_ALIGN: u64 = 1 << 24;
     if matches!(&*globals[variable.id].name, "llvm.global_ctors" | "llvm.global_dtors") {
-        return Some("asks for code to run at load or unload, which is not supported".into());
+        return Some("lists something other than a function, or its kernel exists already".into());
     }
     if variable.align > MAX_ALIGN {
         return Some(format!("is aligned to {} bytes; the limit is {MAX_ALIGN}", variable.align));

@@ -10,7 +10,7 @@ impl Generator<'_> {
         self.function.wants_uniform = self.choices.chance(15);
         let (value, other) = (self.clean_variable(Type::I32), self.clean_variable(Type::I32));
         let (lane, no) = (word(self.choices.below(32)), Value::new(Type::I1, "false"));
-        let result = match self.choices.below(14) {
+        let result = match self.choices.below(15) {
             0..=2 => {
                 let condition = self.clean_variable(Type::I1);
                 let mask = self.intrinsic("amdgcn.ballot.i64", Type::I64, &[&condition]);
@@ -23,6 +23,15 @@ impl Generator<'_> {
                 Value { is_uniform: true, ..self.overloaded("amdgcn.readfirstlane", &[&value]) }
             }
             6 => self.overloaded("amdgcn.readlane", &[&value, &lane]).tainted_if(true),
+            13 => {
+                let name = self.choices.pick(&["add", "sub", "and", "or", "xor", "max", "min", "umax", "umin"]);
+                let ty = self.choices.pick(&[Type::I32, Type::I32, Type::I64]);
+                let value = self.clean_variable(ty);
+                Value {
+                    is_uniform: true,
+                    ..self.overloaded(&format!("amdgcn.wave.reduce.{name}"), &[&value, &word(0)])
+                }
+            }
             10 => {
                 let (written, lane) = (self.agreed_number(1000), self.agreed_number(32));
                 self.overloaded("amdgcn.writelane", &[&written, &lane, &other]).divergent()

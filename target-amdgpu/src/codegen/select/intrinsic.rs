@@ -1,20 +1,12 @@
-//! The target's intrinsics for arithmetic, lanes and machine state.
+//! Sorts the target's intrinsics by their kind, and selects those that are arithmetic.
 
-use comber_core::{FloatPredicate, IntPredicate, Intrinsic, Result, Type, Value};
+use comber_core::{Intrinsic, Opcode, Result, Type, Value};
 use smallvec::SmallVec;
 
-use super::value::{Part, Val};
+use super::value::Val;
 use super::{Selector, patterns};
-use crate::codegen::mir::{Constraints, Effect};
-use crate::isa::{Dpp16, Encoding, InstFlags, MachineInst, Op, Operand};
-use crate::target::Generation;
-
-const TRAP_ABORT: i32 = 2;
-const TRAP_DEBUG: i32 = 3;
-/// The message that asks for the constant-rate clock.
-const GET_REAL_TIME: u16 = 131;
-/// `hwreg(HW_REG_SHADER_CYCLES, 0, 20)`.
-const SHADER_CYCLES: i32 = 29 | 19 << 11;
+use crate::codegen::mir::Constraints;
+use crate::isa::{InstFlags, MachineInst, Op};
 
 impl Selector<'_, '_> {
     pub(super) fn intrinsic(&mut self, inst: Value) -> Result<()> {
@@ -37,8 +29,13 @@ impl Selector<'_, '_> {
         Ok(())
     }
 
+    #[inline]
+    pub(super) fn has(&self, op: Op) -> bool {
+        op.exists_on(self.target.chip)
+    }
+
     pub(super) fn require(&self, inst: Value, op: Op) -> Result<Op> {
-        if op.exists_on(self.target.chip) { Ok(op) } else { Err(self.unsupported_intrinsic(inst)) }
+        if self.has(op) { Ok(op) } else { Err(self.unsupported_intrinsic(inst)) }
     }
 
     pub(super) fn unsupported_intrinsic(&self, inst: Value) -> comber_core::Error {
@@ -53,7 +50,7 @@ impl Selector<'_, '_> {
             .ok_or_else(|| self.unsupported(inst, format_args!("a variable as argument {}", index + 1)))
     }
 
-    fn argument(&self, inst: Value, index: usize) -> Val {
+    pub(super) fn argument(&self, inst: Value, index: usize) -> Val {
         self.val(self.function.operand(inst, index))
     }
 
@@ -77,12 +74,22 @@ impl Selector<'_, '_> {
     }
 
     fn arithmetic_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Option<Val>> {
-        let chip = self.target.chip;
-        let or_mixed = |signed: Op, mixed: Op| if signed.exists_on(chip) { (signed, 0) } else { (mixed, 0b11) };
+        let or_mixed = |signed: Op, mixed: Op| if self.has(signed) { (signed, 0) } else { (mixed, 0b11) };
         let ((op, signs), arguments) = match intrinsic {
             Intrinsic::DivFmas => {
                 let sources = self.function.args::<3>(inst).map(|source| self.float(source));
                 return Ok(Some(self.div_fmas(sources, self.argument(inst, 3), self.function.ty(inst))));
+            }
+            Intrinsic::Class => {
+                let [number, classes] = self.function.args(inst);
+                let op = patterns::float(Opcode::IsFpClass, self.function.ty(number));
+                return Ok(op.map(|op| self.vector(op, &[self.float(number), self.val(classes)])));
+            }
+            Intrinsic::QsadPkU16U8 | Intrinsic::MqsadPkU16U8 => {
+                let op = if intrinsic == Intrinsic::QsadPkU16U8 { Op::v_qsad_pk_u16_u8 } else { Op::v_mqsad_pk_u16_u8 };
+                let sums = self.one_instruction(inst, op, 0..3)?;
+                self.last().constraints |= Constraints::EARLY_CLOBBER;
+                return Ok(Some(sums));
             }
             Intrinsic::Fdot2 => ((Op::v_dot2_f32_f16, 0), [0, 1, 2]),
             Intrinsic::Fdot2F32Bf16 => ((Op::v_dot2_f32_bf16, 0), [0, 1, 2]),
@@ -106,185 +113,11 @@ impl Selector<'_, '_> {
         Ok(Some(result))
     }
 
-    fn lane_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Option<Val>> {
-        let function = self.function;
-        Ok(Some(match intrinsic {
-            Intrinsic::ReadFirstLane | Intrinsic::ReadLane if !self.argument(inst, 0).is_vector() => {
-                self.argument(inst, 0)
-            }
-            Intrinsic::ReadFirstLane => self.vector(Op::v_readfirstlane_b32, &[self.argument(inst, 0)]),
-            Intrinsic::ReadLane => {
-                let lane = self.uniform_argument(inst, 1);
-                self.vector(Op::v_readlane_b32, &[self.argument(inst, 0), lane])
-            }
-            Intrinsic::WriteLane => {
-                // The instruction itself would also write a lane that is off, whose register may hold anything else.
-                let (value, lane) = (self.uniform_argument(inst, 0), self.uniform_argument(inst, 1));
-                let shift = if self.dwords(Type::I1) == 1 { Op::s_lshl_b32 } else { Op::s_lshl_b64 };
-                let only_lane = self.scalar(shift, &[Val::wide_constant(1), lane]);
-                self.vector(Op::v_cndmask_b32, &[self.argument(inst, 2), value, only_lane])
-            }
-            Intrinsic::Ballot => self.ballot(self.argument(inst, 0)),
-            Intrinsic::WaveICmp | Intrinsic::WaveFCmp => {
-                let mask = self.wave_compare(inst, intrinsic)?;
-                self.ballot(mask)
-            }
-            Intrinsic::InverseBallot => {
-                let mask = self.in_scalars(self.parts(function.operand(inst, 0)));
-                Val::of(Part::Reg(mask[0]), mask.get(1).map_or(Part::Constant(0), |&high| Part::Reg(high)))
-            }
-            Intrinsic::Permlane16 | Intrinsic::Permlanex16 => {
-                let op = if intrinsic == Intrinsic::Permlane16 { Op::v_permlane16_b32 } else { Op::v_permlanex16_b32 };
-                let controls = (self.immediate(inst, 4)? | self.immediate(inst, 5)? << 1) as u8;
-                let sources =
-                    [self.vector_argument(inst, 1), self.uniform_argument(inst, 2), self.uniform_argument(inst, 3)];
-                let result = self.vector(op, &[sources[0], sources[1], sources[2], self.argument(inst, 0)]);
-                self.last().machine.modifiers.op_sel = controls;
-                result
-            }
-            Intrinsic::Permlane64 => {
-                let source = self.vector_argument(inst, 0);
-                self.vector(self.require(inst, Op::v_permlane64_b32)?, &[source])
-            }
-            Intrinsic::UpdateDpp | Intrinsic::MovDpp | Intrinsic::MovDpp8 => self.move_across_row(inst, intrinsic)?,
-            Intrinsic::DsSwizzle | Intrinsic::DsPermute | Intrinsic::DsBpermute => {
-                let (op, registers, pattern) = match intrinsic {
-                    Intrinsic::DsSwizzle => (Op::ds_swizzle_b32, 1, self.immediate(inst, 1)? as u16),
-                    Intrinsic::DsPermute => (Op::ds_permute_b32, 2, 0),
-                    _ => (Op::ds_bpermute_b32, 2, 0),
-                };
-                let sources: SmallVec<[_; 2]> =
-                    (0..registers).map(|it| self.in_vector(self.argument(inst, it).parts[0])).collect();
-                let result = self.mir.new_vectors(1);
-                self.emit(
-                    MachineInst::new(op, &[], &[]).with_imm(pattern.into()),
-                    &[&[result], &[], &sources[..1], &sources[1..]],
-                );
-                Val::registers(result, 1)
-            }
-            _ => return Ok(None),
-        }))
-    }
-
-    fn uniform_argument(&mut self, inst: Value, index: usize) -> Val {
-        let argument = self.argument(inst, index);
-        let is_inline = argument.constant().is_some_and(|it| it <= 64);
-        if is_inline { argument } else { Part::Reg(self.in_scalar(argument.parts[0])).into() }
-    }
-
-    fn vector_argument(&mut self, inst: Value, index: usize) -> Val {
-        Part::Reg(self.in_vector(self.argument(inst, index).parts[0])).into()
-    }
-
-    fn ballot(&mut self, mask: Val) -> Val {
-        let active = self.scalar(self.masks.and, &[mask, Val::EXEC]);
-        if self.dwords(Type::I1) == 1 { Val::pair(active, 0.into()) } else { active }
-    }
-
-    fn wave_compare(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Val> {
-        const FIRST_INTEGER_PREDICATE: u32 = 32;
-        let (operands, number) = (self.function.args(inst), self.immediate(inst, 2)?);
-        let integer = number.checked_sub(FIRST_INTEGER_PREDICATE).and_then(|it| IntPredicate::ALL.get(it as usize));
-        match (intrinsic, integer) {
-            (Intrinsic::WaveFCmp, _) if number <= FloatPredicate::TRUE.to_imm() => {
-                Ok(self.compare_floats(FloatPredicate::from_imm(number), operands))
-            }
-            (Intrinsic::WaveICmp, Some(&(predicate, _))) if self.function.ty(operands[0]).bits() >= 32 => {
-                Ok(self.compare_integers(predicate, operands))
-            }
-            _ => Err(self.unsupported_intrinsic(inst)),
-        }
-    }
-
-    fn move_across_row(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Val> {
-        let first = usize::from(intrinsic == Intrinsic::UpdateDpp);
-        let (encoding, imm) = if intrinsic == Intrinsic::MovDpp8 {
-            (Encoding::Dpp8, self.immediate(inst, 1)? as i32)
-        } else {
-            let [control, rows, banks, bound] = [1, 2, 3, 4].map(|index| self.immediate(inst, first + index));
-            let controls = Dpp16 {
-                control: control? as u16,
-                row_mask: rows? as u8,
-                bank_mask: banks? as u8,
-                bound_ctrl: bound? != 0,
-            };
-            (Encoding::Dpp16, controls.to_imm())
-        };
-        let source = self.vector_argument(inst, first);
-        let result = self.vector(Op::v_mov_b32, &[source, self.argument(inst, 0)]);
-        let machine = &mut self.last().machine;
-        (machine.encoding, machine.imm) = (encoding, imm);
-        let probe =
-            MachineInst { encoding, imm, ..MachineInst::new(Op::v_mov_b32, &[Operand::vgpr(0)], &[Operand::vgpr(0)]) };
-        crate::isa::check(&[probe], &self.target)
-            .map_err(|why| self.unsupported(inst, format_args!("this DPP control ({why})")))?;
-        Ok(result)
-    }
-
-    fn state_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Option<Val>> {
-        let with_immediate = match intrinsic {
-            Intrinsic::SWaitcnt => Op::s_waitcnt,
-            Intrinsic::SSleep => Op::s_sleep,
-            Intrinsic::SNop => Op::s_nop,
-            Intrinsic::SSetprio => Op::s_setprio,
-            Intrinsic::SSendmsg | Intrinsic::SSendmsghalt => {
-                let payload = self.uniform_argument(inst, 1);
-                self.scalar_into(Part::Fixed(Operand::M0).into(), Op::s_mov_b32, &[payload]);
-                self.last().constraints |= Constraints::GLUED;
-                if intrinsic == Intrinsic::SSendmsg { Op::s_sendmsg } else { Op::s_sendmsghalt }
-            }
-            _ => return self.plain_state_intrinsic(inst, intrinsic),
-        };
-        self.emit_barrier(with_immediate, (self.immediate(inst, 0)? as u16).into());
-        Ok(Some(Val::UNDEFINED))
-    }
-
-    fn plain_state_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Option<Val>> {
-        let has_clock_registers = self.target.generation() < Generation::Gfx11;
-        let (op, imm) = match intrinsic {
-            Intrinsic::IncomingArguments => return Ok(Some(self.frame_pointer())),
-            Intrinsic::OutgoingArguments | Intrinsic::StackSave => return Ok(Some(self.stack_pointer())),
-            Intrinsic::StackRestore => {
-                self.set_stack_pointer(self.argument(inst, 0));
-                return Ok(Some(Val::UNDEFINED));
-            }
-            Intrinsic::SharedAperture | Intrinsic::PrivateAperture => {
-                let base =
-                    if intrinsic == Intrinsic::SharedAperture { Operand::SHARED_BASE } else { Operand::PRIVATE_BASE };
-                return Ok(Some(self.scalar(Op::s_mov_b64, &[Part::Fixed(base).into()]).high()));
-            }
-            // A work-group of one wave has nobody to wait for.
-            Intrinsic::SBarrier if self.context.max_work_group_size > self.target.wave.lanes() => (Op::s_barrier, 0),
-            Intrinsic::SBarrier | Intrinsic::WaveBarrier => (Op::wait_for, 0),
-            Intrinsic::SchedBarrier | Intrinsic::SchedGroupBarrier | Intrinsic::IglpOpt => (Op::wait_for, 0),
-            Intrinsic::Trap => (Op::s_trap, TRAP_ABORT),
-            Intrinsic::DebugTrap => (Op::s_trap, TRAP_DEBUG),
-            Intrinsic::SDcacheInv => (Op::s_dcache_inv, 0),
-            Intrinsic::SGetpc => (Op::s_getpc_b64, 0),
-            Intrinsic::SGetreg => (Op::s_getreg_b32, (self.immediate(inst, 0)? as u16).into()),
-            Intrinsic::SSetreg => {
-                let value = self.in_scalar(self.argument(inst, 1).parts[0]);
-                let machine =
-                    MachineInst::new(Op::s_setreg_b32, &[], &[]).with_imm((self.immediate(inst, 0)? as u16).into());
-                self.emit(machine, &[&[], &[], &[value]]).effect = Effect::Barrier;
-                return Ok(Some(Val::UNDEFINED));
-            }
-            Intrinsic::ReadCycleCounter if !has_clock_registers => (Op::s_getreg_b32, SHADER_CYCLES),
-            Intrinsic::ReadSteadyCounter if !has_clock_registers => (Op::s_sendmsg_rtn_b64, GET_REAL_TIME.into()),
-            Intrinsic::SMemtime | Intrinsic::ReadCycleCounter => (Op::s_memtime, 0),
-            Intrinsic::SMemrealtime | Intrinsic::ReadSteadyCounter => (Op::s_memrealtime, 0),
-            _ => return Ok(None),
-        };
-        let result = self.scalar(self.require(inst, op)?, &[]);
-        let last = self.last();
-        (last.machine.imm, last.effect) = (imm, Effect::Barrier);
-        Ok(Some(if op == Op::s_getreg_b32 { Val::pair(result, 0.into()) } else { result }))
-    }
-
     /// The intrinsics whose results are not one scalar.
     fn wide_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<()> {
         let (op, is_integer) = match intrinsic {
             Intrinsic::DivScale => return self.div_scale(inst),
+            Intrinsic::MqsadU32U8 => return self.four_sums_of_differences(inst),
             Intrinsic::WmmaF32F16 => (Op::v_wmma_f32_16x16x16_f16, false),
             Intrinsic::WmmaF32Bf16 => (Op::v_wmma_f32_16x16x16_bf16, false),
             Intrinsic::WmmaF16F16 => (Op::v_wmma_f16_16x16x16_f16, false),
@@ -311,6 +144,15 @@ impl Selector<'_, '_> {
         let results = self.new_vectors(sums.len());
         self.emit(machine, &[&results, &[], &left, &right, &sums]).constraints =
             Constraints::TIED | Constraints::EARLY_CLOBBER;
+        self.define_as(inst, &results);
+        Ok(())
+    }
+
+    fn four_sums_of_differences(&mut self, inst: Value) -> Result<()> {
+        let machine = MachineInst::new(self.require(inst, Op::v_mqsad_u32_u8)?, &[], &[]);
+        let [bytes, reference, sums] = self.function.args(inst).map(|operand| self.in_vectors(self.parts(operand)));
+        let results = self.new_vectors(sums.len());
+        self.emit(machine, &[&results, &[], &bytes, &reference, &sums]).constraints = Constraints::EARLY_CLOBBER;
         self.define_as(inst, &results);
         Ok(())
     }

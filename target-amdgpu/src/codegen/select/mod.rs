@@ -11,15 +11,18 @@ mod compare;
 mod control;
 mod emit;
 mod float;
+mod image;
 mod inline_asm;
 mod inputs;
 mod integer;
 mod intrinsic;
+mod lanes;
 mod memory;
 mod ordering;
 pub mod patterns;
 mod resource;
 mod stack;
+mod state;
 mod value;
 mod wide;
 
@@ -37,6 +40,7 @@ use super::uniformity::{Class, Uniformity};
 use crate::abi::FunctionContext;
 use crate::legalize::LegalFunction;
 use crate::target::Target;
+pub use resource::scalar_operands_of;
 use value::{Part, Val};
 
 /// The physical registers that inline assembly names, which the whole function keeps clear of.

@@ -199,6 +199,7 @@ pub const fn intrinsic(intrinsic: Intrinsic, ty: Type) -> Option<Op> {
         Intrinsic::CvtPkI16 => v_cvt_pk_i16_i32,
         Intrinsic::CvtPkU16 => v_cvt_pk_u16_u32,
         Intrinsic::CvtPkU8F32 => v_cvt_pk_u8_f32,
+        Intrinsic::CvtOffF32I4 => v_cvt_off_f32_i4,
         Intrinsic::MbcntLo => v_mbcnt_lo_u32_b32,
         Intrinsic::MbcntHi => v_mbcnt_hi_u32_b32,
         Intrinsic::Fdot2F16F16 => v_dot2_f16_f16,

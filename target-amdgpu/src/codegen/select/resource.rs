@@ -1,14 +1,14 @@
-//! Buffer and image operations, which reach memory through a descriptor in scalar registers.
+//! Buffer operations, which reach memory through a descriptor in scalar registers.
 
-use comber_core::{AtomicOp, Flags, Intrinsic, Result, Value};
+use comber_core::{AtomicOp, Flags, Function, Intrinsic, Result, Value};
 
-use super::Selector;
 use super::emit::Regs;
 use super::memory::SCALAR_OFFSET_LIMIT;
 use super::patterns::{self, Path};
-use super::value::{Part, Val};
+use super::value::Part;
+use super::{Selector, image};
 use crate::codegen::frame::MAX_PRIVATE_OFFSET;
-use crate::codegen::mir::{Constraints, Effect, Memory};
+use crate::codegen::mir::{Constraints, Effect, Memory, Reg};
 use crate::isa::{InstFlags, MachineInst, Op, Operand};
 
 /// The bit of a cache policy argument that makes the access volatile.
@@ -17,6 +17,8 @@ const VOLATILE: u32 = 1 << 31;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum BufferAction {
     Load,
+    /// A load that may see other waves' stores, and so stays in its place.
+    AtomicLoad,
     LoadFormat,
     Store,
     StoreFormat,
@@ -24,71 +26,95 @@ enum BufferAction {
     CompareExchange,
 }
 
+impl BufferAction {
+    /// Also says whether the operation takes an index.
+    fn of(intrinsic: Intrinsic) -> Option<(Self, bool)> {
+        use Intrinsic::*;
+        let action = |raw: Intrinsic, indexed: Intrinsic, action: Self| {
+            (intrinsic == raw || intrinsic == indexed).then_some((action, intrinsic == indexed))
+        };
+        action(RawBufferLoad, StructBufferLoad, Self::Load)
+            .or(action(RawBufferStore, StructBufferStore, Self::Store))
+            .or(action(RawAtomicBufferLoad, StructAtomicBufferLoad, Self::AtomicLoad))
+            .or(action(RawBufferLoadFormat, StructBufferLoadFormat, Self::LoadFormat))
+            .or(action(RawBufferStoreFormat, StructBufferStoreFormat, Self::StoreFormat))
+            .or(action(RawBufferAtomic, StructBufferAtomic, Self::Atomic))
+            .or(action(RawBufferAtomicCmpswap, StructBufferAtomicCmpswap, Self::CompareExchange))
+    }
+
+    /// The operands before the resource.
+    fn data_count(self) -> usize {
+        match self {
+            Self::Load | Self::AtomicLoad | Self::LoadFormat => 0,
+            Self::Store | Self::StoreFormat | Self::Atomic => 1,
+            Self::CompareExchange => 2,
+        }
+    }
+}
+
+/// The positions of the operands that go in scalar registers: descriptors, and a buffer's scalar offset.
+pub fn scalar_operands_of(function: &Function, inst: Value, intrinsic: Intrinsic) -> impl Iterator<Item = usize> {
+    let (descriptors, offset) = match intrinsic {
+        _ if !intrinsic.is_resource_access() => (0..0, None),
+        Intrinsic::SBufferLoad => (0..1, None),
+        _ => match BufferAction::of(intrinsic).map(|(action, is_indexed)| (action.data_count(), is_indexed)) {
+            Some((resource, is_indexed)) => (resource..resource + 1, Some(resource + 2 + usize::from(is_indexed))),
+            None if intrinsic.is_image_operation() => (image::descriptors(function, inst, intrinsic), None),
+            None => (0..0, None),
+        },
+    };
+    descriptors.chain(offset)
+}
+
 impl Selector<'_, '_> {
     pub(super) fn resource_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<()> {
-        use BufferAction::*;
-        match intrinsic {
-            Intrinsic::RawBufferLoad => self.buffer(inst, Load, false),
-            Intrinsic::RawBufferLoadFormat => self.buffer(inst, LoadFormat, false),
-            Intrinsic::RawBufferStore => self.buffer(inst, Store, false),
-            Intrinsic::RawBufferStoreFormat => self.buffer(inst, StoreFormat, false),
-            Intrinsic::RawBufferAtomic => self.buffer(inst, Atomic, false),
-            Intrinsic::RawBufferAtomicCmpswap => self.buffer(inst, CompareExchange, false),
-            Intrinsic::StructBufferLoad => self.buffer(inst, Load, true),
-            Intrinsic::StructBufferLoadFormat => self.buffer(inst, LoadFormat, true),
-            Intrinsic::StructBufferStore => self.buffer(inst, Store, true),
-            Intrinsic::StructBufferStoreFormat => self.buffer(inst, StoreFormat, true),
-            Intrinsic::StructBufferAtomic => self.buffer(inst, Atomic, true),
-            Intrinsic::StructBufferAtomicCmpswap => self.buffer(inst, CompareExchange, true),
-            Intrinsic::SBufferLoad => self.scalar_buffer_load(inst),
-            Intrinsic::ImageLoad => self.image(inst, Op::image_load),
-            Intrinsic::ImageLoadMip => self.image(inst, Op::image_load_mip),
-            Intrinsic::ImageStore => self.image(inst, Op::image_store),
-            Intrinsic::ImageStoreMip => self.image(inst, Op::image_store_mip),
-            Intrinsic::ImageGetResInfo => self.image(inst, Op::image_get_resinfo),
-            Intrinsic::ImageSample => self.image(inst, Op::image_sample),
-            Intrinsic::ImageSampleLz => self.image(inst, Op::image_sample_lz),
-            Intrinsic::ImageSampleL => self.image(inst, Op::image_sample_l),
-            _ => Err(self.unsupported_intrinsic(inst)),
+        match BufferAction::of(intrinsic) {
+            Some((action, is_indexed)) => self.buffer(inst, action, is_indexed),
+            None if intrinsic == Intrinsic::SBufferLoad => self.scalar_buffer_load(inst),
+            None if intrinsic.is_image_operation() => self.image(inst, intrinsic),
+            None => Err(self.unsupported_intrinsic(inst)),
         }
     }
 
-    fn uniform_operand(&mut self, inst: Value, index: usize) -> Result<Regs> {
-        let operand = self.function.operand(inst, index);
-        if self.is_divergent(operand) {
-            return Err(self.unsupported(inst, "a descriptor or scalar offset that differs between lanes"));
-        }
-        Ok(self.in_scalars(self.parts(operand)))
+    /// One of those that [`scalar_operands_of`] names, which have been made uniform.
+    pub(super) fn scalar_operand(&mut self, inst: Value, index: usize) -> Regs {
+        self.in_scalars(self.parts(self.function.operand(inst, index)))
     }
 
-    /// The cache bits and the effect that a policy argument asks for.
-    fn cache_policy(&self, inst: Value, plain: Effect) -> Result<(InstFlags, Effect)> {
+    /// The cache bits and the effect that a policy argument asks for. An atomic says whether it `returns`.
+    pub(super) fn cache_policy(
+        &self,
+        inst: Value,
+        plain: Effect,
+        returns: Option<bool>,
+    ) -> Result<(InstFlags, Effect)> {
         let policy = self.immediate(inst, self.function.operand_count(inst) - 1)?;
         let bits = [InstFlags::GLC, InstFlags::SLC, InstFlags::DLC];
-        let flags = (0..).zip(bits).filter(|(bit, _)| policy >> bit & 1 != 0).map(|(_, flag)| flag).collect();
-        Ok(if policy & VOLATILE != 0 {
-            (flags | InstFlags::GLC | InstFlags::DLC, Effect::Barrier)
-        } else {
-            (flags, plain)
-        })
+        let mut flags: InstFlags =
+            (0..).zip(bits).filter(|(bit, _)| policy >> bit & 1 != 0).map(|(_, flag)| flag).collect();
+        if let Some(returns) = returns {
+            flags &= InstFlags::SLC;
+            flags.set(InstFlags::GLC, returns);
+        } else if policy & VOLATILE != 0 {
+            return Ok((flags | InstFlags::GLC | InstFlags::DLC, Effect::Barrier));
+        }
+        Ok((flags, plain))
     }
 
     fn buffer(&mut self, inst: Value, action: BufferAction, is_indexed: bool) -> Result<()> {
         use BufferAction::*;
         let function = self.function;
-        let data_count = usize::from(!matches!(action, Load | LoadFormat)) + usize::from(action == CompareExchange);
+        let data_count = action.data_count();
         let ty = function.ty(if data_count > 0 { function.operand(inst, 0) } else { inst });
         let returns = !matches!(action, Store | StoreFormat) && (data_count == 0 || self.use_counts[inst.index()] > 0);
         let op = self.buffer_op(inst, action, ty).ok_or_else(|| self.unsupported_intrinsic(inst))?;
         let plain = match action {
             Load | LoadFormat => Effect::Load(Memory::GLOBAL),
             Store | StoreFormat => Effect::Store(Memory::GLOBAL),
-            Atomic | CompareExchange => Effect::Barrier,
+            AtomicLoad | Atomic | CompareExchange => Effect::Barrier,
         };
-        let (mut flags, effect) = self.cache_policy(inst, plain)?;
-        if plain == Effect::Barrier {
-            flags = flags & InstFlags::SLC | if returns { InstFlags::GLC } else { InstFlags::empty() };
-        }
+        let is_atomic = matches!(action, Atomic | CompareExchange);
+        let (mut flags, effect) = self.cache_policy(inst, plain, is_atomic.then_some(returns))?;
 
         let offset_index = data_count + 1 + usize::from(is_indexed);
         let (offset, imm) = self.buffer_offset(function.operand(inst, offset_index));
@@ -98,13 +124,13 @@ impl Selector<'_, '_> {
         flags.set(InstFlags::OFFEN, offset.is_some());
         let mut machine =
             MachineInst { flags, ..MachineInst::new(self.require(inst, op)?, &[], &[]).with_imm(imm as i32) };
-        let resource = self.uniform_operand(inst, data_count)?;
+        let resource = self.scalar_operand(inst, data_count);
         let scalar_offset = match self.val(function.operand(inst, offset_index + 1)).constant().filter(|&it| it <= 64) {
             Some(small) => {
-                machine.src[3] = Operand::ZERO.offset(small as u16);
+                machine.src[3] = self.small_scalar_offset(small);
                 Regs::new()
             }
-            None => self.uniform_operand(inst, offset_index + 1)?,
+            None => self.scalar_operand(inst, offset_index + 1),
         };
         let data: Regs =
             (0..data_count).flat_map(|index| self.in_vectors(self.parts(function.operand(inst, index)))).collect();
@@ -138,7 +164,7 @@ impl Selector<'_, '_> {
         let channels = (ty.element_bits() == 32).then(|| ty.lanes() as usize - 1);
         let bytes = Some(ty.bytes()).filter(|bytes| matches!(bytes, 1 | 2 | 4 | 8 | 12 | 16));
         match action {
-            BufferAction::Load => Some(patterns::load(Path::Buffer, bytes?, false)),
+            BufferAction::Load | BufferAction::AtomicLoad => Some(patterns::load(Path::Buffer, bytes?, false)),
             BufferAction::Store => Some(patterns::store(Path::Buffer, bytes?, false)),
             BufferAction::LoadFormat => LOADS.get(channels?).copied(),
             BufferAction::StoreFormat => STORES.get(channels?).copied(),
@@ -165,54 +191,33 @@ impl Selector<'_, '_> {
     }
 
     fn scalar_buffer_load(&mut self, inst: Value) -> Result<()> {
-        let resource = self.uniform_operand(inst, 0)?;
-        if self.function.ty(inst).bits() < 32 {
-            return Err(self.unsupported_intrinsic(inst));
+        let (resource, offset) = (self.scalar_operand(inst, 0), self.function.operand(inst, 1));
+        if self.is_divergent(offset) || self.function.ty(inst).bits() < 32 {
+            self.load_constants_by_lane(inst, &resource, offset);
+            return Ok(());
         }
-        match self.val(self.function.operand(inst, 1)).constant().filter(|&it| i64::from(it) < SCALAR_OFFSET_LIMIT / 2)
-        {
+        match self.val(offset).constant().filter(|&it| i64::from(it) < SCALAR_OFFSET_LIMIT / 2) {
             Some(offset) => self.load_scalars(inst, &resource, None, offset),
-            None => {
-                let offset = self.uniform_operand(inst, 1)?;
-                self.load_scalars(inst, &resource, Some(Val::registers(offset[0], 1)), 0);
-            }
+            None => self.load_scalars(inst, &resource, Some(self.val(offset)), 0),
         }
         Ok(())
     }
 
-    /// The arguments are: data for a store, `dmask`, coordinates, resource, sampler and `unorm` if sampled, then two controls.
-    fn image(&mut self, inst: Value, op: Op) -> Result<()> {
-        let function = self.function;
-        let is_store = matches!(op, Op::image_store | Op::image_store_mip);
-        let is_sampled = matches!(op, Op::image_sample | Op::image_sample_lz | Op::image_sample_l);
-        let (count, dmask_index) = (function.operand_count(inst), usize::from(is_store));
-        let resource_index = count - if is_sampled { 5 } else { 3 };
-        let coordinates = function.operands(inst).take(resource_index).skip(dmask_index + 1);
-        let texels = function.ty(if is_store { function.operand(inst, 0) } else { inst });
-        let dmask = self.immediate(inst, dmask_index)? & 0xf;
-        let is_plain = coordinates.clone().all(|it| function.ty(it).bits() == 32)
-            && texels.element_bits() == 32
-            && (1..=texels.lanes()).contains(&dmask.count_ones())
-            && self.immediate(inst, count - 2)? == 0;
-        if !is_plain {
-            return Err(self.unsupported(inst, "an image operation with 16-bit values, no channel or fault reporting"));
+    /// The scalar unit has one offset for the wave, and loads only dwords.
+    fn load_constants_by_lane(&mut self, inst: Value, resource: &[Reg], offset: Value) {
+        const PIECE_DWORDS: usize = 4;
+        let (ty, address) = (self.function.ty(inst), self.in_vector(self.parts(offset)[0]));
+        let results = self.new_vectors(ty.dwords() as usize);
+        for (start, piece) in (0..).step_by(4 * PIECE_DWORDS).zip(results.chunks(PIECE_DWORDS)) {
+            let op = patterns::load(Path::Buffer, ty.bytes().min(4 * piece.len() as u32), false);
+            let mut machine = MachineInst { flags: InstFlags::OFFEN, ..MachineInst::new(op, &[], &[]).with_imm(start) };
+            machine.src[3] = self.small_scalar_offset(0);
+            self.emit(machine, &[piece, &[], &[address], &[], resource]).effect = Effect::Load(Memory::empty());
         }
-        let address: Regs = coordinates.map(|it| self.in_vector(self.parts(it)[0])).collect();
-        let (mut flags, effect) = self
-            .cache_policy(inst, if is_store { Effect::Store(Memory::GLOBAL) } else { Effect::Load(Memory::GLOBAL) })?;
-        flags.set(InstFlags::UNORM, !is_sampled || self.immediate(inst, count - 3)? != 0);
-        let dim = u32::from(Intrinsic::from_imm(function.imm(inst)).1);
-        let imm = dmask | dim << 4 | (address.len() as u32) << 8;
-        let machine = MachineInst { flags, ..MachineInst::new(op, &[], &[]).with_imm(imm as i32) };
-        let resource = self.uniform_operand(inst, resource_index)?;
-        let sampler = if is_sampled { self.uniform_operand(inst, resource_index + 1)? } else { Regs::new() };
-        let channels = dmask.count_ones() as usize;
-        let data =
-            if is_store { self.in_vectors(&self.parts(function.operand(inst, 0))[..channels]) } else { Regs::new() };
-        let results = self.new_vectors(if is_store { 0 } else { channels });
-        self.emit(machine, &[&results, &[], &address, &data, &resource, &sampler]).effect = effect;
-        let channel = |index: usize| results.get(index).map_or(Part::Undefined, |&reg| Part::Reg(reg));
-        self.values[inst.index()] = self.mir.arena.alloc_slice_fill_with(function.ty(inst).dwords() as usize, channel);
-        Ok(())
+        self.define_as(inst, &results);
+    }
+
+    fn small_scalar_offset(&self, offset: u32) -> Operand {
+        Operand::ZERO.offset(offset as u16)
     }
 }

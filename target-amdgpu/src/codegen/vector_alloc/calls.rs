@@ -17,6 +17,16 @@ impl Allocator<'_, '_> {
         self.written = written;
     }
 
+    /// An argument or a result may arrive in a register that inline assembly has claimed.
+    pub(super) fn leave_reserved_registers(&mut self) {
+        for register in (self.file.occupied & !self.permitted).iter() {
+            match (self.permitted & !self.file.occupied).first() {
+                Some(_) => self.vacate(register),
+                None => self.spill(self.file.holder(register).expect("the register is occupied")),
+            }
+        }
+    }
+
     pub(super) fn allocate_transfer(&mut self, id: InstId) {
         let inst = self.mir[id];
         let mut transfers = Vec::new();

@@ -111,6 +111,9 @@ impl Allocator<'_, '_> {
                     _ => self.allocate_operands(id)?,
                 }
                 self.mir.blocks[block].insts.push(id);
+                if matches!(self.mir[id].kind, Kind::Entry | Kind::Call) {
+                    self.leave_reserved_registers();
+                }
                 self.clock += 1;
             }
             self.exits.push(self.file.snapshot(self.mir.arena));

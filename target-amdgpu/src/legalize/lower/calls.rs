@@ -9,6 +9,7 @@ use comber_core::{
 use super::convention::{Convention, Location, register_count, shares_registers};
 use super::layout::is_packed;
 use super::memory::piece_type;
+use super::variadic::LIST;
 use super::{Lowering, Op, Parts};
 use crate::legalize::expand::{Scalar, part_count};
 
@@ -110,6 +111,10 @@ impl<'a> Lowering<'a> {
                 register
             });
         }
+        if signature.is_variadic {
+            let words = [next(), next()].map(|location| receive(self, location));
+            self.variable_arguments = Some(self.out.scalar_from_words(LIST, self.arena.alloc(words)).value());
+        }
     }
 
     pub(super) fn lower_return(&mut self, inst: Value) {
@@ -142,7 +147,7 @@ impl<'a> Lowering<'a> {
         };
         // Whatever the callee promises, it reads the arguments and writes the result that travel in memory.
         let mut op = self.op(inst).with_type(ty).with_imm(convention.scalar_registers);
-        if result_slot.is_some() || convention.stack_bytes != 0 {
+        if result_slot.is_some() || convention.stack_bytes != 0 || signature.is_variadic {
             op.flags -= Flags::NO_READS | Flags::NO_WRITES;
         }
         let call = self.out.append(op, operands);
@@ -160,8 +165,13 @@ impl<'a> Lowering<'a> {
 
     fn result_slot(&mut self, ty: Type) -> Value {
         let types = &self.context.globals.types;
-        let size = self.out.bits(Type::I32, types.size(ty));
-        let slot = self.out.append(Op::new(Opcode::Alloca, STACK_POINTER).with_imm(types.align(ty).max(4)), &[size]);
+        self.stack_object(types.size(ty), types.align(ty).max(4))
+    }
+
+    /// A place of its own in the frame.
+    pub(super) fn stack_object(&mut self, bytes: u64, align: u32) -> Value {
+        let size = self.out.bits(Type::I32, bytes.min(u32::MAX.into()));
+        let slot = self.out.append(Op::new(Opcode::Alloca, STACK_POINTER).with_imm(align), &[size]);
         self.out.function.move_to(slot, Place::Start(Block::ENTRY));
         slot
     }
@@ -204,12 +214,26 @@ impl<'a> Lowering<'a> {
                 self.out.copy_bytes(copy, original, types.size(param.pointee) as u32, Access::aligned(align.min(4)));
             }
         }
+        if signature.is_variadic {
+            let list = self.store_variable_arguments(inst, 1 + signature.params.len());
+            for (&word, location) in self.out.words_of(self.out.scalar(LIST, list)).iter().zip(locations) {
+                pass(self, word, location);
+            }
+        }
         Ok(operands)
     }
 
+    /// With several outputs, the dwords of each follow the inputs as constants.
     pub(super) fn lower_inline_asm(&mut self, inst: Value) -> Result<()> {
-        let operands = self.machine_operands(inst)?;
         let op = self.op(inst);
+        let mut operands = BumpVec::from_iter_in(self.machine_operands(inst)?.iter().copied(), self.arena);
+        for (output, _) in (0..).map_while(|index| self.context.globals.types.member(op.ty, index)) {
+            if output.is_aggregate() || output == Type::I1 {
+                return Err(self.unsupported("an aggregate or an i1 as one of several outputs of inline assembly"));
+            }
+            operands.push(self.out.word(output.dwords()));
+        }
+        let operands = operands.into_bump_slice();
         if !op.ty.is_aggregate() {
             let result = self.out.append(op.with_type(self.machine_type(op.ty)?), operands);
             self.define_from_machine(inst, result);

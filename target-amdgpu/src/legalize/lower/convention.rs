@@ -8,6 +8,7 @@ use bumpalo::collections::Vec as BumpVec;
 use comber_core::{CallingConvention, Error, ParamFlags, Position, Result, Signature, Type};
 
 use super::layout::Layouts;
+use super::variadic::LIST;
 use crate::abi::FunctionContext;
 use crate::target::Features;
 
@@ -28,7 +29,8 @@ pub enum Location {
 }
 
 pub struct Convention<'a> {
-    /// One for each dword of each argument, the hidden one first; one in all for a `byval` argument.
+    /// One for each dword of each argument, the hidden one first and the address of any variable ones last; one in
+    /// all for a `byval` argument.
     pub locations: &'a [Location],
     pub scalar_registers: u32,
     pub vector_registers: u32,
@@ -56,7 +58,6 @@ impl<'a> Convention<'a> {
     ) -> Result<Self> {
         let refuse = |construct: &str| Err(Error::new(position, format!("{construct} is not supported")));
         match signature.convention {
-            _ if signature.is_variadic => return refuse("a variadic function"),
             CallingConvention::C => {}
             CallingConvention::Kernel => return refuse("a call to a kernel"),
             CallingConvention::Other(name) => return refuse(&format!("the calling convention {name}")),
@@ -89,6 +90,9 @@ impl<'a> Convention<'a> {
             let scalar_limit =
                 if param.flags.contains(ParamFlags::IN_REG) { SCALAR_ARGUMENT_REGISTERS + spare } else { 0 };
             locations.extend((0..dwords(param.ty)?).map(|_| this.next_location(scalar_limit)));
+        }
+        if signature.is_variadic {
+            locations.extend((0..LIST.dwords()).map(|_| this.next_location(0)));
         }
         Ok(Self { locations: locations.into_bump_slice(), ..this })
     }

@@ -1,11 +1,10 @@
 //! Intrinsics: those that are expanded or folded here, and the operands of those that selection takes as they are.
 
-use comber_core::{AddressSpace, Flags, Intrinsic, Opcode, Range, Result, Type, Value};
+use comber_core::{AddressSpace, Block, Flags, Intrinsic, Opcode, Place, Range, Result, Type, Value};
 use smallvec::SmallVec;
 
 use super::layout::{is_packed, resting_parts};
 use super::memory::piece_type;
-use super::resources::is_resource_access;
 use super::{Lowering, Op, Parts};
 use crate::legalize::emit::HALF_PAIR;
 use crate::legalize::expand::{Scalar, part_type};
@@ -33,7 +32,7 @@ impl<'a> Lowering<'a> {
                 self.lower_two_results(inst, intrinsic);
             }
             ReadFirstLane | ReadLane | WriteLane | Permlane16 | Permlanex16 | Permlane64 | UpdateDpp | MovDpp
-            | MovDpp8 => {
+            | MovDpp8 | WaveShuffle => {
                 return self.lower_lane_move(inst, op);
             }
             WorkitemIdX => self.lower_work_item_id(inst, op, 0),
@@ -42,7 +41,16 @@ impl<'a> Lowering<'a> {
             Ballot | WaveICmp | WaveFCmp => return self.lower_wave_mask(inst, op),
             DivScale => return self.lower_div_scale(inst, op),
             MakeBufferRsrc => self.lower_make_resource(inst),
-            _ if is_resource_access(intrinsic) => return self.lower_resource_access(inst, op),
+            VaStart | VaCopy => return self.lower_list_start(inst),
+            Class if op.ty.is_vector() || self.source.ty(self.source.operand(inst, 0)) == Type::BF16 => {
+                return Err(self.unsupported("llvm.amdgcn.class on a vector or a bfloat"));
+            }
+            _ if (intrinsic.wave_reduction().is_some() || matches!(intrinsic, SWqm | SQuadmask | SSendmsgRtn))
+                && !matches!(op.ty, Type::I32 | Type::I64 | Type::F32 | Type::F64) =>
+            {
+                return Err(self.unsupported(format_args!("llvm.{} on {}", intrinsic.name(), op.ty)));
+            }
+            _ if intrinsic.is_resource_access() => return self.lower_resource_access(inst, op),
             _ => match self.expand_machine_intrinsic(inst, op) {
                 Some(part) => self.define_one(inst, part),
                 None => return self.pass_through(inst, op),
@@ -129,6 +137,7 @@ impl<'a> Lowering<'a> {
             GroupStaticSize => self.out.word(self.context.lds_size),
             ImplicitArgPtr => self.hidden_arguments(),
             KernargSegmentPtr if !self.context.is_kernel => self.out.bits(op.ty, 0),
+            ReturnAddress => self.return_address(inst, op),
             IsShared | IsPrivate => {
                 let pointer = arg(self, 0);
                 self.out.points_into(
@@ -158,6 +167,17 @@ impl<'a> Lowering<'a> {
             }
             _ => return None,
         })
+    }
+
+    /// Null where there is no caller or its frame cannot be found. Otherwise it is read before any call replaces it.
+    fn return_address(&mut self, inst: Value, op: Op) -> Value {
+        let is_own = self.source.constant(self.source.operand(inst, 0)) == Some(0);
+        if self.context.is_kernel || !is_own || op.ty.bits() != 64 {
+            return self.out.bits(op.ty, 0);
+        }
+        let address = self.out.append(op, &[]);
+        self.out.function.move_to(address, Place::Start(Block::ENTRY));
+        address
     }
 
     /// Moves a value between lanes one dword at a time.
@@ -236,7 +256,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn machine_operand(&mut self, operand: Value) -> Result<Value> {
+    pub(super) fn machine_operand(&mut self, operand: Value) -> Result<Value> {
         let ty = self.source.ty(operand);
         let machine_type = self.machine_type(ty)?;
         if is_one_part(ty) {

@@ -3,6 +3,7 @@
 
 use comber_core::{AddressSpace, Flags, GlobalId, Linkage, Opcode, Result, Type, Value};
 
+use super::buffer_pointers::is_buffer_pointer;
 use super::layout::is_packed;
 use super::{Emitter, Lowering, Op};
 use crate::legalize::emit::HALF_PAIR;
@@ -195,6 +196,10 @@ impl<'a> Lowering<'a> {
             && self.source.ty(operand).address_space() == AddressSpace::FLAT
         {
             operand = original;
+        }
+        if self.source.ty(operand).address_space() == AddressSpace::BUFFER_RESOURCE && is_buffer_pointer(ty) {
+            self.lower_cast_to_buffer_pointer(inst, operand);
+            return Ok(());
         }
         for space in [self.source.ty(operand).address_space(), ty.address_space()] {
             if space == AddressSpace::REGION || space > AddressSpace::CONSTANT_32 {

@@ -14,7 +14,8 @@ use crate::legalize::expand::{Scalar, part_count, part_type};
 
 /// The most parts that one value may have. Far more than there are registers, yet a bound on the work.
 const MAX_PARTS: u64 = 1 << 16;
-const MAX_POINTER_BITS: u32 = 128;
+/// No scalar or vector up to this size can have too many.
+const SMALL_BITS: u32 = 128;
 
 #[inline]
 pub fn is_packed(ty: Type) -> bool {
@@ -52,7 +53,7 @@ impl<'a> Layouts<'a> {
     /// Admits the type of every value that is used.
     pub fn admit_function(&mut self, function: &Function, demand: Demand<'_>, position: Position) -> Result<()> {
         for (value, &ty) in function.values().zip(function.types()) {
-            if (ty.is_aggregate() || ty.bits() > MAX_POINTER_BITS) && demand.is_used(value) {
+            if (ty.is_aggregate() || ty.bits() > SMALL_BITS) && demand.is_used(value) {
                 self.admit(ty, Position::NONE).map_err(|error| {
                     let user = function.values().find(|&user| function.operands(user).any(|it| it == value));
                     let place = [Some(value), user].into_iter().find_map(|it| function.position(it?).get());
@@ -72,9 +73,6 @@ impl<'a> Layouts<'a> {
             Some(Aggregate::Array { element, length }) => self.admit(*element, position)?.saturating_mul(*length),
             Some(Aggregate::Struct { fields, .. }) => {
                 fields.iter().map(|&field| self.admit(field, position)).sum::<Result<u64>>()?
-            }
-            None if ty.is_pointer() && ty.element_bits() > MAX_POINTER_BITS => {
-                return Err(Error::new(position, format!("the type {} is not supported", ty.element())));
             }
             None => self.count(ty) as u64,
         };

@@ -221,12 +221,18 @@ impl<'a> Emitter<'a> {
         if moves_as_itself(ty, self.ty(address).address_space(), access) {
             return self.store(address, parts[0], access);
         }
+        let words = self.stored_words(ty, parts);
+        self.store_words(address, words, ty.bytes(), access);
+    }
+
+    /// The dwords of a scalar or vector at rest, with zeros to fill its last byte.
+    pub(super) fn stored_words(&mut self, ty: Type, parts: Parts<'a>) -> Parts<'a> {
         let mut words = self.resting_to_words(ty, parts);
         if !ty.bits().is_multiple_of(8) {
             let last = self.extend_in_place(words[words.len() - 1], ty.bits() % 32, false);
             words = self.list(words.len(), |_, index| if index + 1 == words.len() { last } else { words[index] });
         }
-        self.store_words(address, words, ty.bytes(), access);
+        words
     }
 
     pub(super) fn load_words(&mut self, address: Value, mut bytes: u32, access: Access) -> Parts<'a> {

@@ -1,6 +1,7 @@
 //! The walk over the source function. Blocks go in preorder of the dominator tree, so operands are lowered first.
 
 mod atomic;
+mod buffer_pointers;
 mod calls;
 mod control;
 mod convention;
@@ -13,6 +14,7 @@ mod resources;
 mod switch;
 mod transfer;
 mod values;
+mod variadic;
 mod vectors;
 
 use bumpalo::Bump;
@@ -24,6 +26,7 @@ use super::LegalFunction;
 use super::emit::{Emitter, Op};
 use super::survey::{Clobbers, Demand, frozen_values};
 use crate::abi::FunctionContext;
+use buffer_pointers::is_buffer_pointer;
 use control::{Edges, OpenPhi};
 use convention::Convention;
 use launch::LaunchData;
@@ -54,6 +57,8 @@ struct Lowering<'a> {
     open_phis: BumpVec<'a, OpenPhi<'a>>,
     /// Where a result that is too big for registers goes.
     result_address: Option<Value>,
+    /// Where the variable arguments of a variadic function are.
+    variable_arguments: Option<Value>,
     outgoing_argument_bytes: u32,
 }
 
@@ -88,6 +93,7 @@ pub fn lower_function<'a>(
         edges: Edges::new(source.block_count(), arena),
         open_phis: BumpVec::new_in(arena),
         result_address: None,
+        variable_arguments: None,
         outgoing_argument_bytes: 0,
     };
     lowering.load_launch_data();
@@ -143,6 +149,7 @@ impl Lowering<'_> {
         match self.source.opcode(inst) {
             Bitcast => self.lower_bitcast(inst),
             AddrSpaceCast => self.lower_address_space_cast(inst)?,
+            Gep if is_buffer_pointer(self.source.ty(inst)) => self.lower_buffer_gep(inst),
             Gep if self.source.ty(inst).element_bits() > 64 => {
                 return Err(self.unsupported("getelementptr on a buffer resource"));
             }
@@ -169,6 +176,9 @@ impl Lowering<'_> {
         use Opcode::*;
         match self.source.opcode(inst) {
             Alloca => self.lower_alloca(inst),
+            Load | Store | AtomicRmw | CmpXchg if is_buffer_pointer(self.source.ty(self.source.operand(inst, 0))) => {
+                self.lower_buffer_access(inst)
+            }
             Load => self.lower_load(inst),
             Store => self.lower_store(inst),
             AtomicRmw | CmpXchg => self.lower_atomic(inst),

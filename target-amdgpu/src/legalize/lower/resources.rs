@@ -7,13 +7,9 @@ use super::memory::piece_type;
 use super::{Lowering, Op};
 
 /// What one buffer instruction can move, and one scalar buffer load.
-const MAX_VECTOR_BYTES: u32 = 16;
+pub const MAX_VECTOR_BYTES: u32 = 16;
 const MAX_SCALAR_BYTES: u32 = 64;
 const CHANNELS: u32 = 4;
-
-pub fn is_resource_access(intrinsic: Intrinsic) -> bool {
-    (Intrinsic::SBufferLoad as u16..=Intrinsic::ImageSampleL as u16).contains(&(intrinsic as u16))
-}
 
 /// The form of a buffer operation that takes its descriptor as a vector.
 fn with_vector_descriptor(intrinsic: Intrinsic) -> Intrinsic {
@@ -31,6 +27,12 @@ fn with_vector_descriptor(intrinsic: Intrinsic) -> Intrinsic {
         StructPtrBufferStoreFormat => StructBufferStoreFormat,
         StructPtrBufferAtomicCmpswap => StructBufferAtomicCmpswap,
         StructPtrBufferAtomic => StructBufferAtomic,
+        RawPtrAtomicBufferLoad => RawAtomicBufferLoad,
+        StructPtrAtomicBufferLoad => StructAtomicBufferLoad,
+        RawPtrTbufferLoad => RawTbufferLoad,
+        StructPtrTbufferLoad => StructTbufferLoad,
+        RawPtrTbufferStore => RawTbufferStore,
+        StructPtrTbufferStore => StructTbufferStore,
         other => other,
     }
 }
@@ -45,7 +47,7 @@ impl Lowering<'_> {
         let (base, stride) = (self.out.words_of(base), self.word(stride));
         let (high, stride) = (self.out.and(base[1], low_bits(16)), self.out.shl(stride, 16));
         let words = [base[0], self.out.or(high, stride), self.word(records), self.word(flags)];
-        self.define(inst, self.arena.alloc(words));
+        self.define_pointer_into(inst, &words);
     }
 
     pub(super) fn lower_resource_access(&mut self, inst: Value, op: Op) -> Result<()> {
@@ -60,12 +62,14 @@ impl Lowering<'_> {
         let operands = self.arena.alloc_slice_copy(self.machine_operands(inst)?);
         let is_atomic = intrinsic.reads_memory() && intrinsic.writes_memory();
         match intrinsic {
-            SBufferLoad | RawBufferLoad | StructBufferLoad => self.load_buffer(inst, op, operands),
+            SBufferLoad | RawBufferLoad | StructBufferLoad | RawAtomicBufferLoad | StructAtomicBufferLoad => {
+                self.load_buffer(inst, op, operands)
+            }
             RawBufferStore | StructBufferStore => self.store_buffer(inst, op, operands),
             _ if !is_atomic && (data_type.element_bits() != 32 || data_type.lanes() > CHANNELS) => {
                 return Err(self.unsupported(format_args!("llvm.{} on {data_type}", original.name())));
             }
-            _ if intrinsic as u16 >= ImageLoad as u16 => return self.access_image(inst, op, operands),
+            _ if intrinsic.is_image_operation() => return self.access_image(inst, op, operands),
             _ => {
                 let result = self.out.append(op.with_type(self.machine_type(op.ty)?), operands);
                 self.define_from_machine(inst, result);
@@ -103,8 +107,11 @@ impl Lowering<'_> {
                 _ => {}
             }
         }
-        if op.ty == Type::VOID {
-            self.out.append(op, operands);
+        let intrinsic = Intrinsic::from_imm(op.imm).0;
+        // A gather's mask names one channel, which it takes from four texels.
+        if intrinsic.writes_memory() || intrinsic.name().contains("gather4") {
+            let result = self.out.append(op.with_type(self.machine_type(op.ty)?), operands);
+            self.define_from_machine(inst, result);
             return Ok(());
         }
         let mask =
