@@ -37,6 +37,7 @@ mod compiler;
 mod constants;
 mod error;
 mod module;
+mod option_names;
 mod options;
 mod output;
 mod printing;

@@ -5,6 +5,7 @@ mod compile;
 mod examples;
 mod fused_code;
 mod fuzzing;
+mod inspect;
 mod kernel_abi;
 mod llvm_tools;
 mod loops;

@@ -16,10 +16,10 @@ pub enum Status {
     Internal = 70,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub status: Status,
-    message: String,
+    pub message: String,
 }
 
 static FIRST_PANIC_SITE: OnceLock<String> = OnceLock::new();

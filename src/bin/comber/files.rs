@@ -23,24 +23,57 @@ pub fn input_name(path: &Path) -> String {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let read_standard_input = || {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    if !is_standard_stream(path) {
+        return read_file(path);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map(|_| bytes).map_err(|error| cannot("read", &input_name(path), &error))
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
+    fs::read(path).map_err(|error| cannot("read", &path.display(), &error))
+}
+
+pub fn make_folder(folder: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(folder).map_err(|error| cannot("create", &folder.display(), &error))
+}
+
+/// Makes any folder that is missing. Where the file system allows, not even a kill leaves a draft behind.
+pub fn write_in_folders(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let attempt = || {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        if let Some(file) = replaceable_file(path)?
+            && crate::linux::write_unnamed_then_link(&file, bytes).is_ok()
+        {
+            return Ok(());
+        }
+        write_file(path, bytes)
     };
-    let bytes = if is_standard_stream(path) { read_standard_input() } else { fs::read(path) };
-    bytes.map_err(|error| Failure::refused(format!("cannot read {}: {error}", input_name(path))))
+    let written = match attempt() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            make_folder(path.parent().unwrap_or(path))?;
+            attempt()
+        }
+        other => other,
+    };
+    written.map_err(|error| cannot("write", &path.display(), &error))
+}
+
+fn cannot(verb: &str, name: &dyn std::fmt::Display, error: &io::Error) -> Failure {
+    Failure::refused(format!("cannot {verb} {name}: {error}"))
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let written = if is_standard_stream(path) {
-        io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
+        let mut stream = io::stdout().lock();
+        stream.write_all(bytes).and_then(|()| stream.flush())
     } else {
         write_file(path, bytes)
     };
     match written {
         // The reader, such as `head`, has all that it wants.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        other => other.map_err(|error| Failure::refused(format!("cannot write {}: {error}", path.display()))),
+        other => other.map_err(|error| cannot("write", &path.display(), &error)),
     }
 }
 

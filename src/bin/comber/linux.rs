@@ -1,7 +1,11 @@
-//! Requests to Linux and glibc that each save about as much time as compiling a typical kernel takes.
+//! Requests to Linux and glibc for what the standard library cannot do, or not as fast.
 
 use std::ffi::CString;
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -47,5 +51,24 @@ pub fn exchange_files(first: &Path, second: &Path) -> bool {
     // SAFETY: both paths are NUL-terminated and outlive the call.
     unsafe {
         libc::renameat2(libc::AT_FDCWD, first.as_ptr(), libc::AT_FDCWD, second.as_ptr(), libc::RENAME_EXCHANGE) == 0
+    }
+}
+
+/// Writes a file that has no name until it is whole. Any old one at `path` is removed just before.
+pub fn write_unnamed_then_link(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let mut file = OpenOptions::new().write(true).custom_flags(libc::O_TMPFILE).open(folder)?;
+    file.write_all(bytes)?;
+    let unnamed = CString::new(format!("/proc/self/fd/{}", file.as_raw_fd()))?;
+    let name = CString::new(path.as_os_str().as_bytes())?;
+    let link = || {
+        let (here, follow) = (libc::AT_FDCWD, libc::AT_SYMLINK_FOLLOW);
+        // SAFETY: both paths are NUL-terminated and outlive the call.
+        let status = unsafe { libc::linkat(here, unnamed.as_ptr(), here, name.as_ptr(), follow) };
+        if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    };
+    match link() {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => fs::remove_file(path).and_then(|()| link()),
+        other => other,
     }
 }

@@ -4,6 +4,7 @@ mod compile;
 mod failure;
 mod files;
 mod generate;
+mod inspect;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod linux;
 mod llvm_tools;
@@ -15,7 +16,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use failure::{Failure, Status};
 
@@ -23,7 +24,6 @@ use failure::{Failure, Status};
 #[derive(Parser)]
 #[command(name = "comber", version)]
 enum Command {
-    /// Optimise LLVM IR and compile it to a code object.
     Compile(compile::Arguments),
     /// Run passes on LLVM IR, with the flags of LLVM's opt.
     Opt(LlvmWords),
@@ -31,10 +31,16 @@ enum Command {
     Llc(LlvmWords),
     /// Run a kernel in the emulator.
     Run(run::Args),
+    /// Show a code object's kernels, what they need, and their instructions.
+    Inspect(inspect::Arguments),
     /// Print a random kernel for testing a compiler.
     Generate(generate::Arguments),
     /// Shrink an input while a command still fails on it.
     Reduce(reduce::Arguments),
+    /// Print a script that completes comber's flags in a shell.
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Passed on unread, as these tools have their own syntax and help.
@@ -49,12 +55,14 @@ struct LlvmWords {
 impl Command {
     /// Through a link named `opt` or `llc`, with or without a version such as `-22`, comber is that tool.
     fn from_process() -> Self {
-        let mut words = std::env::args_os();
+        let mut words = std::env::args_os().peekable();
         let program = words.next().unwrap_or_default();
         let name = Path::new(&program).file_stem().unwrap_or_default().to_string_lossy();
         match name.split('-').next() {
             Some("opt") => Self::Opt(LlvmWords { words: words.collect() }),
             Some("llc") => Self::Llc(LlvmWords { words: words.collect() }),
+            // The other subcommands' flags need not be set up for this one, which must start fast.
+            _ if words.peek().is_some_and(|word| word == "compile") => Self::Compile(Parser::parse_from(words)),
             _ => Self::parse(),
         }
     }
@@ -66,8 +74,14 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Opt(LlvmWords { words }) => llvm_tools::opt::run(words),
         Command::Llc(LlvmWords { words }) => llvm_tools::llc::run(words),
         Command::Run(arguments) => run::main(arguments),
+        Command::Inspect(arguments) => inspect::run(arguments),
         Command::Generate(arguments) => generate::run(arguments),
         Command::Reduce(arguments) => reduce::run(arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "comber", &mut script);
+            files::write("-".as_ref(), &script)
+        }
     }
 }
 

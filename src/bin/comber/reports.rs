@@ -1,45 +1,47 @@
 //! Prints what compilations reported: remarks and times for people, figures as JSON for programs.
 
+use std::path::Path;
+use std::time::Duration;
+
 use comber::{Kernel, Output};
-use comber_target_amdgpu::compile::Timings;
 use serde_json::{Value, json};
 
-use crate::failure::diagnose;
+use crate::failure::Failure;
+use crate::files;
 
-/// Each report comes with the name of its input. The times are summed over them all.
-pub fn print_remarks_and_timings(reports: &[(String, &Output)]) {
-    let mut text = String::new();
-    let mut timings = Timings::default();
-    for (input, report) in reports {
-        for remark in &report.remarks {
-            let gap = if remark.location.is_some() { "" } else { " " };
-            text += &format!("remark: {input}:{gap}{remark}\n");
-        }
-        text += &report.printed;
-        timings.extend(&report.timings);
-    }
-    let totals = timings.entries();
-    if !totals.is_empty() {
-        let total = totals.iter().map(|&(_, time)| time).sum();
-        for (stage, time) in totals.iter().copied().chain([("total", total)]) {
-            let share = 100.0 * time.div_duration_f64(total);
-            text += &format!("{:12.3} ms {share:6.1}%  {stage}\n", time.as_secs_f64() * 1e3);
-        }
-    }
-    if !text.is_empty() {
-        diagnose(&text);
-    }
+/// The remarks, and what passes printed.
+pub fn notes(input: &str, output: &Output) -> String {
+    let line = |remark: &comber::Remark| {
+        let gap = if remark.location.is_some() { "" } else { " " };
+        format!("remark: {input}:{gap}{remark}\n")
+    };
+    output.remarks.iter().map(line).collect::<String>() + &output.printed
 }
 
-pub fn statistics_json(reports: &[(String, &Output)]) -> String {
-    let kernels =
-        reports.iter().flat_map(|(input, report)| report.kernels.iter().map(move |kernel| figures(input, kernel)));
-    format!("{:#}\n", json!({ "kernels": kernels.collect::<Vec<_>>() }))
+pub fn timing_table(timings: &[(&str, Duration)]) -> String {
+    let total = timings.iter().map(|&(_, time)| time).sum();
+    let line = |&(stage, time): &(&str, Duration)| {
+        format!("{:12.3} ms {:6.1}%  {stage}\n", time.as_secs_f64() * 1e3, 100.0 * time.div_duration_f64(total))
+    };
+    timings.iter().chain(&timings.first().map(|_| ("total", total))).map(line).collect()
 }
 
-fn figures(input: &str, kernel: &Kernel) -> Value {
+pub fn write_statistics(path: &Path, kernels: Vec<Value>) -> Result<(), Failure> {
+    files::write(path, format!("{:#}\n", json!({ "kernels": kernels })).as_bytes())
+}
+
+pub fn with_input(input: &str, kernel: &Value) -> Value {
+    let mut kernel = kernel.clone();
+    kernel["input"] = input.into();
+    kernel
+}
+
+pub fn describe_kernels(output: &Output) -> Vec<Value> {
+    output.kernels.iter().map(figures).collect()
+}
+
+fn figures(kernel: &Kernel) -> Value {
     json!({
-        "input": input,
         "name": kernel.name,
         "instructions": kernel.instructions,
         "code_bytes": kernel.code_bytes,

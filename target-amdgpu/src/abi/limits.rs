@@ -112,3 +112,9 @@ pub fn max_waves(declared: &Declared, target: Target, group: &WorkGroup, lds_byt
     let by_attribute = declared_waves(declared, target).map_or(u32::MAX, |[_, max]| max);
     target.chip.max_waves_per_simd.min(by_lds).min(by_attribute).max(group.waves_per_simd(target))
 }
+
+/// The same for a kernel of which only its sizes are known.
+pub fn waves_for_lds(target: Target, work_group_size: u32, lds_bytes: u32) -> u32 {
+    let group = WorkGroup { declared_size: work_group_size, max_size: work_group_size, max_id: [0; 3] };
+    max_waves(&Declared::default(), target, &group, lds_bytes)
+}

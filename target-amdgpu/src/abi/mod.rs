@@ -12,5 +12,6 @@ mod settings;
 
 pub use context::{FunctionContext, InputRegisters, Inputs, KernargLayout};
 pub(crate) use inputs::user_sgpr_count;
+pub use limits::waves_for_lds;
 pub use plan::ModulePlan;
 pub use settings::{FeatureChoices, Settings, TargetId};

@@ -1,14 +1,19 @@
 //! The flags of `comber compile`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::ValueEnum;
 use comber::{Denormals, Emit, Level, Options};
 
-#[derive(clap::Args)]
-#[command(args_override_self = true)]
+use super::cache::Cache;
+use crate::failure::Failure;
+
+/// Optimise LLVM IR and compile it to a code object.
+#[derive(clap::Parser)]
+#[command(args_override_self = true, bin_name = "comber compile")]
 pub struct Arguments {
-    /// LLVM IR, or - for standard input. With --out-dir, any number of files and folders.
+    /// LLVM IR, or - for standard input. With --out-dir, any number of files and folders, or - for a list.
     #[arg(required = true, value_name = "IN")]
     pub inputs: Vec<PathBuf>,
     /// The output file, or - for standard output.
@@ -25,11 +30,20 @@ pub struct Arguments {
     pub link: Vec<PathBuf>,
     /// Threads [default: all cores].
     #[arg(short = 'j', long = "jobs", value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
+    /// Keep results in this folder, and reuse those for the same input, options and compiler.
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// Give up on an input that takes longer.
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Give up on an input that needs more memory.
+    #[arg(long, value_name = "MiB")]
+    memory_limit: Option<usize>,
 
-    /// The chip or target ID [default: the input's target-cpu].
-    #[arg(long, value_name = "NAME", help_heading = "Target")]
-    mcpu: Option<String>,
+    /// The chip or target ID [default: the input's target-cpu]. A batch may have several.
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "Target")]
+    mcpu: Vec<String>,
     /// Target features, such as +cumode.
     #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = "Target")]
     mattr: Vec<String>,
@@ -117,6 +131,13 @@ pub fn level(text: &str) -> Result<Level, String> {
     }
 }
 
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a number of seconds")
+}
+
 fn shard(text: &str) -> Result<Shard, &'static str> {
     let parse = |(index, count): (&str, &str)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? });
     text.split_once('/')
@@ -138,7 +159,28 @@ impl Form {
 }
 
 impl Arguments {
-    pub fn options(&self) -> Options {
+    pub fn options_for_each_chip(&self) -> Result<Vec<Options>, Failure> {
+        if let Some(library) = self.link.first() {
+            let library = library.display();
+            return Err(Failure::wrong_call(format!("--link is not supported; link {library} with llvm-link first")));
+        }
+        let mut all = vec![self.options(); self.mcpu.len().max(1)];
+        all.iter_mut().zip(&self.mcpu).for_each(|(options, chip)| options.chip = Some(chip.clone()));
+        all.sort_by(|first, second| first.chip.cmp(&second.chip));
+        all.dedup_by(|first, second| first.chip == second.chip);
+        Ok(all)
+    }
+
+    /// Whether something is asked for that no stored result can give.
+    pub fn watches_passes(&self) -> bool {
+        self.time_passes || self.remarks || !self.print_after.is_empty()
+    }
+
+    pub fn open_cache(&self) -> Result<Option<Cache>, Failure> {
+        self.cache.as_deref().filter(|_| !self.watches_passes()).map(Cache::open).transpose()
+    }
+
+    fn options(&self) -> Options {
         let denormals = |mode| match mode {
             DenormalMode::Keep => Denormals::Keep,
             DenormalMode::Flush => Denormals::Flush,
@@ -153,7 +195,8 @@ impl Arguments {
         };
         options.level = self.level;
         options.threads = self.threads.map_or(usize::MAX, usize::from);
-        options.chip = self.mcpu.clone();
+        options.time_limit = self.time_limit;
+        options.memory_limit = self.memory_limit.map(|mebibytes| mebibytes.saturating_mul(1 << 20));
         options.features = self.mattr.join(",");
         options.wave_size = self.wave;
         options.code_object_version = self.code_object_version;

@@ -2,68 +2,51 @@
 
 mod arguments;
 mod batch;
+mod cache;
+mod digest;
 
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::Path;
 
-use comber::{Compiler, Output};
+use comber::{Compiler, Options};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, diagnose};
 use crate::{files, reports};
 pub use arguments::{Arguments, level};
 
-struct Job {
-    input: PathBuf,
-    output: PathBuf,
-}
-
-impl Job {
-    fn run(&self, compiler: &mut Compiler) -> Result<Output, Failure> {
-        let source = files::read(&self.input)?;
-        let mut output = compiler.compile(&files::input_name(&self.input), &source)?;
-        files::write(&self.output, &std::mem::take(&mut output.bytes))?;
-        Ok(output)
-    }
-}
-
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    if let Some(library) = arguments.link.first() {
-        return Err(Failure::wrong_call(format!(
-            "--link is not supported; link {} with llvm-link first",
-            library.display()
-        )));
+    match (&arguments.inputs[..], &arguments.output, &arguments.out_dir) {
+        (_, _, Some(folder)) => batch::run(&arguments, folder),
+        ([input], Some(output), None) => match <[Options; 1]>::try_from(arguments.options_for_each_chip()?) {
+            Ok([options]) => compile_one(&arguments, options, input, output),
+            Err(_) => Err(Failure::wrong_call("-o takes one chip; for several, give --out-dir")),
+        },
+        _ => Err(Failure::wrong_call("-o takes one input; for several, give --out-dir")),
     }
-    // The process is about to end, which frees the compiler's memory faster than dropping it would.
-    let mut compiler = ManuallyDrop::new(Compiler::new(arguments.options())?);
-    let (jobs, outcomes) = match (&arguments.inputs[..], &arguments.output, &arguments.out_dir) {
-        (_, _, Some(folder)) => {
-            let jobs = batch::find_jobs(&arguments, folder)?;
-            let outcomes = batch::run(&jobs, &arguments.options())?;
-            (jobs, outcomes)
-        }
-        ([input], Some(output), None) => {
-            files::check_distinct(input, output)?;
-            let job = Job { input: input.clone(), output: output.clone() };
-            let report = job.run(&mut compiler)?;
-            (vec![job], vec![Ok(report)])
-        }
-        _ => return Err(Failure::wrong_call("-o takes one input; for several, give --out-dir")),
+}
+
+fn compile_one(arguments: &Arguments, options: Options, input: &Path, destination: &Path) -> Result<(), Failure> {
+    let cache = match arguments.open_cache()? {
+        Some(cache) => Some((cache, digest::of_recipe(digest::of_program()?, &options))),
+        None => None,
     };
-    let mut compiled = Vec::new();
-    let mut gravest = None;
-    for (job, outcome) in jobs.iter().zip(&outcomes) {
-        match outcome {
-            Ok(report) => compiled.push((files::input_name(&job.input), report)),
-            Err(failure) => {
-                failure.report();
-                gravest = gravest.max(Some(failure.status));
-            }
+    // The process is about to end, which frees the compiler's memory faster than dropping it would.
+    let mut compiler = ManuallyDrop::new(Compiler::new(options)?);
+    files::check_distinct(input, destination)?;
+    let (name, source) = (files::input_name(input), files::read(input)?);
+    let cache = cache.map(|(cache, recipe)| (cache, digest::of_input(recipe, &source)));
+    let (bytes, kernels) = match cache.as_ref().and_then(|(cache, key)| cache.get(*key)) {
+        Some(stored) => stored,
+        None => {
+            let output = compiler.compile(&name, &source)?;
+            diagnose(&(reports::notes(&name, &output) + &reports::timing_table(&output.timings)));
+            let needs_kernels = cache.is_some() || arguments.stats.is_some();
+            let kernels = if needs_kernels { reports::describe_kernels(&output) } else { Vec::new() };
+            cache.map_or(Ok(()), |(cache, key)| cache.put(key, &output.bytes, &kernels))?;
+            (output.bytes, kernels)
         }
-    }
-    reports::print_remarks_and_timings(&compiled);
-    if let Some(path) = &arguments.stats {
-        files::write(path, reports::statistics_json(&compiled).as_bytes())?;
-    }
-    let failed = jobs.len() - compiled.len();
-    gravest.map_or(Ok(()), |status| Err(Failure::new(status, format!("{failed} of {} inputs failed", jobs.len()))))
+    };
+    files::write(destination, &bytes)?;
+    let Some(path) = &arguments.stats else { return Ok(()) };
+    reports::write_statistics(path, kernels.iter().map(|kernel| reports::with_input(&name, kernel)).collect())
 }

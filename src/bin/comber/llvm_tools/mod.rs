@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use comber::{Compiler, Denormals, Level, Options};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, diagnose};
 use crate::{compile, files, reports};
 use flags::{Flag, Word, Words};
 
@@ -105,7 +105,7 @@ impl Invocation {
         let (name, source) = (files::input_name(&input), ManuallyDrop::new(files::read(&input)?));
         let mut output = compiler.compile(&name, &source)?;
         let printed = std::mem::take(&mut output.printed);
-        reports::print_remarks_and_timings(&[(name, &output)]);
+        diagnose(&(reports::notes(&name, &output) + &reports::timing_table(&output.timings)));
         Ok((output.bytes, printed))
     }
 }
