@@ -40,6 +40,15 @@ pub fn write_assembly(
 
 fn write_line(inst: &MachineInst, target: &Target, text: &mut String) -> std::fmt::Result {
     text.push_str(if inst.encoding == Encoding::DualY { "" } else { "\t" });
+    if inst.needs_named_halves(target) {
+        // So that it assembles whatever the assembler's settings.
+        let mut bytes = Vec::new();
+        isa::encode(&[*inst], target, &mut bytes);
+        for (position, dword) in bytes.as_chunks().0.iter().enumerate() {
+            write!(text, "{} {:#010x}", if position == 0 { ".long" } else { "," }, u32::from_le_bytes(*dword))?;
+        }
+        text.push_str(" ; ");
+    }
     isa::print(inst, target, text);
     text.write_str(if inst.encoding == Encoding::DualX { "" } else { "\n" })
 }

@@ -54,7 +54,7 @@ type Sequence = SmallVec<[MachineInst; 8]>;
 
 pub(super) struct Placement<'a> {
     listing: &'a Listing,
-    hazards: Hazards,
+    target: Target,
     branches: Vec<Branch>,
     /// The bytes of all that does not depend on addresses, and where each run of such instructions ends.
     body: Vec<u8>,
@@ -69,14 +69,14 @@ impl<'a> Placement<'a> {
     pub fn new(listing: &'a Listing, target: &Target, force_long_branches: bool) -> Self {
         let mut placement = Self {
             listing,
-            hazards: target.hazards(),
+            target: *target,
             branches: Vec::new(),
             body: Vec::with_capacity(MOST_BYTES * (listing.insts.len() + 2)),
             run_ends: Vec::new(),
             block_sizes: Vec::new(),
             addresses: Vec::new(),
         };
-        placement.encode_body(target, if force_long_branches { Form::Long } else { Form::Short });
+        placement.encode_body(if force_long_branches { Form::Long } else { Form::Short });
         placement.assign_addresses();
         while placement.grow_branches() {
             placement.assign_addresses();
@@ -88,16 +88,18 @@ impl<'a> Placement<'a> {
         self.addresses.last().map_or(0, |&size| size as usize)
     }
 
-    fn encode_body(&mut self, target: &Target, form: Form) {
+    fn encode_body(&mut self, form: Form) {
         for block in 0..self.listing.block_starts.len() {
             let mut size = 0;
             for (plain, special) in runs(self.listing, block) {
                 let start = self.body.len();
-                isa::encode(plain, target, &mut self.body);
+                isa::encode(plain, &self.target, &mut self.body);
                 self.run_ends.push(self.body.len() as u32);
                 size += (self.body.len() - start) as u32;
                 match special {
-                    Some(inst) if inst.op == Op::load_address => size += size_of(&self.offset_from_pc(inst.dst[0], 0)),
+                    Some(inst) if inst.op == Op::load_address => {
+                        size += self.size_of(&self.offset_from_pc(inst.dst[0], 0))
+                    }
                     Some(&MachineInst { op, imm, .. }) => {
                         self.branches.push(Branch {
                             op,
@@ -116,7 +118,7 @@ impl<'a> Placement<'a> {
     }
 
     fn assign_addresses(&mut self) {
-        let long_size = size_of(&self.long_jump(0));
+        let long_size = self.size_of(&self.long_jump(0));
         let mut branches = self.branches.iter_mut().peekable();
         let mut address = 0;
         self.addresses.clear();
@@ -139,7 +141,7 @@ impl<'a> Placement<'a> {
         let mut has_grown = false;
         for branch in self.branches.iter_mut().filter(|branch| branch.form != Form::Long) {
             let offset = short_offset(branch, &self.addresses);
-            let is_faulty = offset == FAULTY_OFFSET && self.hazards.contains(Hazards::BRANCH_OFFSET_3F);
+            let is_faulty = offset == FAULTY_OFFSET && self.target.hazards().contains(Hazards::BRANCH_OFFSET_3F);
             if is_faulty || i16::try_from(offset).is_err() {
                 branch.form = if is_faulty { Form::Padded } else { Form::Long };
                 has_grown = true;
@@ -169,14 +171,18 @@ impl<'a> Placement<'a> {
         let mut insts =
             Sequence::from_iter(self.wait_if(Hazards::VMEM_READ_THEN_SCALAR_WRITE, DependencyCounters::MEMORY_SOURCES));
         insts.extend(self.wait_if(Hazards::MASK_READ_THEN_WRITE, DependencyCounters::VECTOR_VCC_RESULTS));
-        insts.extend(self.offset_from_pc(Operand::VCC, distance - i64::from(size_of(&insts) + DWORD)));
+        insts.extend(self.offset_from_pc(Operand::VCC, distance - i64::from(self.size_of(&insts) + DWORD)));
         insts.extend(self.wait_if(Hazards::MASK_READ_THEN_WRITE, DependencyCounters::SCALAR_RESULTS));
         insts.push(MachineInst::new(Op::s_setpc_b64, &[], &[Operand::VCC]));
         insts
     }
 
+    fn size_of(&self, insts: &[MachineInst]) -> u32 {
+        (0..insts.len()).map(|index| isa::encoded_size(insts, index, &self.target)).sum()
+    }
+
     fn wait_if(&self, hazard: Hazards, counters: DependencyCounters) -> Option<MachineInst> {
-        self.hazards.contains(hazard).then(|| counters.wait())
+        self.target.hazards().contains(hazard).then(|| counters.wait())
     }
 
     pub fn for_each_piece(&self, mut visit: impl FnMut(Piece)) {
@@ -202,7 +208,7 @@ impl<'a> Placement<'a> {
         visit(Piece::Plain(&insts[..first_addition]));
         for (index, half) in (first_addition..).zip([AddressHalf::Low, AddressHalf::High]) {
             // The literal is this far past the address that `s_getpc_b64` gives.
-            let addend = reference.addend.wrapping_add(size_of(&insts[..index]).into());
+            let addend = reference.addend.wrapping_add(self.size_of(&insts[..index]).into());
             visit(Piece::Relocated(insts[index], SymbolReference { addend, ..reference }, half));
         }
     }
@@ -220,7 +226,7 @@ impl<'a> Placement<'a> {
         let start = branch.address + DWORD * u32::from(skip.is_some());
         let jump = self.long_jump(i64::from(self.addresses[branch.destination]) - i64::from(start));
         if let Some(skip) = skip {
-            visit(Piece::Plain(&[MachineInst::new(skip, &[], &[]).with_imm((size_of(&jump) / DWORD) as i32)]));
+            visit(Piece::Plain(&[MachineInst::new(skip, &[], &[]).with_imm((self.size_of(&jump) / DWORD) as i32)]));
         }
         visit(Piece::Plain(&jump));
     }
@@ -237,10 +243,6 @@ fn runs(listing: &Listing, block: usize) -> impl Iterator<Item = (&[MachineInst]
 
 fn short_offset(branch: &Branch, addresses: &[u32]) -> i64 {
     (i64::from(addresses[branch.destination]) - i64::from(branch.address + DWORD)) / i64::from(DWORD)
-}
-
-fn size_of(insts: &[MachineInst]) -> u32 {
-    (0..insts.len()).map(|index| isa::encoded_size(insts, index)).sum()
 }
 
 /// The branch that is taken when `op` is not.

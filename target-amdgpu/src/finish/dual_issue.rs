@@ -1,4 +1,4 @@
-//! Pairs nearby independent vector instructions, so that RDNA 3 issues them as one.
+//! Pairs nearby independent vector instructions, so that RDNA 3 and 4 issue them as one.
 //!
 //! One walk records where each register was last read and written. That tells at once whether an instruction
 //! can rise to an earlier candidate, or the candidate sink to it.
@@ -10,7 +10,7 @@ use super::edits::{self, Edit};
 use super::registers::{SLOTS, for_each_slot_read, for_each_slot_written, slot, writes_exec};
 use crate::isa::{self, Encoding, Format, MachineInst, OpFlags};
 use crate::listing::Listing;
-use crate::target::WaveSize;
+use crate::target::{Target, WaveSize};
 
 /// How far an instruction may move.
 const WINDOW: usize = 16;
@@ -19,8 +19,9 @@ const CANDIDATES: usize = 4;
 const TAKEN: usize = usize::MAX;
 const WAVE: WaveSize = WaveSize::Wave32;
 
-pub(super) fn pair(listing: &mut Listing) {
+pub(super) fn pair(listing: &mut Listing, target: &Target) {
     let mut pairing = Pairing {
+        target: *target,
         last_read: [0; SLOTS],
         last_written: [0; SLOTS],
         last_load: 0,
@@ -39,6 +40,7 @@ pub(super) fn pair(listing: &mut Listing) {
 
 /// A time is an instruction's index plus one, so that zero means never.
 struct Pairing {
+    target: Target,
     last_read: [u32; SLOTS],
     last_written: [u32; SLOTS],
     last_load: u32,
@@ -100,7 +102,7 @@ impl Pairing {
             } else {
                 continue;
             };
-            let Some((x, y)) = halves(first, second) else { continue };
+            let Some((x, y)) = halves(first, second, &self.target) else { continue };
             self.record(&x, stays);
             self.record(&y, stays);
             insts[stays] = y;
@@ -127,7 +129,7 @@ fn is_fence(inst: &MachineInst) -> bool {
 }
 
 /// The X and Y of a legal pair, exchanging sources where that avoids a shared register bank.
-fn halves(first: MachineInst, second: MachineInst) -> Option<(MachineInst, MachineInst)> {
+fn halves(first: MachineInst, second: MachineInst, target: &Target) -> Option<(MachineInst, MachineInst)> {
     let (mut x, mut y) = if first.op.can_be_dual_x() {
         (first, second)
     } else if second.op.can_be_dual_x() && !first.src.contains(&second.dst[0]) {
@@ -136,7 +138,7 @@ fn halves(first: MachineInst, second: MachineInst) -> Option<(MachineInst, Machi
         return None;
     };
     (x.encoding, y.encoding) = (Encoding::DualX, Encoding::DualY);
-    let fitting = |x: MachineInst, y: MachineInst| isa::operands_fit_one_pair(&x, &y).then_some((x, y));
+    let fitting = |x: MachineInst, y: MachineInst| isa::operands_fit_one_pair(&x, &y, target).then_some((x, y));
     fitting(x, y).or_else(|| fitting(x, commuted(y)?)).or_else(|| fitting(commuted(x)?, y))
 }
 

@@ -18,6 +18,7 @@ pub use assemble::{Assembled, Fixup, assemble};
 pub use assembly_text::write_assembly;
 pub use branches::AddressHalf;
 
+use crate::isa::Op;
 use crate::listing::Listing;
 use crate::target::{Features, Target};
 
@@ -27,11 +28,11 @@ use crate::target::{Features, Target};
 pub fn finish(listing: &mut Listing, target: &Target, optimise: bool) {
     shorten::run(listing, target);
     if optimise && target.has_dual_issue() {
-        dual_issue::pair(listing);
+        dual_issue::pair(listing, target);
     }
     waits::insert(listing, target, optimise);
     hazards::pad(listing, target);
-    if optimise {
+    if optimise && Op::s_clause.exists_on(target.chip) {
         clauses::insert(listing);
     }
     if optimise && target.has(Features::DELAY_HINTS) {

@@ -94,6 +94,8 @@ bitflags::bitflags! {
         const VECTOR_VCC_RESULTS = 1 << 1;
         /// `vm_vsrc`
         const MEMORY_SOURCES = 7 << 2;
+        /// `va_ssrc`
+        const VECTOR_SCALAR_SOURCES = 1 << 8;
         /// `va_sdst`
         const VECTOR_SCALAR_RESULTS = 7 << 9;
         /// `va_vdst`
@@ -165,9 +167,9 @@ pub struct Dpp16 {
 }
 
 impl Dpp16 {
-    /// Whether RDNA has this `control`: it lacks the wave shifts and row broadcasts.
-    pub fn is_valid(self) -> bool {
-        self.control <= syntax::LAST_QUAD_PERM || syntax::dpp_control_name(self.control).is_some()
+    /// Whether the generation has this `control`. RDNA lacks the wave shifts and row broadcasts of GCN.
+    pub fn is_valid(self, generation: Generation) -> bool {
+        self.control <= syntax::LAST_QUAD_PERM || syntax::dpp_control_name(self.control, generation).is_some()
     }
 
     /// `imm` has the fields where the DPP word has them.
@@ -190,10 +192,25 @@ impl Dpp16 {
 
 /// Coordinates and gradients for each `dim`: 1D, 2D, 3D, cube, 1D array, 2D array, 2D MSAA, 2D MSAA array.
 const IMAGE_DIMENSIONS: [(u32, u32); 8] = [(1, 2), (2, 4), (3, 6), (3, 4), (2, 2), (3, 4), (3, 4), (4, 4)];
+/// The 1D array, which has the fewest coordinates, then the cube and the other arrays.
+const LAYERED_DIMS: [u8; 4] = [4, 3, 5, 7];
 
 impl MachineInst {
     pub(crate) fn waits_for_all_stores(&self) -> bool {
         self.op == Op::s_waitcnt_vscnt && self.imm == 0 && matches!(self.src[0], Operand::NULL | Operand::NONE)
+    }
+
+    pub(super) fn image_dim(&self) -> u8 {
+        (self.imm >> 4 & 7) as u8
+    }
+
+    pub(super) fn image_is_layered(&self) -> bool {
+        LAYERED_DIMS.contains(&self.image_dim())
+    }
+
+    /// Sets an image instruction's `imm` from what GCN encodes, which gives only a least size for the address.
+    pub(super) fn with_image_of_unknown_dim(self, dmask: u8, is_layered: bool) -> Self {
+        self.with_image(dmask, if is_layered { LAYERED_DIMS[0] } else { 0 })
     }
 
     /// Sets an image instruction's `imm`, working out its address dwords. Set `A16` first.

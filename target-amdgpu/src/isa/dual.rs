@@ -63,11 +63,12 @@ impl Op {
 }
 
 /// Whether the operands of two instructions, each legal as a half, allow one encoding for both.
-pub(crate) fn operands_fit_one_pair(x: &MachineInst, y: &MachineInst) -> bool {
+pub(crate) fn operands_fit_one_pair(x: &MachineInst, y: &MachineInst, target: &Target) -> bool {
+    let has_own_ports = x.op == Op::v_mov_b32 && y.op == x.op && Layout::of(target.generation()).dual_moves_share_banks;
     let shares_bank = |port: usize| {
         x.src[port].is_vgpr() && y.src[port].is_vgpr() && (x.src[port].0 ^ y.src[port].0) & BANK_MASKS[port] == 0
     };
-    if (x.dst[0].0 ^ y.dst[0].0) & 1 == 0 || (0..BANK_MASKS.len()).any(shares_bank) {
+    if (x.dst[0].0 ^ y.dst[0].0) & 1 == 0 || !has_own_ports && (0..BANK_MASKS.len()).any(shares_bank) {
         return false;
     }
     if x.has_literal() && y.has_literal() && x.literal != y.literal {

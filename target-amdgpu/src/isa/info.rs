@@ -1,9 +1,9 @@
 //! What a table row says about an instruction.
 
 use super::Op;
-use crate::target::{Extensions, Generation, WaveSize};
+use crate::target::{Extensions, WaveSize};
 
-/// An instruction's shortest encoding family.
+/// An instruction's shortest encoding family, on the generation where it is shortest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     Sop1,
@@ -21,6 +21,7 @@ pub enum Format {
     Flat,
     Global,
     Scratch,
+    /// With `OpFlags::TYPED`, this is what the manuals call MTBUF.
     Mubuf,
     Mimg,
     /// Replaced by real instructions when a listing is finished and assembled.
@@ -60,6 +61,8 @@ pub enum OperandType {
     PackedB16,
     PackedF16,
     PackedBf16,
+    /// Two floats in two registers. A constant stands for the first.
+    PackedF32,
     B32,
     F32,
     B64,
@@ -68,9 +71,13 @@ pub enum OperandType {
     B128,
     B256,
     B512,
+    B1024,
     LaneMask,
     /// A WMMA accumulator: eight registers in wave32, four in wave64.
     Accumulator,
+    /// WMMA operands of half and a quarter that size.
+    HalfTile,
+    QuarterTile,
     /// A vector address, whose width depends on the instruction's other fields.
     Address,
     /// Texels, whose width depends on `dmask`.
@@ -86,13 +93,16 @@ impl OperandType {
             Self::None => [0, 0],
             Self::B16 | Self::F16 | Self::Bf16 | Self::PackedB16 | Self::PackedF16 | Self::PackedBf16 => [1, 1],
             Self::B32 | Self::F32 | Self::Address | Self::ImageData => [1, 1],
-            Self::B64 | Self::F64 => [2, 2],
+            Self::B64 | Self::F64 | Self::PackedF32 => [2, 2],
             Self::B96 => [3, 3],
             Self::B128 => [4, 4],
             Self::B256 => [8, 8],
             Self::B512 => [16, 16],
             Self::LaneMask => [1, 2],
+            Self::B1024 => [32, 32],
             Self::Accumulator => [8, 4],
+            Self::HalfTile => [4, 2],
+            Self::QuarterTile => [2, 1],
         };
         by_wave[wave as usize] as u32
     }
@@ -103,11 +113,14 @@ impl OperandType {
     }
 
     pub const fn is_packed(self) -> bool {
-        matches!(self, Self::PackedB16 | Self::PackedF16 | Self::PackedBf16)
+        matches!(self, Self::PackedB16 | Self::PackedF16 | Self::PackedBf16 | Self::PackedF32)
     }
 
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::Bf16 | Self::PackedF16 | Self::PackedBf16 | Self::F32 | Self::F64)
+        matches!(
+            self,
+            Self::F16 | Self::Bf16 | Self::PackedF16 | Self::PackedBf16 | Self::PackedF32 | Self::F32 | Self::F64
+        )
     }
 }
 
@@ -171,10 +184,35 @@ bitflags::bitflags! {
         const NO_DPP = 1 << 33;
         /// An integer instruction that `CLAMP` makes saturate.
         const SATURATES = 1 << 34;
+        /// Takes neither `CLAMP` nor `omod`, though it works on floats.
+        const NO_CLAMP = 1 << 35;
+        /// Takes no `op_sel`, though it has 16-bit operands.
+        const NO_HALVES = 1 << 36;
+        /// A matrix instruction of CDNA, whose `imm` is an [`Mfma`](super::Mfma).
+        const MFMA = 1 << 37;
+        /// A matrix instruction that adds to `dst[0]`, with the indices of the first factor's values in `src[2]`.
+        /// On RDNA 4, `op_sel` is the `index_key`.
+        const SPARSE = 1 << 38;
+        /// Takes twice its `rate` in passes on CDNA 1 and 2.
+        const SLOWER_BEFORE_CDNA3 = 1 << 39;
+        const AGPR_SOURCE = 1 << 40;
+        const AGPR_DST = 1 << 41;
+        /// Reads 8-bit floats. A conversion picks them with SDWA on CDNA, and on RDNA 4 with `op_sel`,
+        /// where a byte's number has its high bit first.
+        const FROM_FP8 = 1 << 42;
+        /// Writes the byte that bits 2 and 3 of `op_sel` number.
+        const RESULT_BYTE = 1 << 43;
+        /// `imm` is the function's truth table.
+        const TRUTH_TABLE = 1 << 44;
+        /// A load whose data goes to the LDS, at the address in M0.
+        const TO_LDS = 1 << 45;
+        /// A buffer access whose data format is in `literal`.
+        const TYPED = 1 << 46;
+        /// Signals or waits at a work-group barrier.
+        const BARRIER = 1 << 47;
+        const DOT = 1 << 48;
     }
 }
-
-pub(super) const NO_OPCODE: u16 = u16::MAX;
 
 /// One row of the table. Operands sit where [`MachineInst`](super::MachineInst) has them.
 #[derive(Debug)]
@@ -182,10 +220,9 @@ pub struct OpInfo {
     pub format: Format,
     pub dst: [OperandType; 2],
     pub src: [OperandType; 4],
-    /// Cycles between issues, per 32 lanes: 1 is full rate, 4 is quarter rate.
+    /// Cycles between issues, per 32 lanes: 1 is full rate, 4 is quarter rate. For MFMA, passes.
     pub rate: u8,
     pub flags: OpFlags,
-    pub(super) opcodes: [u16; Generation::COUNT],
     pub(super) needs: Extensions,
     pub(super) mirror: Option<Op>,
 }

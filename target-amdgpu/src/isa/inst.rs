@@ -6,7 +6,7 @@ use crate::target::WaveSize;
 /// Which of a vector instruction's encodings is meant. All other instructions are `Native`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Encoding {
-    /// The row's own format: for VOP1, VOP2 and VOPC, the 32-bit one.
+    /// The row's own format: for VOP1, VOP2 and VOPC, the 32-bit one, which some generations lack for some rows.
     #[default]
     Native,
     /// A VOP1, VOP2 or VOPC row in the 64-bit encoding.
@@ -50,11 +50,13 @@ bitflags::bitflags! {
         const TFE = 1 << 9;
         /// DPP reads lanes that EXEC has off.
         const FETCH_INACTIVE = 1 << 10;
-        /// CDNA 3's `sc1`, which is CDNA 2's `scc`.
+        /// With `SC0`, CDNA 3's scope.
         const SC1 = 1 << 11;
         /// The low bit of RDNA 4's scope. With neither bit the scope is the compute unit.
         const SCOPE_SE = 1 << 12;
         const SCOPE_DEV = 1 << 13;
+        /// A scalar load on GCN has the form with both a register and an offset, though the offset is zero.
+        const ZERO_OFFSET = 1 << 14;
     }
 }
 
@@ -110,7 +112,8 @@ pub struct SourceModifiers {
 /// Operands that an encoding implies are spelled out all the same: `VCC` for the 32-bit forms of compares,
 /// carries and `v_cndmask_b32`, and the accumulator of `v_fmac_f32` as `src[2]`. The constant of `v_fmaak_f32`
 /// and `v_fmamk_f32` is a `LITERAL` source. A SOPK instruction that reads its register has it in `src[0]`.
-/// The destination of `v_cmpx_*` is `EXEC`. A buffer or image atomic that returns has `dst[0]` equal to `src[1]`.
+/// The destination of `v_cmpx_*` is `EXEC`, but on GCN the mask that it writes too.
+/// A buffer or image atomic that returns has `dst[0]` equal to `src[1]`.
 ///
 /// The `imm` of a decoded branch counts dwords from the next instruction. For `s_waitcnt` see
 /// [`WaitCounts`](super::WaitCounts), and for SDWA and DPP see [`Sdwa`](super::Sdwa) and [`Dpp16`](super::Dpp16).
@@ -150,6 +153,13 @@ impl MachineInst {
         inst
     }
 
+    /// Like `new`, in the encoding that takes any operands and that every generation with the row has.
+    pub fn general(op: Op, dst: &[Operand], src: &[Operand]) -> Self {
+        let info = op.info();
+        let has_two_sizes = info.format.is_short_vector() && !info.flags.contains(OpFlags::NO_VOP3);
+        Self { encoding: if has_two_sizes { Encoding::Vop3 } else { Encoding::Native }, ..Self::new(op, dst, src) }
+    }
+
     #[must_use]
     pub fn with_imm(self, imm: i32) -> Self {
         Self { imm, ..self }
@@ -177,7 +187,7 @@ impl MachineInst {
         }
     }
 
-    fn address_dwords(&self) -> u32 {
+    pub(super) fn address_dwords(&self) -> u32 {
         match self.op.info().format {
             Format::Global if self.src[2] != Operand::NONE => 1,
             Format::Flat | Format::Global => 2,

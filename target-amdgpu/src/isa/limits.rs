@@ -1,33 +1,37 @@
 //! What each instruction's encodings can hold: the questions that selection, shortening and checking share.
 
-use super::layout::{DST_HALF, Layout, memory, vop};
+use super::layout::{DST_HALF, Layout, Scattering, vop};
 use super::{Encoding, Format, MachineInst, Op, OpFlags, Operand, OperandType};
 use crate::target::{Features, Target, WaveSize};
 use std::ops::RangeInclusive;
 
+/// RDNA 4 has a sign bit in the field, which must stay clear.
+const LARGEST_BUFFER_OFFSET: i32 = (1 << 23) - 1;
+
 impl Op {
     pub fn has_encoding(self, encoding: Encoding, target: &Target) -> bool {
         let (info, layout) = (self.info(), Layout::of(target.generation()));
+        let has_own_format = !self.cell(target.generation()).is_only_long();
+        let is_short = info.format.is_short_vector() && has_own_format;
         let has_vop3 = || info.format.is_vector_alu() && !info.flags.contains(OpFlags::NO_VOP3);
         match encoding {
-            Encoding::Native => true,
+            Encoding::Native => has_own_format,
             _ if encoding.is_dpp() && info.flags.contains(OpFlags::NO_DPP) => false,
             Encoding::Vop3 => has_vop3(),
             Encoding::Sdwa => {
                 layout.has_sdwa
-                    && info.format.is_short_vector()
-                    && self.works_on_dwords()
+                    && is_short
+                    && (self.works_on_dwords() || info.flags.contains(OpFlags::FROM_FP8))
                     && !info.flags.contains(OpFlags::ACCUMULATES)
             }
+            Encoding::Dpp8 if !layout.has_dpp8 => false,
             Encoding::Dpp16 | Encoding::Dpp8 => {
-                info.format.is_short_vector()
-                    && self.works_on_dwords()
-                    && (layout.has_vop3_dpp || info.format != Format::Vopc)
+                is_short && self.works_on_dwords() && (layout.has_vop3_dpp || info.format != Format::Vopc)
             }
             Encoding::Vop3Dpp16 | Encoding::Vop3Dpp8 => layout.has_vop3_dpp && has_vop3() && self.works_on_dwords(),
             Encoding::DualX => target.has_dual_issue() && self.can_be_dual_x(),
             Encoding::DualY => target.has_dual_issue() && self.dual_opcode().is_some(),
-            Encoding::Nsa => info.format == Format::Mimg,
+            Encoding::Nsa => info.format == Format::Mimg && !matches!(layout.scattering, Scattering::Never),
         }
     }
 
@@ -36,7 +40,9 @@ impl Op {
         const SPECIAL: OpFlags = OpFlags::LITERAL_FACTOR
             .union(OpFlags::LITERAL_ADDEND)
             .union(OpFlags::CROSS_LANE)
-            .union(OpFlags::WRITES_SRC);
+            .union(OpFlags::WRITES_SRC)
+            .union(OpFlags::AGPR_DST)
+            .union(OpFlags::MATRIX);
         let info = self.info();
         let is_narrow = |ty: &OperandType| ty.dwords(WaveSize::Wave32) <= 1;
         info.src[0] != OperandType::None
@@ -47,18 +53,9 @@ impl Op {
     /// Takes `CLAMP`, in an encoding that has the bit.
     pub fn can_clamp(self) -> bool {
         let info = self.info();
-        let is_exception = matches!(
-            self,
-            Op::v_cmp_class_f16
-                | Op::v_cmp_class_f32
-                | Op::v_cmp_class_f64
-                | Op::v_cmpx_class_f16
-                | Op::v_cmpx_class_f32
-                | Op::v_cmpx_class_f64
-                | Op::v_dot2_f16_f16
-                | Op::v_dot2_bf16_bf16
-        );
-        info.flags.contains(OpFlags::SATURATES) || (info.dst[0].is_float() || info.src[0].is_float()) && !is_exception
+        info.flags.contains(OpFlags::SATURATES)
+            || (info.dst[0].is_float() || info.src[0].is_float())
+                && !info.flags.intersects(OpFlags::NO_CLAMP | OpFlags::MFMA)
     }
 
     /// Takes `omod`, in an encoding that has the field.
@@ -76,21 +73,31 @@ impl Op {
 
     /// The values that `imm` can have, in the formats where it is a number or an offset.
     pub fn immediate_range(self, target: &Target) -> RangeInclusive<i32> {
-        let info = self.info();
-        let flat_limit = 1 << (Layout::of(target.generation()).flat_offset.1 - 1);
-        let smem_limit = 1 << (memory::SMEM_OFFSET.1 - 1);
+        let (info, layout) = (self.info(), Layout::of(target.generation()));
+        let flat_limit = 1 << (layout.flat.offset.1 - 1);
+        let smem_limit = 1 << (layout.smem.offset.1 - 1);
         match info.format {
-            Format::Sopp | Format::Sopk if info.flags.contains(OpFlags::NO_IMMEDIATE) => 0..=0,
+            _ if info.flags.contains(OpFlags::NO_IMMEDIATE) => 0..=0,
             Format::Sopp | Format::Sopk if self.extend_immediate(u16::MAX) < 0 => i16::MIN.into()..=i16::MAX.into(),
             Format::Sopp | Format::Sopk | Format::Ds => 0..=u16::MAX.into(),
             Format::Sop1 if info.flags.contains(OpFlags::MESSAGE) => 0..=u8::MAX.into(),
+            Format::Sopc if self == Op::s_set_gpr_idx_on => 0..=15,
             Format::Smem if info.src[0] == OperandType::B64 => -smem_limit..=smem_limit - 1,
             Format::Smem if info.src[0] == OperandType::B128 => 0..=smem_limit - 1,
+            Format::Flat if layout.has_negative_flat_offsets => -flat_limit..=flat_limit - 1,
             Format::Flat if !target.has(Features::FLAT_OFFSET_BUG) => 0..=flat_limit - 1,
             Format::Global | Format::Scratch => -flat_limit..=flat_limit - 1,
-            Format::Mubuf if info.src[2] != OperandType::None => 0..=(1 << memory::BUFFER_OFFSET.1) - 1,
+            Format::Mubuf if info.src[2] != OperandType::None => {
+                0..=((1 << layout.buffer.offset.1) - 1).min(LARGEST_BUFFER_OFFSET)
+            }
             _ => 0..=0,
         }
+    }
+
+    /// How many sets of indices a register holds for a sparse WMMA.
+    pub(super) fn index_keys(self, wave: WaveSize) -> u8 {
+        let in_wave32 = if self == Op::v_swmmac_i32_16x16x64_iu4 { 1 } else { 2 };
+        if self == Op::v_swmmac_i32_16x16x32_iu4 { in_wave32 } else { in_wave32 * wave.mask_dwords() as u8 }
     }
 
     #[inline]
@@ -100,8 +107,13 @@ impl Op {
 
     /// The sources that have bits in `neg` and `abs`.
     pub(super) fn sources_with_sign_modifiers(self) -> u8 {
+        const NO_SIGNS: OpFlags = OpFlags::MFMA.union(OpFlags::AGPR_SOURCE).union(OpFlags::AGPR_DST);
+        let flags = self.info().flags;
         match self {
             Op::v_cndmask_b32 | Op::v_cndmask_b16 => 0b11,
+            _ if flags.intersects(NO_SIGNS) || flags.contains(OpFlags::SPARSE | OpFlags::FROM_FP8) => 0,
+            _ if flags.contains(OpFlags::SPARSE) => 0b011,
+            _ if flags.contains(OpFlags::FROM_FP8) && self.info().format == Format::Vop3p => 0b100,
             _ if self.info().format == Format::Vop3p => (1 << self.explicit_sources()) - 1,
             _ => self.sources_where(OperandType::is_float) & ((1 << self.explicit_sources()) - 1),
         }
@@ -124,10 +136,10 @@ impl MachineInst {
 
     /// Whether each lane mask is the one that the 32-bit encodings imply.
     #[inline]
-    pub(super) fn lane_masks_are_implied(&self) -> bool {
+    pub(super) fn lane_masks_are_implied(&self, layout: &Layout) -> bool {
         let info = self.op.info();
         let is_vcc = |operand, ty| (ty != OperandType::LaneMask) | (operand == Operand::VCC);
-        info.flags.contains(OpFlags::WRITES_EXEC)
+        self.op.writes_only_exec(layout)
             | (is_vcc(self.dst[0], info.dst[0]) & is_vcc(self.dst[1], info.dst[1]) & is_vcc(self.src[2], info.src[2]))
     }
 
@@ -143,7 +155,8 @@ impl MachineInst {
             true => operand.0 & vop::HIGH_HALF == 0,
             false => self.modifiers.op_sel & half == 0,
         };
-        fits(self.dst[0], info.dst[0], DST_HALF)
+        (self.modifiers.op_sel == 0 || !info.flags.contains(OpFlags::FROM_FP8))
+            && fits(self.dst[0], info.dst[0], DST_HALF)
             && (0..3).all(|index| fits(self.src[index], info.src[index], 1 << index))
     }
 }

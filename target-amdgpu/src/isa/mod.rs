@@ -7,6 +7,7 @@ mod decode;
 mod dual;
 mod encode;
 mod error;
+mod implied;
 mod info;
 mod inst;
 mod layout;

@@ -34,7 +34,7 @@ impl Operand {
     pub const SGPR_COUNT: u16 = 106;
     pub const FIRST_VGPR: u16 = 256;
     pub const FIRST_AGPR: u16 = 512;
-    const FIRST_TTMP: u16 = 108;
+    pub(super) const FIRST_TTMP: u16 = 108;
 
     pub const fn sgpr(index: u16) -> Self {
         Self(index)
@@ -79,9 +79,10 @@ impl Operand {
     }
 
     /// Where a range of scalar registers that starts here must end.
-    pub(super) const fn end_of_scalar_group(self) -> u16 {
+    pub(super) const fn end_of_scalar_group(self, general_registers: u16) -> u16 {
         match self {
-            Self(0..Self::SGPR_COUNT) => Self::SGPR_COUNT,
+            _ if self.0 < general_registers => general_registers,
+            Self(0..Self::SGPR_COUNT) => (self.0 | 1) + 1,
             Self::VCC | Self::VCC_HI => Self::VCC_HI.0 + 1,
             Self::M0 | Self::NULL => self.0 + 1,
             Self::EXEC | Self::EXEC_HI => Self::EXEC_HI.0 + 1,

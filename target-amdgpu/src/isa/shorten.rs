@@ -3,6 +3,7 @@
 //! Selection and allocation see one general form of each operation. The short forms tie or restrict operands,
 //! so they can be chosen only once registers are known.
 
+use super::layout::Layout;
 use super::{Encoding, Format, InstFlags, MachineInst, Op, Operand, OperandType, SourceModifiers};
 use crate::target::Target;
 
@@ -15,7 +16,7 @@ pub fn shorten(inst: &mut MachineInst, target: &Target) {
             inst.encoding = Encoding::Native;
             shorten_multiply_add(inst, target);
         }
-        Format::Sop1 | Format::Sop2 | Format::Sopc if inst.has_literal() => shorten_scalar(inst),
+        Format::Sop1 | Format::Sop2 | Format::Sopc if inst.has_literal() => shorten_scalar(inst, target),
         _ => {}
     }
 }
@@ -49,9 +50,12 @@ fn fold_negation(inst: &mut MachineInst) {
 #[inline]
 fn narrow(inst: &mut MachineInst, encoding: Encoding, target: &Target) -> bool {
     let has_signs = (inst.modifiers.neg | inst.modifiers.abs != 0) & (encoding != Encoding::Dpp16);
-    let needs_long_form =
-        has_signs | (inst.omod != 0) | inst.flags.contains(InstFlags::CLAMP) | !inst.lane_masks_are_implied();
+    let needs_long_form = has_signs
+        | (inst.omod != 0)
+        | inst.flags.contains(InstFlags::CLAMP)
+        | !inst.lane_masks_are_implied(Layout::of(target.generation()));
     if needs_long_form
+        || inst.op.cell(target.generation()).is_only_long()
         || !inst.halves_fit_short_encoding(target)
         || encoding.is_dpp() && !inst.op.has_encoding(encoding, target)
     {
@@ -72,10 +76,12 @@ fn shorten_multiply_add(inst: &mut MachineInst, target: &Target) {
         Op::v_fma_f32 => (Op::v_fmac_f32, Some([Op::v_fmaak_f32, Op::v_fmamk_f32])),
         Op::v_fma_f16 => (Op::v_fmac_f16, Some([Op::v_fmaak_f16, Op::v_fmamk_f16])),
         Op::v_mad_f32 => (Op::v_mac_f32, Some([Op::v_madak_f32, Op::v_madmk_f32])),
+        Op::v_fma_f64 => (Op::v_fmac_f64, None),
         Op::v_fma_legacy_f32 => (Op::v_fmac_legacy_f32, None),
         Op::v_dot2_f32_f16 if inst.src[..2].iter().all(|source| !source.is_inline_constant()) => {
             (Op::v_dot2c_f32_f16, None)
         }
+        Op::v_dot8_i32_i4 => (Op::v_dot8c_i32_i4, None),
         Op::v_dot4_i32_i8 => (Op::v_dot4c_i32_i8, None),
         _ => return,
     };
@@ -103,7 +109,7 @@ fn shorten_multiply_add(inst: &mut MachineInst, target: &Target) {
 }
 
 /// Moves a literal that fits 16 bits into a SOPK instruction.
-fn shorten_scalar(inst: &mut MachineInst) {
+fn shorten_scalar(inst: &mut MachineInst, target: &Target) {
     let mut general = *inst;
     if general.src[0] == Operand::LITERAL && general.op != Op::s_mov_b32 && !general.swap_sources() {
         return;
@@ -139,7 +145,7 @@ fn shorten_scalar(inst: &mut MachineInst) {
         Op::s_cmp_le_u32 => Op::s_cmpk_le_u32,
         _ => return,
     };
-    if op.extend_immediate(value as u16) == value {
+    if op.extend_immediate(value as u16) == value && op.exists_on(target.chip) {
         let source = if op == Op::s_movk_i32 { Operand::NONE } else { general.src[0] };
         *inst = MachineInst::new(op, &general.dst, &[source]).with_imm(value);
     }

@@ -103,7 +103,7 @@ const MODERN_RDNA: Chip = Chip {
     features: with!(RDNA2.features, Features: ARCHITECTED_SCRATCH, PACKED_WORK_ITEM_IDS, DELAY_HINTS,
         FLOAT_ATOMIC_DENORMALS),
     hazards: with!(Hazards::ONLY_IN_WAVE64, Hazards: CMPX_THEN_PERMLANE, MATRIX_THEN_MATRIX),
-    ..RDNA2.extended(Extensions::FLOAT_ATOMIC_ADD)
+    ..RDNA2.extended(with!(Extensions::FLOAT_ATOMIC_ADD, Extensions: BF16_DOT))
 };
 
 const RDNA3: Chip = Chip {
@@ -118,7 +118,7 @@ const RDNA4: Chip = Chip {
     features: with!(RDNA3_5.features, Features: SPLIT_BARRIERS, SPLIT_COUNTERS, ARCHITECTED_WORK_GROUP_IDS,
         REMOTE_ATOMICS),
     hazards: with!(Hazards::CMPX_THEN_PERMLANE, Hazards: MATRIX_THEN_MATRIX, VECTOR_READ_THEN_SGPR_WRITE),
-    ..RDNA3_5.extended(Extensions::FP8).with_large_file()
+    ..RDNA3_5.extended(with!(Extensions::FP8, Extensions: FOURTH_GENERATION)).with_large_file()
 };
 
 pub static CHIPS: &[Chip] = &[
@@ -127,7 +127,10 @@ pub static CHIPS: &[Chip] = &[
     CDNA1,
     CDNA2,
     CDNA3.named("gfx942", 0x4c).extended(with!(Extensions::FP8, Extensions: XF32)),
-    Chip { lds_bytes: 160 * KIB, ..CDNA3.named("gfx950", 0x4f).extended(with!(Extensions::FP8, Extensions: CDNA4)) },
+    Chip {
+        lds_bytes: 160 * KIB,
+        ..CDNA3.named("gfx950", 0x4f).extended(with!(Extensions::FP8, Extensions: CDNA4, FOURTH_GENERATION, BF16_DOT))
+    },
     RDNA1,
     RDNA1_WITH_DOT.named("gfx1011", 0x34),
     RDNA1_WITH_DOT.named("gfx1012", 0x35),

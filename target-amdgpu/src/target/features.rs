@@ -78,6 +78,9 @@ bitflags::bitflags! {
         const XF32 = 1 << 7;
         const CDNA4 = 1 << 8;
         const SCALAR_FLOATS = 1 << 9;
+        /// What CDNA 4 and RDNA 4 both brought.
+        const FOURTH_GENERATION = 1 << 10;
+        const BF16_DOT = 1 << 11;
     }
 }
 

@@ -1,10 +1,11 @@
-//! LLVM's assembler turns our text into our bytes.
+//! LLVM's assembler turns our text into our bytes, and we read its text back.
 
 use crate::listings::{finished, text};
-use crate::samples::{samples, targets};
+use crate::samples::{plain, samples, targets};
 use comber_target_amdgpu::finish::{self, AddressHalf};
-use comber_target_amdgpu::isa;
-use comber_target_amdgpu::target::Target;
+use comber_target_amdgpu::isa::{self, MachineInst, Op};
+use comber_target_amdgpu::target::{CHIPS, Target};
+use std::collections::HashMap;
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
@@ -24,32 +25,77 @@ pub fn llvm_mc(target: &Target, flags: &[&str], source: &str) -> Output {
     child.wait_with_output().unwrap()
 }
 
-#[test]
-fn every_row_assembles_to_our_bytes() {
+/// For each sample, its text; then LLVM's own text and bytes for that, or its error.
+fn assembled(samples: &[Vec<MachineInst>], target: &Target, flags: &[&str]) -> Vec<(String, Verdict)> {
+    let mut source = String::new();
+    for sample in samples {
+        sample.iter().for_each(|inst| isa::print(inst, target, &mut source));
+        source.push('\n');
+    }
+    let output = llvm_mc(target, &[&["-show-encoding"], flags].concat(), &source);
+    let (listing, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let mut accepted = listing.lines().filter_map(|line| {
+        let (text, bytes) = line.strip_suffix(']')?.split_once("; encoding: [")?;
+        let bytes = bytes.split(',').map(|byte| u8::from_str_radix(&byte[2..], 16).unwrap()).collect();
+        Some((text.trim().to_owned(), bytes))
+    });
+    let rejected: HashMap<usize, &str> = errors
+        .lines()
+        .filter_map(|line| {
+            Some((line.strip_prefix("<stdin>:")?.split(':').next()?.parse().ok()?, line.split_once("error: ")?.1))
+        })
+        .collect();
+    let mut verdict = |line: usize| match rejected.get(&line) {
+        Some(&error) => Err(error.to_owned()),
+        None => accepted.next().ok_or_else(|| "no output".to_owned()),
+    };
+    source.lines().zip(1..).map(|(text, line)| (text.to_owned(), verdict(line))).collect()
+}
+
+type Verdict = Result<(String, Vec<u8>), String>;
+
+/// Where LLVM makes other bytes of our text, or we make another instruction of its text.
+fn disagreements(samples: Vec<Vec<MachineInst>>, target: &Target) -> String {
+    /// Names for numbers that `parse` takes only in part, and text that does not tell all the bits.
+    const SYMBOLIC: [&str; 7] = ["hwreg(", "sendmsg(", "swizzle(", "format:[", "depctr_", "/* invalid", "v_nop"];
+    let (named, ordinary): (Vec<_>, _) = samples.into_iter().partition(|sample| sample[0].needs_named_halves(target));
     let mut report = String::new();
-    for target in targets() {
-        let (mut source, mut expected) = (String::new(), Vec::new());
-        for sample in samples(&target) {
-            sample.iter().for_each(|inst| isa::print(inst, &target, &mut source));
-            source.push('\n');
-            let mut bytes = Vec::new();
-            isa::encode(&sample, &target, &mut bytes);
-            expected.push(bytes.iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(","));
+    for (samples, flags) in [(ordinary, &[][..]), (named, &["-mattr=+real-true16"])] {
+        for (sample, (text, verdict)) in samples.iter().zip(assembled(&samples, target, flags)) {
+            let mut ours = Vec::new();
+            isa::encode(sample, target, &mut ours);
+            let problem = match verdict {
+                Err(error) => error,
+                Ok((_, theirs)) if theirs != ours => format!("{theirs:02x?} (ours: {ours:02x?})"),
+                Ok((theirs, _)) if theirs == text || SYMBOLIC.iter().any(|name| theirs.contains(name)) => continue,
+                Ok((theirs, _)) => match isa::parse_lines(&theirs, target) {
+                    Ok(parsed) if parsed == *sample => continue,
+                    parsed => format!("`{theirs}` parses differently: {:?}", parsed.err()),
+                },
+            };
+            report += &format!("{} {:?}: {text} => {problem}\n", target.chip.name, target.wave);
         }
-        let output = llvm_mc(&target, &["-show-encoding"], &source);
-        let (listing, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-        let mut encodings = listing.lines().filter_map(|line| line.split_once("; encoding: [")?.1.strip_suffix(']'));
-        let rejected: std::collections::HashMap<usize, &str> = errors
-            .lines()
-            .filter_map(|line| {
-                Some((line.strip_prefix("<stdin>:")?.split(':').next()?.parse().ok()?, line.split_once("error: ")?.1))
-            })
-            .collect();
-        for (index, (text, ours)) in source.lines().zip(&expected).enumerate() {
-            let theirs = rejected.get(&(index + 1)).copied().or_else(|| encodings.next()).unwrap_or("nothing");
-            if theirs != ours {
-                report += &format!("{} {:?}: {text} => {theirs} (ours: {ours})\n", target.chip.name, target.wave);
-            }
+    }
+    report
+}
+
+#[test]
+fn every_form_of_every_row_agrees_both_ways() {
+    let report: String = targets().map(|target| disagreements(samples(&target), &target)).collect();
+    assert!(report.is_empty(), "{report}");
+}
+
+#[test]
+fn each_chip_has_exactly_the_rows_of_its_column_that_llvm_gives_it() {
+    let mut report = String::new();
+    for chip in CHIPS {
+        let target = Target { chip, wave: chip.wave_sizes()[0], cu_mode: false };
+        let column = Op::ALL.iter().filter(|op| op.opcode(chip.generation).is_some());
+        let sample = |&op: &Op| vec![plain(op, MachineInst::general(op, &[], &[]).encoding, &target)];
+        let (present, absent): (Vec<_>, _) = column.map(sample).partition(|sample| sample[0].op.exists_on(chip));
+        report += &disagreements(present, &target);
+        for (text, _) in assembled(&absent, &target, &[]).into_iter().filter(|row| row.1.is_ok()) {
+            report += &format!("{} also has {text}\n", chip.name);
         }
     }
     assert!(report.is_empty(), "{report}");

@@ -12,7 +12,7 @@ fn decoding_inverts_encoding() {
             let decoded = isa::decode(&bytes, &target).unwrap_or_else(|error| panic!("{sample:?}: {error}"));
             assert_eq!([decoded.inst].into_iter().chain(decoded.dual).collect::<Vec<_>>(), sample);
             assert_eq!(decoded.size, bytes.len());
-            assert_eq!(isa::encoded_size(&sample, sample.len() - 1) as usize, bytes.len());
+            assert_eq!(isa::encoded_size(&sample, sample.len() - 1, &target) as usize, bytes.len());
             assert!(isa::decode(&bytes[..bytes.len() - 4], &target).is_err(), "{sample:?} decodes when cut short");
         }
     }

@@ -1,15 +1,16 @@
 //! Legal instructions for every row, in every encoding and with every kind of operand and modifier.
 
 use comber_target_amdgpu::isa::{
-    self, Dpp16, Encoding, Format, InstFlags, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa,
+    self, Dpp16, Encoding, Format, InstFlags, MachineInst, Mfma, Op, OpFlags, Operand, OperandType, Sdwa,
 };
-use comber_target_amdgpu::target::{Chip, Target, WaveSize};
+use comber_target_amdgpu::target::{Chip, Features, Generation, Target, WaveSize};
 
+/// Between them, these have every row of every column, in each wave size where it makes a difference.
 pub fn targets() -> impl Iterator<Item = Target> {
-    let chips = ["gfx1010", "gfx1030", "gfx1100"].map(|name| Chip::by_name(name).unwrap());
-    chips
-        .into_iter()
-        .flat_map(|chip| [WaveSize::Wave32, WaveSize::Wave64].map(|wave| Target { chip, wave, cu_mode: false }))
+    let in_wave32 = ["gfx1010", "gfx1030", "gfx1150", "gfx1200"].map(|name| (name, WaveSize::Wave32));
+    let in_wave64 = ["gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1011", "gfx1100", "gfx1200"];
+    let all = in_wave32.into_iter().chain(in_wave64.map(|name| (name, WaveSize::Wave64)));
+    all.map(|(name, wave)| Target { chip: Chip::by_name(name).unwrap(), wave, cu_mode: false })
 }
 
 const ENCODINGS: [Encoding; 7] = [
@@ -31,15 +32,15 @@ pub fn samples(target: &Target) -> Vec<Vec<MachineInst>> {
             op.has_encoding(encoding, target) && (encoding != Encoding::Vop3 || op.info().format.is_short_vector())
         };
         for encoding in ENCODINGS.into_iter().filter(has) {
-            let plain = plain(op, encoding);
+            let plain = plain(op, encoding, target);
             isa::check(&[plain], target).unwrap();
-            let legal = variations(plain).into_iter().filter(|&inst| isa::check(&[inst], target).is_ok());
+            let legal = variations(plain, target).into_iter().filter(|&inst| isa::check(&[inst], target).is_ok());
             samples.extend(legal.map(|inst| vec![inst]));
         }
     }
     for &x in rows.clone().filter(|op| op.has_encoding(Encoding::DualX, target)) {
         for &y in rows.clone().filter(|op| op.has_encoding(Encoding::DualY, target)) {
-            let mut pair = vec![plain(x, Encoding::DualX), plain(y, Encoding::DualY)];
+            let mut pair = vec![plain(x, Encoding::DualX, target), plain(y, Encoding::DualY, target)];
             let second = &mut pair[1];
             for register in second.dst.iter_mut().chain(&mut second.src).filter(|register| register.is_vgpr()) {
                 register.0 += 1;
@@ -50,7 +51,8 @@ pub fn samples(target: &Target) -> Vec<Vec<MachineInst>> {
     samples
 }
 
-fn plain(op: Op, encoding: Encoding) -> MachineInst {
+/// The row with nothing special about it.
+pub fn plain(op: Op, encoding: Encoding, target: &Target) -> MachineInst {
     let info = op.info();
     let is_scalar = info.format.is_scalar_alu() || info.format == Format::Smem;
     let register = |ty: OperandType, scalar: bool, number: u16| match ty {
@@ -61,27 +63,22 @@ fn plain(op: Op, encoding: Encoding) -> MachineInst {
     };
     let is_scalar_source = |index: usize| match info.format {
         format if format.is_vector_memory() => index >= 2,
+        Format::Vop3 if op.name().ends_with("_var_b32") => false,
         Format::Vop3 if info.flags.contains(OpFlags::CROSS_LANE) => index > 0 || op == Op::v_writelane_b32,
+        Format::Vop3 => info.flags.contains(OpFlags::SCALAR_DST),
         _ => is_scalar,
     };
     let dst = info.dst.map(|ty| register(ty, is_scalar || info.flags.contains(OpFlags::SCALAR_DST), 16));
     let src = [0, 1, 2, 3].map(|index| register(info.src[index], is_scalar_source(index), 40 + 16 * index as u16));
     let mut inst = MachineInst { encoding, ..MachineInst::new(op, &dst, &src) };
     if info.format.is_vector_alu() {
-        complete_vector(&mut inst);
+        complete_vector(&mut inst, target);
     } else {
-        complete_other(&mut inst);
+        complete_other(&mut inst, target);
     }
-    if inst.has_literal() {
-        inst.literal = 0x1234;
-    }
-    inst
-}
-
-fn complete_vector(inst: &mut MachineInst) {
-    let info = inst.op.info();
+    let first_result = inst.dst[0];
     for (flag, index, operand) in [
-        (OpFlags::ACCUMULATES, 2, inst.dst[0]),
+        (OpFlags::ACCUMULATES, 2, first_result),
         (OpFlags::LITERAL_FACTOR, 1, Operand::LITERAL),
         (OpFlags::LITERAL_ADDEND, 2, Operand::LITERAL),
     ] {
@@ -89,27 +86,64 @@ fn complete_vector(inst: &mut MachineInst) {
             inst.src[index] = operand;
         }
     }
-    if info.flags.contains(OpFlags::WRITES_EXEC) {
+    if inst.has_literal() {
+        inst.literal = 0x1234;
+    }
+    inst
+}
+
+fn to_agpr(operand: &mut Operand) {
+    if operand.is_vgpr() {
+        *operand = Operand::agpr(operand.0 - Operand::FIRST_VGPR);
+    }
+}
+
+fn complete_vector(inst: &mut MachineInst, target: &Target) {
+    let info = inst.op.info();
+    if info.flags.intersects(OpFlags::AGPR_DST | OpFlags::MFMA) {
+        to_agpr(&mut inst.dst[0]);
+    }
+    if info.flags.contains(OpFlags::AGPR_SOURCE) {
+        to_agpr(&mut inst.src[0]);
+    }
+    if info.flags & (OpFlags::MFMA | OpFlags::SPARSE) == OpFlags::MFMA {
+        to_agpr(&mut inst.src[2]);
+    }
+    if inst.op == Op::v_writelane_b32 {
+        inst.src[1] = Operand::ZERO;
+    }
+    if info.flags.contains(OpFlags::WRITES_EXEC) && !target.generation().is_gcn() {
         inst.dst[0] = Operand::EXEC;
     }
     if info.format == Format::Vop3p {
         inst.modifiers.op_sel_hi = (0..3).map(|index| u8::from(info.src[index].is_packed()) << index).sum();
     }
     inst.imm = match inst.encoding {
+        Encoding::Sdwa if info.flags.contains(OpFlags::FROM_FP8) => Sdwa { src_sel: [5, 6], ..Sdwa::WHOLE }.to_imm(),
         Encoding::Sdwa if info.format == Format::Vopc => Sdwa { src_sel: [1, 5], ..Sdwa::WHOLE }.to_imm(),
         Encoding::Sdwa => Sdwa { dst_sel: 4, dst_unused: 1, src_sel: [2, Sdwa::DWORD], ..Sdwa::WHOLE }.to_imm(),
         Encoding::Dpp16 | Encoding::Vop3Dpp16 => {
-            let control = [0xb1, 0x103, 0x11f, 0x121, 0x140, 0x141, 0x150, 0x16f][inst.op as usize % 8];
-            Dpp16 { control, row_mask: 0xa, bank_mask: 0x7, bound_ctrl: control & 1 != 0 }.to_imm()
+            let controls =
+                [0xb1, 0x103, 0x11f, 0x121, 0x130, 0x134, 0x138, 0x13c, 0x140, 0x141, 0x142, 0x143, 0x150, 0x16f];
+            let all =
+                controls.map(|control| Dpp16 { control, row_mask: 0xa, bank_mask: 0x7, bound_ctrl: control & 1 != 0 });
+            let mut valid = all.into_iter().filter(|dpp| dpp.is_valid(target.generation())).cycle();
+            valid.nth(inst.op as usize % controls.len()).unwrap().to_imm()
         }
         Encoding::Dpp8 | Encoding::Vop3Dpp8 => 0o7601_2345,
+        _ if info.flags.contains(OpFlags::TRUTH_TABLE) => 0xca,
         _ => 0,
     };
 }
 
-fn complete_other(inst: &mut MachineInst) {
+fn complete_other(inst: &mut MachineInst, target: &Target) {
     let info = inst.op.info();
-    if info.flags.contains(OpFlags::ATOMIC) && info.format != Format::Ds {
+    if info.flags.contains(OpFlags::TYPED) {
+        inst.literal = 22;
+    }
+    if info.flags.contains(OpFlags::FLOAT_ATOMIC) && target.has(Features::FLOAT_ATOMICS_RETURN_NOTHING) {
+        inst.dst[0] = Operand::NONE;
+    } else if info.flags.contains(OpFlags::ATOMIC) && info.format != Format::Ds {
         inst.flags |= InstFlags::GLC;
         if matches!(info.format, Format::Mubuf | Format::Mimg) {
             inst.dst[0] = inst.src[1];
@@ -119,15 +153,23 @@ fn complete_other(inst: &mut MachineInst) {
         Format::Sopk if inst.op == Op::s_setreg_imm32_b32 => inst.src[0] = Operand::LITERAL,
         Format::Sopk if inst.op.name().starts_with("s_waitcnt") => inst.src[0] = Operand::NULL,
         Format::Sopk if inst.src[0] != Operand::NONE && inst.dst[0] != Operand::NONE => inst.src[0] = inst.dst[0],
+        Format::Sop1 if info.flags.contains(OpFlags::BARRIER) => inst.src[0] = Operand::MINUS_ONE,
         Format::Scratch => inst.src[2] = Operand::NONE,
         Format::Mubuf if inst.src[0] != Operand::NONE => inst.flags |= InstFlags::OFFEN,
-        Format::Mimg => *inst = inst.with_image(if inst.op.name().ends_with("cmpswap") { 3 } else { 1 }, 1),
+        Format::Mimg => {
+            *inst = inst.with_image(if inst.op.name().ends_with("cmpswap") { 3 } else { 1 }, dims(target)[1])
+        }
         _ => {}
     }
 }
 
+/// GCN encodes only whether an image has layers, so only these two survive decoding there.
+fn dims(target: &Target) -> &'static [u8] {
+    if target.generation().is_gcn() { &[0, 4] } else { &[0, 1, 2, 3, 4, 5, 6, 7] }
+}
+
 /// `plain`, and `plain` with one thing changed. Many are illegal.
-fn variations(plain: MachineInst) -> Vec<MachineInst> {
+fn variations(plain: MachineInst, target: &Target) -> Vec<MachineInst> {
     let info = plain.op.info();
     let mut all = vec![plain];
     let mut vary = |change: &dyn Fn(&mut MachineInst)| {
@@ -146,14 +188,14 @@ fn variations(plain: MachineInst) -> Vec<MachineInst> {
     if info.format.is_vector_alu() {
         vary_vector(&plain, &mut vary);
     } else {
-        vary_other(&plain, &mut vary);
+        vary_other(&plain, target, &mut vary);
     }
     all
 }
 
 fn other_sources(plain: &MachineInst, index: usize) -> Vec<Operand> {
     let (info, ty) = (plain.op.info(), plain.op.info().src[index]);
-    if info.format == Format::Sopk || plain.encoding.is_dpp() && index < 2 {
+    if info.format == Format::Sopk || plain.encoding.is_dpp() && index == 0 {
         return Vec::new();
     }
     if !info.format.is_vector_alu() && !info.format.is_scalar_alu() {
@@ -164,6 +206,7 @@ fn other_sources(plain: &MachineInst, index: usize) -> Vec<Operand> {
         };
     }
     let mut sources = vec![Operand::sgpr(4), Operand::vgpr(200), Operand::LITERAL];
+    sources.extend(plain.op.info().flags.contains(OpFlags::MFMA).then_some(Operand::agpr(200)));
     sources.extend(Operand::inline_constant(-7_i64 as u64, ty));
     sources.extend(Operand(242).constant_value(ty).and_then(|one| Operand::inline_constant(one, ty)));
     sources.extend((ty == OperandType::B32).then_some(Operand::M0));
@@ -187,6 +230,11 @@ fn vary_vector(plain: &MachineInst, vary: Vary) {
     vary(&|inst| inst.flags |= InstFlags::CLAMP);
     vary(&|inst| inst.flags |= InstFlags::FETCH_INACTIVE);
     vary(&|inst| inst.omod = 3);
+    if plain.op.info().flags.contains(OpFlags::MFMA) {
+        vary(&|inst| (inst.dst[0], inst.src[2]) = (Operand::vgpr(16), Operand::vgpr(100)));
+        vary(&|inst| inst.imm = Mfma { cbsz: 1, abid: 3, blgp: 0 }.to_imm());
+        vary(&|inst| inst.imm = Mfma { cbsz: 0, abid: 0, blgp: 6 }.to_imm());
+    }
     for index in (0..2).filter(|&index| plain.dst[index] == Operand::VCC) {
         vary(&|inst| inst.dst[index] = Operand::sgpr(6));
         vary(&|inst| inst.dst[index] = Operand::NULL);
@@ -196,22 +244,23 @@ fn vary_vector(plain: &MachineInst, vary: Vary) {
     }
 }
 
-fn vary_other(plain: &MachineInst, vary: Vary) {
+fn vary_other(plain: &MachineInst, target: &Target, vary: Vary) {
     let info = plain.op.info();
     if info.format == Format::Mimg {
-        for dim in 0..8 {
+        for &dim in dims(target) {
             vary(&|inst| *inst = inst.with_image(inst.imm as u8, dim));
         }
         vary(&|inst| {
             let listed = inst.src_dwords(0, WaveSize::Wave32).clamp(2, MachineInst::SCATTERED_ADDRESSES) - 1;
-            (inst.encoding, inst.literal) = (Encoding::Nsa, 0x0907_0503 & u32::MAX >> (32 - 8 * listed));
+            (inst.encoding, inst.literal) = (Encoding::Nsa, 0x0807_0503 & u32::MAX >> (32 - 8 * listed));
         });
     } else {
-        for imm in [3, -8, 0x7f8] {
+        let far = if plain.op.is_relative_branch() { 0x7ff0 } else { 0x7_fff0 };
+        for imm in [3, -8, 0x7f8, 0xffc, far] {
             vary(&|inst| inst.imm = imm);
         }
     }
-    if info.flags.intersects(OpFlags::LOAD | OpFlags::STORE) {
+    if info.flags.intersects(OpFlags::LOAD | OpFlags::STORE) || info.src[0] == OperandType::None {
         for flag in [
             InstFlags::GLC,
             InstFlags::SLC,
@@ -220,11 +269,19 @@ fn vary_other(plain: &MachineInst, vary: Vary) {
             InstFlags::UNORM,
             InstFlags::D16,
             InstFlags::TFE,
+            InstFlags::SC1,
+            InstFlags::SCOPE_SE,
+            InstFlags::SCOPE_SYS | InstFlags::from_temporal_hint(3),
+            InstFlags::ZERO_OFFSET,
         ] {
             vary(&|inst| inst.flags |= flag);
         }
     }
     vary(&|inst| (inst.flags, inst.dst[0]) = (inst.flags - InstFlags::GLC, Operand::NONE));
+    vary(&|inst| inst.dst.iter_mut().chain(&mut inst.src[1..]).for_each(to_agpr));
+    if info.flags.contains(OpFlags::ATOMIC) && target.generation() == Generation::Gfx12 {
+        vary(&|inst| inst.flags |= InstFlags::from_temporal_hint(2) | InstFlags::SCOPE_DEV);
+    }
     if info.format == Format::Scratch {
         for addresses in [(plain.src[0], Operand::sgpr(5)), (Operand::NONE, Operand::sgpr(5))] {
             vary(&|inst| (inst.src[0], inst.src[2]) = addresses);

@@ -87,10 +87,10 @@ fn scalar_instructions() {
 fn every_legal_instruction_stays_legal_and_never_grows() {
     for target in targets() {
         for mut sample in samples(&target).into_iter().filter(|sample| sample.len() == 1) {
-            let size = isa::encoded_size(&sample, 0);
+            let size = isa::encoded_size(&sample, 0, &target);
             isa::shorten(&mut sample[0], &target);
             assert_eq!(isa::check(&sample, &target), Ok(()));
-            assert!(isa::encoded_size(&sample, 0) <= size);
+            assert!(isa::encoded_size(&sample, 0, &target) <= size);
         }
     }
 }

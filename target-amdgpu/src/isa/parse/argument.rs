@@ -1,6 +1,7 @@
 //! One comma-separated operand: a register, a constant or a named immediate.
 
 use super::cursor::{Cursor, Parsed};
+use crate::isa::layout::{Layout, Scattering};
 use crate::isa::{IsaError, MachineInst, Op, Operand, OperandType, WaitCounts, syntax};
 use crate::target::Generation;
 
@@ -49,7 +50,7 @@ pub(super) fn argument(cursor: &mut Cursor, op: Op, generation: Generation) -> P
         *cursor = after_minus;
     }
     let [sign_extend, has_neg, has_abs, has_bars] = ["sext(", "neg(", "abs(", "|"].map(|opening| cursor.eat(opening));
-    let value = value(cursor)?;
+    let value = value(cursor, generation)?;
     let high_half = !cursor.eat(".l") && cursor.eat(".h");
     for (_, closing) in [(has_bars, "|"), (has_abs, ")"), (has_neg, ")"), (sign_extend, ")")].iter().filter(|row| row.0)
     {
@@ -58,7 +59,7 @@ pub(super) fn argument(cursor: &mut Cursor, op: Op, generation: Generation) -> P
     Ok(Argument { value, neg: has_minus != has_neg, abs: has_abs || has_bars, sign_extend, high_half })
 }
 
-fn value(cursor: &mut Cursor) -> Parsed<Value> {
+fn value(cursor: &mut Cursor, generation: Generation) -> Parsed<Value> {
     if let Some(float) = cursor.float() {
         return Ok(Value::Float(float));
     }
@@ -70,20 +71,21 @@ fn value(cursor: &mut Cursor) -> Parsed<Value> {
         return cursor.expect(")").map(|()| Value::Literal(literal));
     }
     if cursor.eat("[") {
-        return scattered(cursor);
+        return scattered(cursor, generation);
     }
     let mut ahead = *cursor;
     if ahead.word() == "off" {
         *cursor = ahead;
         return Ok(Value::Off);
     }
-    register(cursor).map(|(first, dwords)| Value::Register { first, dwords })
+    register(cursor, generation).map(|(first, dwords)| Value::Register { first, dwords })
 }
 
-fn register(cursor: &mut Cursor) -> Parsed<(Operand, Option<u32>)> {
+fn register(cursor: &mut Cursor, generation: Generation) -> Parsed<(Operand, Option<u32>)> {
     let start = *cursor;
     let word = cursor.word();
-    for (register, single, pair) in syntax::SPECIAL_REGISTERS {
+    let of_gcn = &syntax::GCN_REGISTERS[..if generation.is_gcn() { syntax::GCN_REGISTERS.len() } else { 0 }];
+    for &(register, single, pair) in syntax::SPECIAL_REGISTERS.iter().chain(of_gcn) {
         if word == single || single.strip_prefix("src_") == Some(word) {
             return Ok((register, (single != pair).then_some(1)));
         } else if word == pair && !pair.is_empty() {
@@ -93,8 +95,9 @@ fn register(cursor: &mut Cursor) -> Parsed<(Operand, Option<u32>)> {
     let (file, number) = word.split_at(word.find(|letter: char| letter.is_ascii_digit()).unwrap_or(word.len()));
     let (base, count) = match file {
         "v" => (Operand::FIRST_VGPR, 256),
-        "s" => (0, Operand::SGPR_COUNT.into()),
-        "ttmp" => (syntax::FIRST_TRAP_TEMPORARY, 16),
+        "a" | "acc" => (Operand::FIRST_AGPR, 256),
+        "s" => (0, i32::from(Operand::SGPR_COUNT) - of_gcn.len() as i32),
+        "ttmp" => (Operand::FIRST_TTMP, 16),
         _ => return Err(start.expected("a register or a constant")),
     };
     if !number.is_empty() {
@@ -107,12 +110,14 @@ fn register(cursor: &mut Cursor) -> Parsed<(Operand, Option<u32>)> {
     Ok((Operand(base + first as u16), Some((last - first + 1) as u32)))
 }
 
-fn scattered(cursor: &mut Cursor) -> Parsed<Value> {
+fn scattered(cursor: &mut Cursor, generation: Generation) -> Parsed<Value> {
     let (mut first, mut rest, mut dwords) = (Operand::NONE, 0, 0);
-    for index in 0..MachineInst::SCATTERED_ADDRESSES {
+    let is_always_listed = matches!(Layout::of(generation).scattering, Scattering::Always);
+    let most = MachineInst::SCATTERED_ADDRESSES - u32::from(is_always_listed);
+    for index in 0..most {
         let start = *cursor;
-        let (next, width) = register(cursor)?;
-        if !next.is_vgpr() || width != Some(1) && index + 1 < MachineInst::SCATTERED_ADDRESSES {
+        let (next, width) = register(cursor, generation)?;
+        if !next.is_vgpr() || width != Some(1) && index + 1 < most {
             return Err(start.expected("one vector register"));
         }
         match index {
@@ -168,7 +173,7 @@ const HARDWARE_REGISTERS: [(&str, i32); 13] = [
     ("MODE", 1),
     ("STATUS", 2),
     ("TRAPSTS", 3),
-    ("HW_ID", 23),
+    ("XCC_ID", 20),
     ("GPR_ALLOC", 5),
     ("LDS_ALLOC", 6),
     ("IB_STS", 7),
@@ -197,10 +202,11 @@ const NO_DEPENDENCY_WAIT: i32 = 0xff9f;
 fn named_immediate(cursor: &mut Cursor, op: Op, generation: Generation) -> Parsed<Option<i32>> {
     let value = match op {
         _ if cursor.starts_with(|letter| !letter.is_ascii_alphabetic()) => return Ok(None),
-        Op::s_waitcnt => wait_counts(cursor)?.to_imm(generation),
+        Op::s_waitcnt => wait_counts(cursor, generation)?.to_imm(generation),
         Op::s_waitcnt_depctr => dependency_counts(cursor)?,
         Op::s_delay_alu => delays(cursor)?,
-        _ if cursor.eat("hwreg(") => hardware_register(cursor)?,
+        _ if cursor.eat("hwreg(") => hardware_register(cursor, generation)?,
+        Op::s_set_gpr_idx_on if cursor.eat("gpr_idx(") => index_mode(cursor)?,
         _ if cursor.eat("sendmsg(") => {
             let message = name_or_number(cursor, "MSG_", &MESSAGES, 255)?;
             cursor.expect(")").map(|()| message)?
@@ -219,8 +225,19 @@ fn name_or_number(cursor: &mut Cursor, prefix: &str, names: &[(&str, i32)], most
     names.iter().find(|row| row.0 == word).map(|row| row.1).ok_or_else(|| start.expected("a known name or a number"))
 }
 
-fn hardware_register(cursor: &mut Cursor) -> Parsed<i32> {
-    let register = name_or_number(cursor, "HW_REG_", &HARDWARE_REGISTERS, 63)?;
+fn index_mode(cursor: &mut Cursor) -> Parsed<i32> {
+    let mut mode = 0;
+    while !cursor.eat(")") {
+        mode |= 1 << cursor.choice(&["SRC0", "SRC1", "SRC2", "DST"])?;
+        cursor.eat(",");
+    }
+    Ok(mode)
+}
+
+fn hardware_register(cursor: &mut Cursor, generation: Generation) -> Parsed<i32> {
+    let mut names = HARDWARE_REGISTERS.to_vec();
+    names.push(("HW_ID", if generation.is_gcn() { 4 } else { 23 }));
+    let register = name_or_number(cursor, "HW_REG_", &names, 63)?;
     let (mut offset, mut width) = (0, 32);
     if cursor.eat(",") {
         offset = cursor.integer_in(0, 31)?;
@@ -240,8 +257,8 @@ fn terms(cursor: &mut Cursor, mut term: impl FnMut(&mut Cursor) -> Parsed<()>) -
     Ok(())
 }
 
-fn wait_counts(cursor: &mut Cursor) -> Parsed<WaitCounts> {
-    let mut counts = WaitCounts::NO_WAIT;
+fn wait_counts(cursor: &mut Cursor, generation: Generation) -> Parsed<WaitCounts> {
+    let mut counts = WaitCounts::largest(generation);
     terms(cursor, |cursor| {
         let counters = [&mut counts.vm, &mut counts.exp, &mut counts.lgkm];
         let counter = cursor.choice(&["vmcnt", "expcnt", "lgkmcnt"])?;

@@ -21,6 +21,10 @@ impl<'a> Cursor<'a> {
         self.0.starts_with(test)
     }
 
+    pub fn has_word(&self, word: &str) -> bool {
+        self.0.split_whitespace().any(|own| own == word)
+    }
+
     pub fn expected(&self, what: &str) -> IsaError {
         match self.0.split_whitespace().next() {
             Some(found) => IsaError::new(format!("expected {what}, found `{found}`")),

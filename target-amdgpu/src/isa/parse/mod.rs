@@ -8,9 +8,9 @@ mod cursor;
 mod modifiers;
 
 use super::check::{check_single, illegal};
-use super::layout::DST_HALF;
+use super::layout::{DST_HALF, Layout};
 use super::syntax::{self, Slot};
-use super::{Encoding, Format, IsaError, MachineInst, Op, OpFlags, Operand, OperandType};
+use super::{Encoding, Format, InstFlags, IsaError, MachineInst, Op, OpFlags, Operand, OperandType};
 use crate::target::Target;
 use argument::{Argument, Value};
 use cursor::{Cursor, Parsed};
@@ -38,7 +38,7 @@ pub fn parse(line: &str, target: &Target) -> Result<MachineInst, IsaError> {
 
     let mut inst = MachineInst::new(op, &[], &[]);
     let arguments = arguments(&mut cursor, &inst, target).map_err(located)?;
-    let mut controls = modifiers::modifiers(&mut cursor, &mut inst).map_err(located)?;
+    let mut controls = modifiers::modifiers(&mut cursor, &mut inst, target.generation()).map_err(located)?;
     if arguments.iter().any(|argument| argument.sign_extend) {
         controls.encoding = Some(Encoding::Sdwa);
     }
@@ -82,7 +82,10 @@ const SUFFIXES: [(&str, &[Encoding]); 6] = [
 
 fn mnemonic(cursor: &mut Cursor, is_first_half: bool, target: &Target) -> Parsed<(Op, Spelled)> {
     let start = *cursor;
-    let word = cursor.word().to_ascii_lowercase();
+    let mut word = cursor.word().to_ascii_lowercase();
+    if cursor.has_word("lds") {
+        word = word.replace("_load_", "_load_lds_");
+    }
     let (name, encodings) = match word.strip_prefix("v_dual_") {
         Some(name) => (format!("v_{name}"), if is_first_half { &[Encoding::DualX][..] } else { &[Encoding::DualY] }),
         None if is_first_half => return Err(start.expected("a `v_dual` instruction")),
@@ -91,7 +94,7 @@ fn mnemonic(cursor: &mut Cursor, is_first_half: bool, target: &Target) -> Parsed
             .find_map(|&(suffix, encodings)| Some((word.strip_suffix(suffix)?.to_owned(), encodings)))
             .unwrap_or_default(),
     };
-    let op = Op::by_mnemonic(&name, target.generation()).filter(|op| op.info().format != Format::Pseudo);
+    let op = Op::by_mnemonic(&name, target.generation());
     let op = op.ok_or_else(|| start.expected(&format!("an instruction of {}", target.chip.name)))?;
     let is_always_long = encodings == [Encoding::Vop3] && matches!(op.info().format, Format::Vop3 | Format::Vop3p);
     Ok((op, Spelled(if is_always_long { &[] } else { encodings })))
@@ -99,7 +102,7 @@ fn mnemonic(cursor: &mut Cursor, is_first_half: bool, target: &Target) -> Parsed
 
 fn arguments(cursor: &mut Cursor, inst: &MachineInst, target: &Target) -> Parsed<Vec<Argument>> {
     let mut arguments = Vec::new();
-    let mut has_more = !cursor.is_at_end() && !syntax::slots(inst).is_empty();
+    let mut has_more = !cursor.is_at_end() && !syntax::slots(inst, Layout::of(target.generation())).is_empty();
     while has_more {
         arguments.push(argument::argument(cursor, inst.op, target.generation())?);
         has_more = cursor.eat(",");
@@ -120,7 +123,8 @@ fn candidates(op: Op, asked: Option<Encoding>) -> &'static [Encoding] {
 }
 
 fn build(mut inst: MachineInst, arguments: &[Argument], controls: &Controls, target: &Target) -> Parsed<MachineInst> {
-    let mut slots = syntax::slots(&inst);
+    let layout = Layout::of(target.generation());
+    let mut slots = syntax::slots(&inst, layout);
     if arguments.len() < slots.len() && !inst.is_long_vector() {
         // VCC may be left out, and so may a scalar load's offset.
         let is_smem = inst.op.info().format == Format::Smem;
@@ -131,13 +135,13 @@ fn build(mut inst: MachineInst, arguments: &[Argument], controls: &Controls, tar
     if arguments.len() != slots.len() {
         return Err(IsaError::new(format!(
             "expected {} operands, found {}",
-            syntax::slots(&inst).len(),
+            syntax::slots(&inst, layout).len(),
             arguments.len()
         )));
     }
     let mut sdwa = controls.sdwa;
     for (&slot, argument) in slots.iter().zip(arguments) {
-        assign(&mut inst, slot, argument)?;
+        assign(&mut inst, slot, argument, layout)?;
         if let Slot::Src(index @ 0..2) = slot {
             sdwa.sign_extend[index] = argument.sign_extend;
         }
@@ -147,18 +151,19 @@ fn build(mut inst: MachineInst, arguments: &[Argument], controls: &Controls, tar
         Encoding::Dpp16 | Encoding::Vop3Dpp16 => inst.imm = controls.dpp.to_imm(),
         _ => {}
     }
-    tie_operands(&mut inst);
+    tie_operands(&mut inst, layout);
     slots.iter().zip(arguments).try_for_each(|(&slot, argument)| check_width(&inst, slot, argument.value, target))?;
     Ok(inst)
 }
 
-fn tie_operands(inst: &mut MachineInst) {
+fn tie_operands(inst: &mut MachineInst, layout: &Layout) {
     let info = inst.op.info();
     match info.format {
-        format if format.is_vector_alu() => inst.fill_implied_operands(),
+        format if format.is_vector_alu() || format == Format::Sop2 => inst.fill_implied_operands(layout),
         Format::Sopk if info.src[0] != OperandType::None && info.dst[0] != OperandType::None => {
             inst.src[0] = inst.dst[0]
         }
+        Format::Smem if inst.src[1] == Operand::NONE => inst.flags -= InstFlags::ZERO_OFFSET,
         Format::Mubuf | Format::Mimg if info.flags.contains(OpFlags::ATOMIC) && inst.returns_data() => {
             inst.dst[0] = inst.src[1]
         }
@@ -166,11 +171,21 @@ fn tie_operands(inst: &mut MachineInst) {
     }
 }
 
-fn assign(inst: &mut MachineInst, slot: Slot, argument: &Argument) -> Parsed<()> {
+fn assign(inst: &mut MachineInst, slot: Slot, argument: &Argument, layout: &Layout) -> Parsed<()> {
     let has_modifier = argument.neg || argument.abs || argument.sign_extend;
     match (slot, argument.value) {
         (Slot::Src(index), value) => {
             inst.src[index] = source(inst, index, value)?;
+            match value {
+                Value::Scattered { rest, .. } => inst.set_listed_addresses(rest, layout),
+                // Without `dim`, the text is all that tells the size of an address.
+                Value::Register { dwords: Some(dwords), .. }
+                    if index == 0 && inst.op.info().format == Format::Mimg && layout.image_is_layered.exists() =>
+                {
+                    inst.imm = inst.imm & 0xff | (dwords.min(0xff) as i32) << 8;
+                }
+                _ => {}
+            }
             inst.modifiers.neg |= u8::from(argument.neg) << index;
             inst.modifiers.abs |= u8::from(argument.abs) << index;
             inst.modifiers.op_sel |= u8::from(argument.high_half) << index;
@@ -196,10 +211,7 @@ fn source(inst: &mut MachineInst, index: usize, value: Value) -> Parsed<Operand>
         Value::Register { first: Operand::NULL, .. } if is_scalar_offset => return Ok(Operand::NONE),
         Value::Register { first, .. } => return Ok(first),
         Value::Off => return Ok(Operand::NONE),
-        Value::Scattered { first, rest, .. } if ty == OperandType::Address => {
-            (inst.encoding, inst.literal) = (Encoding::Nsa, rest);
-            return Ok(first);
-        }
+        Value::Scattered { first, .. } if ty == OperandType::Address => return Ok(first),
         Value::Scattered { .. } => return Err(IsaError::new("only an image address can be a list")),
         Value::Integer(offset) if is_scalar_offset => {
             inst.imm = argument::narrow(offset, 32)? as i32;

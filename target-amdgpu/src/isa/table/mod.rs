@@ -4,36 +4,46 @@
 //!
 //! ```text
 //! Format [destinations] <- [sources], rate N, [FLAGS] {
-//!     name [gfx10, gfx10.3, gfx11 mnemonic_there] => name_with_sources_exchanged
+//!     name [gfx9, gfx90a, gfx942, gfx10, gfx10.3, gfx11 mnemonic_there, gfx12] + EXTENSION => sources_exchanged
 //! }
 //! ```
 //!
-//! A column holds the opcode in the row's own format, or `_` where that generation lacks the instruction.
+//! A column holds the opcode in the row's own format, or `_` where that generation lacks the instruction; `cell.rs`
+//! has the rarer forms. A mnemonic holds for the later columns of its family too: GCN and CDNA, or RDNA.
+//! With an extension, only the chips that have it have the row.
 //! Each family's macro appends its groups and calls the next. No table holds a pointer, so none costs anything
 //! when the process starts.
 
+mod cell;
 mod compare;
 mod image;
 mod lds;
+mod matrix;
 mod memory;
+mod names;
 mod scalar;
 mod vector;
 
-use super::info::{Format, NO_OPCODE, OpFlags, OpInfo, OperandType};
+use super::info::{Format, OpFlags, OpInfo, OperandType};
 use crate::target::{Chip, Extensions, Generation};
+pub(super) use cell::Cell;
 use compare::compare_rows;
 use image::image_rows;
 use lds::lds_rows;
+use matrix::matrix_rows;
 use memory::memory_rows;
 use scalar::scalar_rows;
 use vector::vector_rows;
 
-macro_rules! opcode {
+macro_rules! cell {
     (_) => {
-        NO_OPCODE
+        Cell::ABSENT
+    };
+    (($form:ident $number:literal)) => {
+        Cell::$form($number)
     };
     ($number:literal) => {
-        $number
+        Cell::plain($number)
     };
 }
 
@@ -45,7 +55,6 @@ macro_rules! shape {
             src: padded(&[$(OperandType::$src),*]),
             rate: $rate,
             flags: OpFlags::from_bits_retain(0 $(| OpFlags::$flag.bits())*),
-            opcodes: [NO_OPCODE; Generation::COUNT],
             needs: Extensions::empty(),
             mirror: None,
         }
@@ -54,7 +63,7 @@ macro_rules! shape {
 
 macro_rules! declare {
     ($($format:ident $dst:tt <- $src:tt, rate $rate:literal, $flags:tt {
-        $($name:ident [$($opcode:tt $($mnemonic:ident)?),*] $(=> $mirror:ident)?)*
+        $($name:ident [$($opcode:tt $($mnemonic:ident)?),*] $(+ $needs:ident)? $(=> $mirror:ident)?)*
     })*) => {
         /// A machine instruction, named by its RDNA 2 mnemonic where it has one.
         #[allow(non_camel_case_types)]
@@ -69,17 +78,19 @@ macro_rules! declare {
         }
 
         static ROWS: [OpInfo; Op::COUNT] = [$($(OpInfo {
-            opcodes: [$(opcode!($opcode)),*],
+            $(needs: Extensions::$needs,)?
             $(mirror: Some(Op::$mirror),)?
             ..shape!($format $dst $src $rate $flags)
         },)*)*];
+
+        const CELLS_BY_ROW: &[[Cell; Generation::COUNT]] = &[$($([$(cell!($opcode)),*],)*)*];
 
         /// A line per row: its name, then after each comma a generation's own mnemonic, if it has one.
         const NAMES: &str = concat!($($(stringify!($name), $(",", $(stringify!($mnemonic),)?)* "\n",)*)*);
     };
 }
 
-scalar_rows!(vector_rows compare_rows lds_rows memory_rows image_rows declare);
+scalar_rows!(vector_rows compare_rows matrix_rows lds_rows memory_rows image_rows declare);
 
 const fn padded<const N: usize>(types: &[OperandType]) -> [OperandType; N] {
     let mut all = [OperandType::None; N];
@@ -91,28 +102,25 @@ const fn padded<const N: usize>(types: &[OperandType]) -> [OperandType; N] {
     all
 }
 
-static NAME_STARTS: [u32; Op::COUNT + 1] = {
-    let mut starts = [0; Op::COUNT + 1];
-    let (mut at, mut row) = (0, 0);
-    while at < NAMES.len() {
-        if NAMES.as_bytes()[at] == b'\n' {
-            row += 1;
-            starts[row] = at as u32 + 1;
-        }
+/// By generation and then by row, so that compiling for one chip touches one column.
+static CELLS: [[Cell; Op::COUNT]; Generation::COUNT] = {
+    let mut cells = [[Cell::ABSENT; Op::COUNT]; Generation::COUNT];
+    let mut at = 0;
+    while at < Op::COUNT * Generation::COUNT {
+        let (row, column) = (at / Generation::COUNT, at % Generation::COUNT);
+        cells[column][row] = CELLS_BY_ROW[row][column];
         at += 1;
     }
-    starts
+    cells
 };
-
-/// No format's opcode field is wider than ten bits.
-const OPCODE_BITS: u32 = 10;
 
 /// Where each format's opcodes start in a column of `BY_OPCODE`.
 const FORMAT_STARTS: [usize; Format::COUNT + 1] = {
     let mut starts = [0; Format::COUNT + 1];
     let mut format = 0;
     while format < Format::COUNT {
-        starts[format + 1] = starts[format] + if format == Format::Vop3 as usize { 1 << OPCODE_BITS } else { 256 };
+        starts[format + 1] =
+            starts[format] + if format == Format::Vop3 as usize { 1 << Cell::OPCODE_BITS } else { 256 };
         format += 1;
     }
     starts
@@ -120,16 +128,17 @@ const FORMAT_STARTS: [usize; Format::COUNT + 1] = {
 
 static BY_OPCODE: [[Option<Op>; FORMAT_STARTS[Format::COUNT]]; Generation::COUNT] = {
     let mut ops = [[None; FORMAT_STARTS[Format::COUNT]]; Generation::COUNT];
-    let mut cell = 0;
-    while cell < Op::COUNT * Generation::COUNT {
-        let (row, column) = (cell / Generation::COUNT, cell % Generation::COUNT);
-        let opcode = ROWS[row].opcodes[column];
-        if opcode != NO_OPCODE {
-            let slot = &mut ops[column][FORMAT_STARTS[ROWS[row].format as usize] + opcode as usize];
-            assert!(slot.is_none(), "two rows share an opcode");
+    let mut at = 0;
+    while at < Op::COUNT * Generation::COUNT {
+        let (row, column) = (at / Generation::COUNT, at % Generation::COUNT);
+        let cell = CELLS[column][row];
+        if cell.exists() && !cell.shares_opcode() {
+            let format = if cell.is_only_long() { Format::Vop3 } else { ROWS[row].format };
+            let slot = &mut ops[column][FORMAT_STARTS[format as usize] + cell.opcode() as usize];
+            assert!(slot.is_none() || !ROWS[row].needs.is_empty(), "two rows share an opcode");
             *slot = Some(Op::ALL[row]);
         }
-        cell += 1;
+        at += 1;
     }
     ops
 };
@@ -159,18 +168,41 @@ impl Op {
             || matches!(self.info().format, Format::Pseudo)
     }
 
-    /// The opcode in the row's own format.
+    /// The opcode in the row's shortest encoding, if any chip of the generation has the row.
     #[inline]
     pub const fn opcode(self, generation: Generation) -> Option<u16> {
-        match self.info().opcodes[generation as usize] {
-            NO_OPCODE => None,
-            opcode => Some(opcode),
-        }
+        let cell = self.cell(generation);
+        if cell.exists() { Some(cell.opcode()) } else { None }
     }
 
-    pub(super) fn from_opcode(format: Format, opcode: u32, generation: Generation) -> Option<Op> {
+    #[inline]
+    pub(super) const fn cell(self, generation: Generation) -> Cell {
+        CELLS[generation as usize][self as usize]
+    }
+
+    pub(super) fn from_cell(format: Format, cell: Cell, chip: &Chip) -> Option<Op> {
+        let search = || {
+            let is_match = |op: &Op| op.cell(chip.generation) == cell && op.info().format == format;
+            Self::ALL.iter().copied().filter(is_match).find(|op| op.exists_on(chip))
+        };
+        if cell.shares_opcode() {
+            return search();
+        }
         let range = FORMAT_STARTS[format as usize]..FORMAT_STARTS[format as usize + 1];
-        *BY_OPCODE[generation as usize][range].get(opcode as usize)?
+        let op = (*BY_OPCODE[chip.generation as usize][range].get(usize::from(cell.opcode()))?)?;
+        Some(op).filter(|op| op.exists_on(chip)).or_else(search)
+    }
+
+    /// How many times four cycles an MFMA instruction takes.
+    pub const fn matrix_passes(self, chip: &Chip) -> u32 {
+        let info = self.info();
+        let is_slower = match chip.generation {
+            Generation::Gfx942 => {
+                matches!(self, Op::v_mfma_f64_16x16x4_f64) && chip.extensions.contains(Extensions::CDNA4)
+            }
+            _ => info.flags.contains(OpFlags::SLOWER_BEFORE_CDNA3),
+        };
+        (info.rate as u32) << is_slower as u32
     }
 
     /// The instruction that gives the same result with the first two sources exchanged.
@@ -191,7 +223,8 @@ impl Op {
         let info = self.info();
         match info.format {
             Format::Sop1 | Format::Sop2 | Format::Sopc => {
-                !info.flags.intersects(OpFlags::BRANCH.union(OpFlags::MESSAGE))
+                !info.flags.intersects(OpFlags::BRANCH.union(OpFlags::MESSAGE).union(OpFlags::BARRIER))
+                    && !matches!(self, Op::s_set_gpr_idx_on)
             }
             Format::Sopk => info.flags.intersects(OpFlags::SIGNED_IMMEDIATE.union(OpFlags::WRITES_SCC)),
             _ => false,
@@ -202,28 +235,5 @@ impl Op {
     #[inline]
     pub(crate) fn is_arithmetic(self) -> bool {
         IS_ARITHMETIC[self as usize]
-    }
-
-    /// The name of the variant.
-    pub fn name(self) -> &'static str {
-        self.names().next().unwrap_or_default()
-    }
-
-    pub fn mnemonic(self, generation: Generation) -> &'static str {
-        self.names().nth(1 + generation as usize).filter(|own| !own.is_empty()).unwrap_or_else(|| self.name())
-    }
-
-    /// The instruction of this generation that `mnemonic` names, by its own or its RDNA 2 spelling.
-    pub fn by_mnemonic(mnemonic: &str, generation: Generation) -> Option<Op> {
-        NAMES.match_indices(mnemonic).find_map(|(at, _)| {
-            let op = *Self::ALL.get(NAME_STARTS.partition_point(|&start| start as usize <= at) - 1)?;
-            ((op.opcode(generation).is_some() || op.info().format == Format::Pseudo)
-                && (op.name() == mnemonic || op.mnemonic(generation) == mnemonic))
-                .then_some(op)
-        })
-    }
-
-    fn names(self) -> std::str::Split<'static, char> {
-        NAMES[NAME_STARTS[self as usize] as usize..NAME_STARTS[self as usize + 1] as usize - 1].split(',')
     }
 }

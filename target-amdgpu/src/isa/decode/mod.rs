@@ -3,9 +3,12 @@
 //! What is decoded must be legal and must encode to the same bytes, so a bit that we do not model is an error
 //! and never silently dropped.
 
-use super::layout::{DST_HALF, Field, Layout, SEGMENTS, extension, frame, memory, sop, vop, vop3, vopd};
-use super::{Dpp16, Encoding, Format, InstFlags, IsaError, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa};
-use crate::target::{Generation, Target};
+mod memory;
+
+use super::layout::{DST_HALF, Field, Layout, extension, mfma, sop, vop, vop3, vopd};
+use super::table::Cell;
+use super::{Dpp16, Encoding, Format, InstFlags, IsaError, MachineInst, Mfma, Op, OpFlags, Operand, OperandType, Sdwa};
+use crate::target::{Chip, Target};
 
 /// One encoded instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +21,9 @@ pub struct Decoded {
 }
 
 /// Longer prefixes come before those that they extend.
-const FORMATS_BY_PREFIX: [Format; 15] = {
+const FORMATS_BY_PREFIX: [Format; 11] = {
     use Format::*;
-    [Vop1, Vopc, Vop2, Sop1, Sopc, Sopp, Sopk, Sop2, Vop3, Vop3p, Smem, Ds, Flat, Mubuf, Mimg]
+    [Vop1, Vopc, Vop2, Sop1, Sopc, Sopp, Sopk, Sop2, Vop3p, Vop3, Smem]
 };
 
 /// Decodes the instruction at the start of `bytes`.
@@ -36,7 +39,7 @@ pub fn decode(bytes: &[u8], target: &Target) -> Result<Decoded, IsaError> {
     let insts: &[MachineInst] = if vopd::FRAME.matches(all as u32) && reader.layout.has_dual_issue {
         &[reader.half(0).ok_or_else(unknown)?, reader.half(1).ok_or_else(unknown)?]
     } else {
-        &[reader.single(target.generation()).ok_or_else(unknown)?]
+        &[reader.single(target.chip).ok_or_else(unknown)?]
     };
     super::check(insts, target)?;
     let mut again = Vec::with_capacity(padded.len());
@@ -57,30 +60,26 @@ struct Reader {
 }
 
 impl Reader {
-    fn single(&self, generation: Generation) -> Option<MachineInst> {
-        let outer = FORMATS_BY_PREFIX.into_iter().find(|&format| frame(format).matches(self.bits as u32))?;
-        let opcode = frame(outer).opcode.get(self.bits);
-        let op = match outer {
-            Format::Flat => {
-                Op::from_opcode(*SEGMENTS.get(self.layout.flat_segment.get(self.bits) as usize)?, opcode, generation)
-            }
-            Format::Vop3 => Op::from_opcode(outer, opcode, generation).or_else(|| {
-                let &(format, base) = self.layout.vop3_bases.iter().rfind(|base| u32::from(base.1) <= opcode)?;
-                Op::from_opcode(format, opcode - u32::from(base), generation)
-            }),
-            _ => Op::from_opcode(outer, opcode, generation),
-        }?;
+    fn single(&self, chip: &Chip) -> Option<MachineInst> {
+        let frame = |format: Format| self.layout.frames[format as usize];
+        let Some(outer) = FORMATS_BY_PREFIX.into_iter().find(|&format| frame(format).matches(self.bits as u32)) else {
+            return self.per_lane_access(chip);
+        };
+        let opcode = frame(outer).opcode.get(self.bits) as u16;
+        let op = Op::from_cell(outer, Cell::plain(opcode), chip).or_else(|| {
+            let &(format, base) =
+                self.layout.vop3_bases.iter().rfind(|base| outer == Format::Vop3 && base.1 <= opcode)?;
+            Op::from_cell(format, Cell::plain(opcode - base), chip)
+        })?;
         let mut inst = MachineInst::new(op, &[], &[]);
         match outer {
             Format::Vop1 | Format::Vop2 | Format::Vopc => self.short_vector(&mut inst),
             Format::Vop3 | Format::Vop3p => self.long_vector(&mut inst),
             Format::Smem => self.scalar_memory(&mut inst),
-            Format::Ds => self.lds(&mut inst),
-            Format::Flat => self.flat(&mut inst),
-            Format::Mubuf => self.buffer(&mut inst),
-            Format::Mimg => self.image(&mut inst),
             _ => self.scalar(&mut inst),
         }
+        move_to_agprs(&mut inst.dst[0], op.info().flags.contains(OpFlags::AGPR_DST));
+        move_to_agprs(&mut inst.src[0], op.info().flags.contains(OpFlags::AGPR_SOURCE));
         if inst.has_literal() {
             inst.literal = if outer.is_scalar_alu() || outer.is_short_vector() { self.second() } else { self.third };
         }
@@ -103,16 +102,6 @@ impl Reader {
         if ty == OperandType::None { Operand::NONE } else { Operand::vgpr(field.get(self.bits) as u16) }
     }
 
-    /// A field that counts scalar registers in steps.
-    fn aligned_sgpr(&self, field: Field, step: u16, ty: OperandType) -> Operand {
-        if ty == OperandType::None { Operand::NONE } else { Operand::sgpr(field.get(self.bits) as u16 * step) }
-    }
-
-    /// A scalar register of an address, where NULL means that there is none.
-    fn optional_sgpr(&self, field: Field, ty: OperandType) -> Operand {
-        Some(self.operand(field, ty)).filter(|&register| register != Operand::NULL).unwrap_or(Operand::NONE)
-    }
-
     fn scalar(&self, inst: &mut MachineInst) {
         let info = inst.op.info();
         inst.dst[0] = self.operand(sop::DST, info.dst[0]);
@@ -123,7 +112,15 @@ impl Reader {
                 inst.src[0] = if takes_literal { Operand::LITERAL } else { self.operand(sop::DST, info.src[0]) };
             }
             _ if info.flags.contains(OpFlags::MESSAGE) => inst.imm = sop::MESSAGE.get(self.bits) as i32,
-            _ => (0..2).for_each(|index| inst.src[index] = self.operand(sop::SRC[index], info.src[index])),
+            _ => {
+                let second = inst.op.second_encoded_source();
+                inst.src[0] = self.operand(sop::SRC[0], info.src[0]);
+                inst.src[second] = self.operand(sop::SRC[1], info.src[second]);
+                if inst.op == Op::s_set_gpr_idx_on {
+                    inst.imm = sop::INDEX_MODE.get(self.bits) as i32;
+                }
+                inst.fill_implied_operands(self.layout);
+            }
         }
     }
 
@@ -133,15 +130,12 @@ impl Reader {
         if is_scalar { self.operand(field, info.dst[0]) } else { self.vgpr(field, info.dst[0]) }
     }
 
-    /// The two source fields of a 32-bit encoding or a dual half, and the literal that some rows imply.
+    /// The two source fields of a 32-bit encoding or a dual half.
     fn two_sources(&self, inst: &mut MachineInst, first: Field, second: Field) {
         let info = inst.op.info();
         let index = inst.op.second_encoded_source();
         inst.src[0] = self.operand(first, info.src[0]);
         inst.src[index] = self.vgpr(second, info.src[index]);
-        if info.flags.intersects(OpFlags::LITERAL_FACTOR | OpFlags::LITERAL_ADDEND) {
-            inst.src[3 - index] = Operand::LITERAL;
-        }
     }
 
     fn short_vector(&self, inst: &mut MachineInst) {
@@ -164,7 +158,7 @@ impl Reader {
                 }
             }
         }
-        inst.fill_implied_operands();
+        inst.fill_implied_operands(self.layout);
     }
 
     fn sdwa(&self, inst: &mut MachineInst, word: u64) {
@@ -204,6 +198,9 @@ impl Reader {
         for index in 0..inst.op.explicit_sources() {
             inst.src[index] = self.operand(vop3::SRC[index], info.src[index]);
         }
+        if info.flags.intersects(OpFlags::MFMA | OpFlags::TRUTH_TABLE) {
+            return self.control(inst);
+        }
         inst.flags.set(InstFlags::CLAMP, get(vop3::CLAMP) != 0);
         inst.modifiers.neg = get(vop3::NEG);
         if info.format == Format::Vop3p {
@@ -217,7 +214,24 @@ impl Reader {
             }
         }
         dpp(inst, self.third.into(), [Encoding::Vop3Dpp16, Encoding::Vop3Dpp8]);
-        inst.fill_implied_operands();
+        inst.fill_implied_operands(self.layout);
+    }
+
+    /// What the rows that have a control in `imm` keep where others have their modifiers.
+    fn control(&self, inst: &mut MachineInst) {
+        let (flags, get) = (inst.op.info().flags, |field: Field| field.get(self.bits) as u8);
+        if flags.contains(OpFlags::TRUTH_TABLE) {
+            inst.imm = vop3::TRUTH_TABLE.into_iter().rfold(0, |table, field| table << 3 | i32::from(get(field)));
+            inst.modifiers.op_sel = get(vop3::OP_SEL);
+            return;
+        }
+        inst.imm = Mfma { cbsz: get(mfma::CBSZ), abid: get(mfma::ABID), blgp: get(mfma::BLGP) }.to_imm();
+        let sums_are_agprs = !self.layout.sums_are_agprs.exists() || get(self.layout.sums_are_agprs) != 0;
+        move_to_agprs(&mut inst.dst[0], sums_are_agprs);
+        move_to_agprs(&mut inst.src[2], sums_are_agprs && !flags.contains(OpFlags::SPARSE));
+        for (factor, field) in inst.src.iter_mut().zip(mfma::FACTOR_IS_AGPR) {
+            move_to_agprs(factor, get(field) != 0);
+        }
     }
 
     fn half(&self, side: usize) -> Option<MachineInst> {
@@ -227,80 +241,18 @@ impl Reader {
         let mut inst = MachineInst::new(op, &[Operand::vgpr(dst)], &[]);
         inst.encoding = [Encoding::DualX, Encoding::DualY][side];
         self.two_sources(&mut inst, vopd::SRC0[side], vopd::SRC1[side]);
-        inst.fill_implied_operands();
+        inst.fill_implied_operands(self.layout);
         if inst.has_literal() {
             inst.literal = self.third;
         }
         Some(inst)
     }
+}
 
-    fn scalar_memory(&self, inst: &mut MachineInst) {
-        let info = inst.op.info();
-        inst.dst[0] = self.operand(memory::SMEM_DATA, info.dst[0]);
-        inst.src[0] = self.aligned_sgpr(memory::SMEM_BASE, 2, info.src[0]);
-        inst.src[1] = self.optional_sgpr(memory::SMEM_OFFSET_REGISTER, info.src[1]);
-        inst.imm = memory::SMEM_OFFSET.get_signed(self.bits);
-        inst.flags = self.layout.smem_flags.get(self.bits);
-    }
-
-    fn address_and_data(&self, inst: &mut MachineInst, dst: Field) {
-        let info = inst.op.info();
-        inst.src[0] = self.vgpr(memory::ADDRESS, info.src[0]);
-        inst.src[1] = self.vgpr(memory::DATA, info.src[1]);
-        if inst.returns_data() {
-            inst.dst[0] = self.vgpr(dst, info.dst[0]);
-        }
-    }
-
-    fn lds(&self, inst: &mut MachineInst) {
-        self.address_and_data(inst, memory::DST);
-        inst.src[2] = self.vgpr(memory::DS_DATA1, inst.op.info().src[2]);
-        inst.imm = memory::DS_OFFSET.get(self.bits) as i32;
-    }
-
-    fn flat(&self, inst: &mut MachineInst) {
-        let (info, layout) = (inst.op.info(), self.layout);
-        inst.flags = layout.flat_flags.get(self.bits);
-        inst.imm = layout.flat_offset.get_signed(self.bits);
-        self.address_and_data(inst, memory::DST);
-        inst.src[2] = self.optional_sgpr(memory::SCALAR_ADDRESS, info.src[2]);
-        if info.format != Format::Scratch {
-            return;
-        }
-        let has_vector_address = match layout.scratch_takes_both_addresses() {
-            true => layout.scratch_has_vector_address.get(self.bits) != 0,
-            false => inst.src[2] == Operand::NONE,
-        };
-        if !has_vector_address {
-            inst.src[0] = Operand::NONE;
-        }
-        if inst.src[2].0 == memory::NO_ADDRESS {
-            inst.src[2] = Operand::NONE;
-        }
-    }
-
-    fn buffer(&self, inst: &mut MachineInst) {
-        let info = inst.op.info();
-        inst.flags = self.layout.buffer_flags.get(self.bits);
-        inst.imm = memory::BUFFER_OFFSET.get(self.bits) as i32;
-        self.address_and_data(inst, memory::DATA);
-        if !inst.flags.intersects(InstFlags::OFFEN | InstFlags::IDXEN) {
-            inst.src[0] = Operand::NONE;
-        }
-        inst.src[2] = self.aligned_sgpr(memory::RESOURCE, 4, info.src[2]);
-        inst.src[3] = self.operand(memory::BUFFER_OFFSET_REGISTER, info.src[3]);
-    }
-
-    fn image(&self, inst: &mut MachineInst) {
-        let info = inst.op.info();
-        inst.flags = self.layout.image_flags.get(self.bits);
-        *inst = inst.with_image(memory::DMASK.get(self.bits) as u8, self.layout.image_dim.get(self.bits) as u8);
-        self.address_and_data(inst, memory::DATA);
-        inst.src[2] = self.aligned_sgpr(memory::RESOURCE, 4, info.src[2]);
-        inst.src[3] = self.aligned_sgpr(self.layout.image_sampler, 4, info.src[3]);
-        if self.layout.image_nsa.get(self.bits) != 0 {
-            (inst.encoding, inst.literal) = (Encoding::Nsa, self.third);
-        }
+/// Turns a vector register into the accumulation register of its number, if `is_agpr`.
+fn move_to_agprs(operand: &mut Operand, is_agpr: bool) {
+    if is_agpr && operand.is_vgpr() {
+        *operand = Operand::agpr(operand.0 - Operand::FIRST_VGPR);
     }
 }
 

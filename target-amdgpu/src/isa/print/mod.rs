@@ -1,15 +1,30 @@
 //! Machine instructions to the text that LLVM's assembler turns into the same bytes.
 
+mod modifiers;
+
 use super::layout::{DST_HALF, Layout};
 use super::syntax::{self, Slot};
-use super::{Dpp16, Encoding, Format, InstFlags, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa, WaitCounts};
-use crate::target::Target;
+use super::{Encoding, Format, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa, WaitCounts};
+use crate::target::{Generation, Target};
 use std::fmt::{Result, Write};
 
 /// Appends `inst` without a line break. The first half of a pair ends in ` :: `, ready for the second.
 pub fn print(inst: &MachineInst, target: &Target, text: &mut String) {
     // Writing to a string cannot fail.
-    let _ = Printer { inst, target, text }.instruction();
+    let _ = Printer { inst, target, layout: Layout::of(target.generation()), text }.instruction();
+}
+
+impl MachineInst {
+    /// Whether LLVM's assembler takes the text only with `+real-true16`, which for RDNA 4 is not its default.
+    pub fn needs_named_halves(&self, target: &Target) -> bool {
+        let info = self.op.info();
+        let has_no_list = info.format.is_short_vector()
+            && !info.flags.contains(OpFlags::FROM_FP8)
+            && !matches!(self.op, Op::v_add_nc_u16 | Op::v_sub_nc_u16)
+            || matches!(self.op, Op::v_cndmask_b16 | Op::v_and_b16 | Op::v_or_b16 | Op::v_xor_b16);
+        target.generation() >= Generation::Gfx12
+            && (has_no_list && self.modifiers.op_sel != 0 || matches!(self.op, Op::v_mov_b16 | Op::v_swap_b16))
+    }
 }
 
 /// Appends the name of the `dwords` registers that start at `register`.
@@ -18,8 +33,9 @@ pub(crate) fn print_register(register: Operand, dwords: u32, text: &mut String) 
         return text.write_str(if dwords > 1 { pair } else { single });
     }
     let (file, first) = match register.0 {
+        number @ Operand::FIRST_AGPR.. => ("a", number - Operand::FIRST_AGPR),
         number @ Operand::FIRST_VGPR.. => ("v", number - Operand::FIRST_VGPR),
-        number @ syntax::FIRST_TRAP_TEMPORARY.. => ("ttmp", number - syntax::FIRST_TRAP_TEMPORARY),
+        number @ Operand::FIRST_TTMP.. => ("ttmp", number - Operand::FIRST_TTMP),
         number => ("s", number),
     };
     match dwords {
@@ -31,13 +47,14 @@ pub(crate) fn print_register(register: Operand, dwords: u32, text: &mut String) 
 struct Printer<'a> {
     inst: &'a MachineInst,
     target: &'a Target,
+    layout: &'static Layout,
     text: &'a mut String,
 }
 
 impl Printer<'_> {
     fn instruction(&mut self) -> Result {
         self.mnemonic()?;
-        for (position, slot) in syntax::slots(self.inst).into_iter().enumerate() {
+        for (position, slot) in syntax::slots(self.inst, self.layout).into_iter().enumerate() {
             self.text.push_str(if position == 0 { " " } else { ", " });
             match slot {
                 Slot::Dst(index) => self.destination(index)?,
@@ -45,29 +62,18 @@ impl Printer<'_> {
                 Slot::Immediate => self.immediate()?,
             }
         }
-        if self.inst.op.info().format.is_vector_alu() {
-            self.operand_selects()?;
-        } else {
-            self.memory_modifiers()?;
-        }
-        for (_, word) in syntax::FLAG_WORDS.iter().filter(|row| self.inst.flags.contains(row.0)) {
-            write!(self.text, " {word}")?;
-        }
-        if self.inst.omod != 0 {
-            write!(self.text, " {}", syntax::OUTPUT_MODIFIERS[usize::from(self.inst.omod & 3)])?;
-        }
-        match self.inst.encoding {
-            Encoding::Sdwa => self.sdwa(),
-            Encoding::DualX => self.text.write_str(" :: "),
-            encoding if encoding.is_dpp() => self.dpp(),
-            _ => Ok(()),
-        }
+        self.modifiers()
     }
 
     fn mnemonic(&mut self) -> Result {
         let info = self.inst.op.info();
         let mnemonic = self.inst.op.mnemonic(self.target.generation());
-        let has_two_sizes = info.format.is_short_vector() && !info.flags.contains(OpFlags::NO_VOP3);
+        let cell = self.inst.op.cell(self.target.generation());
+        if cell.has_lds_bit() {
+            return self.text.write_str(&mnemonic.replace("_lds", ""));
+        }
+        let has_two_sizes =
+            info.format.is_short_vector() && !info.flags.contains(OpFlags::NO_VOP3) && !cell.is_only_long();
         let suffix = match self.inst.encoding {
             Encoding::DualX | Encoding::DualY => return write!(self.text, "v_dual_{}", &mnemonic["v_".len()..]),
             Encoding::Native if has_two_sizes && info.src[0] != OperandType::None => "_e32",
@@ -81,9 +87,15 @@ impl Printer<'_> {
     }
 
     fn register(&mut self, register: Operand, dwords: u32, ty: OperandType, half: u8) -> Result {
-        print_register(register, dwords, self.text)?;
-        let names_half =
-            Layout::of(self.target.generation()).register_halves && self.inst.op.info().format != Format::Vop3p;
+        let is_gcn = self.target.generation().is_gcn();
+        match syntax::GCN_REGISTERS.iter().find(|row| is_gcn && row.0 == register) {
+            Some(&(_, single, pair)) => self.text.push_str(if dwords > 1 { pair } else { single }),
+            None => print_register(register, dwords, self.text)?,
+        }
+        let names_half = match self.target.generation() {
+            Generation::Gfx11 => self.inst.op.info().format != Format::Vop3p,
+            _ => self.inst.needs_named_halves(self.target),
+        };
         if names_half && ty.is_16_bit() && register.is_vgpr() {
             self.text.push_str(if self.inst.modifiers.op_sel & half == 0 { ".l" } else { ".h" });
         }
@@ -116,12 +128,14 @@ impl Printer<'_> {
 
     fn plain_source(&mut self, index: usize) -> Result {
         let (inst, info) = (self.inst, self.inst.op.info());
-        let operand = inst.src[index];
+        let is_buffer_offset = info.format == Format::Mubuf && index == 3;
+        let operand = if is_buffer_offset { inst.buffer_offset_register(self.layout) } else { inst.src[index] };
         if let Some(value) = operand.inline_integer() {
             return write!(self.text, "{value}");
         }
         if let Some(float) = operand.inline_float_index() {
-            let is_double = float == syntax::INLINE_FLOATS.len() - 1 && info.src[index].dwords(self.target.wave) == 2;
+            let is_double = float == syntax::INLINE_FLOATS.len() - 1
+                && matches!(info.src[index], OperandType::B64 | OperandType::F64 | OperandType::LaneMask);
             return self.text.write_str(if is_double {
                 syntax::INVERSE_TWO_PI_AS_DOUBLE
             } else {
@@ -130,10 +144,12 @@ impl Printer<'_> {
         }
         match operand {
             Operand::NONE | Operand::NULL if info.format == Format::Smem && index == 1 => self.signed_hex(inst.imm),
-            Operand::NONE if info.format == Format::Sopk || index == 3 => self.text.write_str("null"),
+            Operand::NONE if info.format == Format::Sopk => self.text.write_str("null"),
             Operand::NONE => self.text.write_str("off"),
             Operand::LITERAL => self.literal(index),
-            _ if inst.encoding == Encoding::Nsa && index == 0 => self.scattered_address(),
+            _ if index == 0 && info.format == Format::Mimg && inst.listed_addresses(self.layout) > 1 => {
+                self.scattered_address()
+            }
             _ => self.register(operand, inst.src_dwords(index, self.target.wave), info.src[index], 1 << index),
         }
     }
@@ -152,7 +168,7 @@ impl Printer<'_> {
 
     fn scattered_address(&mut self) -> Result {
         let dwords = self.inst.src_dwords(0, self.target.wave);
-        let listed = dwords.min(MachineInst::SCATTERED_ADDRESSES);
+        let listed = self.inst.listed_addresses(self.layout);
         for index in 0..listed {
             self.text.push_str(if index == 0 { "[" } else { ", " });
             let width = if index + 1 == listed { dwords - index } else { 1 };
@@ -200,103 +216,5 @@ impl Printer<'_> {
             write!(self.text, "{}{name}({})", if position == 0 { "" } else { " | " }, names[value])?;
         }
         Ok(())
-    }
-
-    fn list(&mut self, name: &str, values: impl Iterator<Item = u32>) -> Result {
-        write!(self.text, " {name}:")?;
-        for (position, value) in values.enumerate() {
-            write!(self.text, "{}{value}", if position == 0 { '[' } else { ',' })?;
-        }
-        self.text.write_str("]")
-    }
-
-    fn bit_list(&mut self, name: &str, mask: u8, default: u8, count: usize) -> Result {
-        if (mask ^ default) & ((1 << count) - 1) == 0 {
-            return Ok(());
-        }
-        self.list(name, (0..count).map(|index| u32::from(mask >> index & 1)))
-    }
-
-    fn operand_selects(&mut self) -> Result {
-        let (op, modifiers) = (self.inst.op, self.inst.modifiers);
-        let count = syntax::selectable_sources(op);
-        match op.info().format {
-            Format::Vop3p => {
-                let is_mixed = op.info().flags.contains(OpFlags::MIXED_PRECISION);
-                self.bit_list("op_sel", modifiers.op_sel, 0, count)?;
-                self.bit_list(
-                    "op_sel_hi",
-                    modifiers.op_sel_hi | op.fixed_op_sel_hi(),
-                    if is_mixed { 0 } else { 7 },
-                    count,
-                )?;
-                if !is_mixed {
-                    self.bit_list("neg_lo", modifiers.neg, 0, count)?;
-                    self.bit_list("neg_hi", modifiers.abs, 0, count)?;
-                }
-                Ok(())
-            }
-            _ if op.info().flags.contains(OpFlags::CROSS_LANE) => self.bit_list("op_sel", modifiers.op_sel, 0, 2),
-            // Its registers name their halves, and the assembler takes no list beside them.
-            _ if op == Op::v_cndmask_b16 => Ok(()),
-            _ if self.inst.is_long_vector() => {
-                let packed = modifiers.op_sel & !DST_HALF | u8::from(modifiers.op_sel & DST_HALF != 0) << count;
-                self.bit_list("op_sel", packed, 0, count + 1)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn memory_modifiers(&mut self) -> Result {
-        let (inst, info) = (self.inst, self.inst.op.info());
-        for (flag, word) in [(InstFlags::IDXEN, " idxen"), (InstFlags::OFFEN, " offen")] {
-            self.text.push_str(if inst.flags.contains(flag) { word } else { "" });
-        }
-        match info.format {
-            Format::Mimg => {
-                let dim = syntax::IMAGE_DIMS[inst.imm as usize >> 4 & 7];
-                write!(self.text, " dmask:{:#x} dim:{}{dim}", inst.imm & 15, syntax::IMAGE_DIM_PREFIX)
-            }
-            Format::Smem if matches!(inst.src[1], Operand::NONE | Operand::NULL) => Ok(()),
-            format if inst.imm == 0 || format.is_scalar_alu() || format == Format::Pseudo => Ok(()),
-            _ if info.flags.contains(OpFlags::TWO_OFFSETS) => {
-                let offsets = [inst.imm & 0xff, inst.imm >> 8].into_iter().enumerate();
-                offsets
-                    .filter(|offset| offset.1 != 0)
-                    .try_for_each(|(index, offset)| write!(self.text, " offset{index}:{offset}"))
-            }
-            _ => write!(self.text, " offset:{}", inst.imm),
-        }
-    }
-
-    fn sdwa(&mut self) -> Result {
-        let (sdwa, format) = (Sdwa::from_imm(self.inst.imm), self.inst.op.info().format);
-        let name = |names: &[&'static str], value: u8| names.get(usize::from(value)).copied().unwrap_or("?");
-        if format != Format::Vopc {
-            let (selector, unused) =
-                (name(&syntax::SDWA_SELECTORS, sdwa.dst_sel), name(&syntax::SDWA_UNUSED, sdwa.dst_unused));
-            write!(self.text, " dst_sel:{selector} dst_unused:{unused}")?;
-        }
-        let sources = if format == Format::Vop1 { 1 } else { 2 };
-        (0..sources).try_for_each(|index| {
-            write!(self.text, " src{index}_sel:{}", name(&syntax::SDWA_SELECTORS, sdwa.src_sel[index]))
-        })
-    }
-
-    fn dpp(&mut self) -> Result {
-        let imm = self.inst.imm;
-        if matches!(self.inst.encoding, Encoding::Dpp8 | Encoding::Vop3Dpp8) {
-            self.list("dpp8", (0..8).map(|lane| imm as u32 >> (3 * lane) & 7))?;
-        } else {
-            let dpp = Dpp16::from_imm(imm);
-            match syntax::dpp_control_name(dpp.control) {
-                Some((name, Some(amount))) => write!(self.text, " {name}:{amount}")?,
-                Some((name, None)) => write!(self.text, " {name}")?,
-                None => self.list("quad_perm", (0..4).map(|lane| u32::from(dpp.control) >> (2 * lane) & 3))?,
-            }
-            write!(self.text, " row_mask:{:#x} bank_mask:{:#x}", dpp.row_mask, dpp.bank_mask)?;
-            self.text.push_str(if dpp.bound_ctrl { " bound_ctrl:1" } else { "" });
-        }
-        self.text.write_str(if self.inst.flags.contains(InstFlags::FETCH_INACTIVE) { " fi:1" } else { "" })
     }
 }

@@ -2,9 +2,13 @@
 //!
 //! The encoder trusts its input, which [`check`](super::check) vets.
 
-use super::layout::{DST_HALF, FRAMES, Field, Layout, SEGMENTS, extension, memory, sop, vop, vop3, vopd};
-use super::{Dpp16, Encoding, Format, InstFlags, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa};
+mod memory;
+
+use super::layout::{DST_HALF, Field, Layout, extension, mfma, sop, vop, vop3, vopd};
+use super::{Dpp16, Encoding, Format, InstFlags, MachineInst, Mfma, Op, OpFlags, Operand, OperandType, Sdwa};
 use crate::target::{Generation, Target};
+
+const LONGEST_INSTRUCTION: u32 = 12;
 
 /// Appends the bytes of `insts`. Pseudo-instructions have none.
 pub fn encode(insts: &[MachineInst], target: &Target, bytes: &mut Vec<u8>) {
@@ -24,22 +28,23 @@ pub fn encode(insts: &[MachineInst], target: &Target, bytes: &mut Vec<u8>) {
 
 /// The bytes that `insts[index]` takes. A pair's are all counted for its second half.
 #[inline]
-pub fn encoded_size(insts: &[MachineInst], index: usize) -> u32 {
+pub fn encoded_size(insts: &[MachineInst], index: usize, target: &Target) -> u32 {
     let inst = &insts[index];
     match inst.encoding {
         Encoding::DualX => 0,
         Encoding::DualY => 8 + 4 * u32::from(inst.has_literal() || insts[index - 1].has_literal()),
-        _ => single_size(inst),
+        _ => single_size(inst, Layout::of(target.generation())),
     }
 }
 
 #[inline]
-fn single_size(inst: &MachineInst) -> u32 {
+fn single_size(inst: &MachineInst, layout: &Layout) -> u32 {
     // Written without branches, which the mix of formats would mispredict.
     let format = inst.op.info().format;
-    let is_short = format.is_scalar_alu() | (format.is_short_vector() & !inst.is_long_vector());
+    let is_promoted = format.is_short_vector() & inst.is_long_vector();
     let is_extended = inst.has_literal() | !matches!(inst.encoding, Encoding::Native | Encoding::Vop3);
-    (8 - 4 * u32::from(is_short) + 4 * u32::from(is_extended)) * u32::from(format != Format::Pseudo)
+    let extra_dwords = u32::from(is_promoted) + u32::from(is_extended);
+    (u32::from(layout.bytes[format as usize]) + 4 * extra_dwords).min(LONGEST_INSTRUCTION)
 }
 
 /// The first two dwords, the third, and the size in bytes.
@@ -50,27 +55,27 @@ fn encode_single(inst: &MachineInst, generation: Generation) -> Words {
     let own_format = inst.op.info().format;
     let is_promoted = own_format.is_short_vector() & inst.is_long_vector();
     let format = if is_promoted { Format::Vop3 } else { own_format };
-    let opcode = inst.op.opcode(generation).unwrap_or_default() + u16::from(is_promoted) * layout.vop3_base(own_format);
+    let cell = inst.op.cell(generation);
+    let opcode = cell.opcode() + u16::from(is_promoted & !cell.is_only_long()) * layout.vop3_base(own_format);
     let fields = match format {
         Format::Sop1 | Format::Sop2 | Format::Sopc | Format::Sopk | Format::Sopp => scalar_fields(inst, layout),
         Format::Vop1 | Format::Vop2 | Format::Vopc => short_vector_fields(inst, layout),
         Format::Vop3 | Format::Vop3p => long_vector_fields(inst, layout),
-        Format::Smem => scalar_memory_fields(inst, layout),
-        Format::Ds => lds_fields(inst),
-        Format::Flat | Format::Global | Format::Scratch => flat_fields(inst, layout),
-        Format::Mubuf => buffer_fields(inst, layout),
-        Format::Mimg => image_fields(inst, layout),
+        Format::Smem => memory::scalar_fields(inst, layout),
+        Format::Ds | Format::Flat | Format::Global | Format::Scratch | Format::Mubuf | Format::Mimg => {
+            let bits = memory::per_lane_access(inst, cell, layout);
+            return (bits as u64, (bits >> 64) as u32, single_size(inst, layout));
+        }
         Format::Pseudo => 0,
     };
-    let frame = FRAMES[format as usize];
-    let bits = u64::from(frame.prefix) | u64::from(opcode) << frame.opcode.0 | fields;
+    let bits = layout.frames[format as usize].put(opcode) | fields;
     let last = match inst.encoding {
         Encoding::Sdwa => sdwa_word(inst, layout),
         encoding if encoding.is_dpp() => dpp_word(inst, layout),
         _ => inst.literal,
     };
     let is_short = format.is_scalar_alu() | format.is_short_vector();
-    (if is_short { bits | u64::from(last) << 32 } else { bits }, last, single_size(inst))
+    (if is_short { bits | u64::from(last) << 32 } else { bits }, last, single_size(inst, layout))
 }
 
 /// The operand in a field, which stays zero if the row has no such operand.
@@ -95,7 +100,8 @@ fn scalar_fields(inst: &MachineInst, layout: &Layout) -> u64 {
         Format::Sopk if inst.op == Op::s_setreg_imm32_b32 => sop::IMM.put(inst.imm),
         Format::Sopk => dst | source(sop::DST, 0) | sop::IMM.put(inst.imm),
         _ if info.flags.contains(OpFlags::MESSAGE) => dst | sop::MESSAGE.put(inst.imm),
-        _ => dst | source(sop::SRC[0], 0) | source(sop::SRC[1], 1),
+        _ if inst.op == Op::s_set_gpr_idx_on => source(sop::SRC[0], 0) | sop::INDEX_MODE.put(inst.imm),
+        _ => dst | source(sop::SRC[0], 0) | source(sop::SRC[1], inst.op.second_encoded_source()),
     }
 }
 
@@ -140,6 +146,9 @@ fn long_vector_fields(inst: &MachineInst, layout: &Layout) -> u64 {
         | vop3::NEG.put(modifiers.neg)
         | vop3::ABS.put(modifiers.abs)
         | vop3::CLAMP.put(inst.flags.contains(InstFlags::CLAMP));
+    if info.flags.intersects(OpFlags::MFMA | OpFlags::TRUTH_TABLE) {
+        return common | control_fields(inst, layout);
+    }
     if info.format == Format::Vop3p {
         let high = modifiers.op_sel_hi | inst.op.fixed_op_sel_hi();
         return common
@@ -151,6 +160,22 @@ fn long_vector_fields(inst: &MachineInst, layout: &Layout) -> u64 {
         | vop3::OMOD.put(inst.omod)
         | vop3::OP_SEL.put(modifiers.op_sel & !(u8::from(accumulates) << 2))
         | operand(vop3::CARRY_OUT, inst.dst[1], info.dst[1], layout)
+}
+
+/// What the rows that have a control in `imm` keep where others have their modifiers.
+fn control_fields(inst: &MachineInst, layout: &Layout) -> u64 {
+    if inst.op.info().flags.contains(OpFlags::TRUTH_TABLE) {
+        let [low, middle, high] = vop3::TRUTH_TABLE;
+        let table = low.put(inst.imm) | middle.put(inst.imm >> 3) | high.put(inst.imm >> 6);
+        return table | vop3::OP_SEL.put(inst.modifiers.op_sel);
+    }
+    let control = Mfma::from_imm(inst.imm);
+    mfma::CBSZ.put(control.cbsz)
+        | mfma::ABID.put(control.abid)
+        | mfma::BLGP.put(control.blgp)
+        | layout.sums_are_agprs.put(inst.dst[0].is_agpr())
+        | mfma::FACTOR_IS_AGPR[0].put(inst.src[0].is_agpr())
+        | mfma::FACTOR_IS_AGPR[1].put(inst.src[1].is_agpr())
 }
 
 fn bit_per_source(fields: [Field; 2], mask: u8) -> u64 {
@@ -173,7 +198,7 @@ fn sdwa_word(inst: &MachineInst, layout: &Layout) -> u32 {
         | extension::SDWA_OMOD.put(inst.omod);
     if info.format == Format::Vopc {
         (sdwa.dst_sel, sdwa.dst_unused) = (0, 0);
-        if inst.dst[0] != Operand::VCC && !info.flags.contains(OpFlags::WRITES_EXEC) {
+        if inst.dst[0] != Operand::VCC && !inst.op.writes_only_exec(layout) {
             bits |=
                 extension::SDWA_HAS_COMPARE_DST.put(1) | extension::SDWA_COMPARE_DST.put(layout.renumber(inst.dst[0]));
         }
@@ -204,62 +229,4 @@ fn encode_pair(x: &MachineInst, y: &MachineInst, layout: &Layout) -> Words {
     }
     let literal = if x.has_literal() { x.literal } else { y.literal };
     (bits, literal, 8 + 4 * u32::from(x.has_literal() || y.has_literal()))
-}
-
-fn scalar_memory_fields(inst: &MachineInst, layout: &Layout) -> u64 {
-    let info = inst.op.info();
-    operand(memory::SMEM_DATA, inst.dst[0], info.dst[0], layout)
-        | operand(memory::SMEM_BASE, Operand(inst.src[0].0 >> 1), info.src[0], layout)
-        | operand(memory::SMEM_OFFSET_REGISTER, inst.src[1], info.src[1], layout)
-        | memory::SMEM_OFFSET.put(inst.imm)
-        | layout.smem_flags.put(inst.flags)
-}
-
-fn address_data_and_dst(inst: &MachineInst) -> u64 {
-    vgpr(memory::ADDRESS, inst.src[0]) | vgpr(memory::DATA, inst.src[1]) | vgpr(memory::DST, inst.dst[0])
-}
-
-fn lds_fields(inst: &MachineInst) -> u64 {
-    address_data_and_dst(inst) | vgpr(memory::DS_DATA1, inst.src[2]) | memory::DS_OFFSET.put(inst.imm)
-}
-
-fn flat_fields(inst: &MachineInst, layout: &Layout) -> u64 {
-    let format = inst.op.info().format;
-    let segment = SEGMENTS.iter().position(|&segment| segment == format).unwrap_or_default();
-    let has_vector_address = inst.src[0] != Operand::NONE;
-    let scalar_address = match inst.src[2] {
-        Operand::NONE if !has_vector_address && !layout.scratch_takes_both_addresses() => memory::NO_ADDRESS,
-        address => layout.renumber(address),
-    };
-    address_data_and_dst(inst)
-        | memory::SCALAR_ADDRESS.put(scalar_address)
-        | layout.scratch_has_vector_address.put(format == Format::Scratch && has_vector_address)
-        | layout.flat_segment.put(segment as u8)
-        | layout.flat_offset.put(inst.imm)
-        | layout.flat_flags.put(inst.flags)
-}
-
-/// Buffers and images keep the loaded and the stored data in one field.
-fn resource_fields(inst: &MachineInst) -> u64 {
-    let data = if inst.src[1] == Operand::NONE { inst.dst[0] } else { inst.src[1] };
-    vgpr(memory::ADDRESS, inst.src[0]) | vgpr(memory::DATA, data) | memory::RESOURCE.put(inst.src[2].0 >> 2)
-}
-
-fn buffer_fields(inst: &MachineInst, layout: &Layout) -> u64 {
-    if inst.op.info().src[2] == OperandType::None {
-        return 0;
-    }
-    resource_fields(inst)
-        | memory::BUFFER_OFFSET_REGISTER.put(layout.renumber(inst.src[3]))
-        | memory::BUFFER_OFFSET.put(inst.imm)
-        | layout.buffer_flags.put(inst.flags)
-}
-
-fn image_fields(inst: &MachineInst, layout: &Layout) -> u64 {
-    resource_fields(inst)
-        | operand(layout.image_sampler, Operand(inst.src[3].0 >> 2), inst.op.info().src[3], layout)
-        | memory::DMASK.put(inst.imm)
-        | layout.image_dim.put(inst.imm >> 4)
-        | layout.image_nsa.put(inst.encoding == Encoding::Nsa)
-        | layout.image_flags.put(inst.flags)
 }
