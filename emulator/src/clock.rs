@@ -28,12 +28,12 @@ pub(crate) struct Clock {
 impl Clock {
     const FIRST_TRANSCENDENTAL: usize = 4;
 
-    pub fn new(vgpr_count: u32, needs_delay_hints: bool) -> Self {
+    pub fn new(vector_rows: usize, needs_delay_hints: bool) -> Self {
         Self {
             now: 0,
             instructions: 0,
             needs_delay_hints,
-            ready: vec![0; vgpr_count as usize],
+            ready: vec![0; vector_rows],
             recent: [0; 7],
             hints: [(0, 0); 2],
         }

@@ -10,15 +10,36 @@ pub(crate) const MAX_LANES: usize = 64;
 /// General and special scalar registers, as operands number them.
 const SCALAR_REGISTERS: usize = Operand::ZERO.0 as usize;
 
+pub(crate) const FIRST_ACCUMULATOR: usize = vgpr_index(Operand::agpr(0));
+
 /// One vector register. A wave32 uses the first half.
 pub(crate) type Row = [u32; MAX_LANES];
+
+/// How many registers of each kind a wave is given.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allocation {
+    pub vectors: u32,
+    pub accumulators: u32,
+    /// On GCN, where `vcc` and its like are the last of these. RDNA gives every wave all its scalar registers.
+    pub scalars: Option<u32>,
+}
+
+impl Allocation {
+    /// The length of a table that [`vgpr_index`] indexes.
+    pub fn rows(self) -> usize {
+        if self.accumulators == 0 { self.vectors as usize } else { FIRST_ACCUMULATOR + self.accumulators as usize }
+    }
+}
 
 pub(crate) struct Registers {
     pub pc: u64,
     pub scc: bool,
     pub mode: Mode,
-    /// Where this wave's scratch starts, for flat and scratch instructions.
-    pub flat_scratch: u64,
+    /// Where this wave's scratch starts, on chips that do not keep that in `Operand::FLAT_SCRATCH`.
+    pub hidden_flat_scratch: Option<u64>,
+    /// `s_set_gpr_idx_on` is in force.
+    pub is_indexing: bool,
+    pub allocation: Allocation,
     pub size: WaveSize,
     scalars: [u32; SCALAR_REGISTERS],
     vectors: Vec<Row>,
@@ -26,7 +47,7 @@ pub(crate) struct Registers {
 
 impl Registers {
     /// Registers full of noise that depends only on `seed`.
-    pub fn new(size: WaveSize, vgpr_count: u32, mode: Mode, seed: u32) -> Self {
+    pub fn new(size: WaveSize, allocation: Allocation, mode: Mode, seed: u32) -> Self {
         let noise = |register: usize, lane: usize| {
             let mixed = (seed << 16 | (register * MAX_LANES + lane) as u32).wrapping_mul(0x9e37_79b1);
             (mixed ^ mixed >> 15 ^ 0x5bd1_e995).wrapping_mul(0x85eb_ca6b)
@@ -37,10 +58,12 @@ impl Registers {
             pc: 0,
             scc: seed & 1 != 0,
             mode,
-            flat_scratch: noise(0, 1).into(),
+            hidden_flat_scratch: allocation.scalars.is_none().then(|| noise(0, 1).into()),
+            is_indexing: false,
+            allocation,
             size,
             scalars: std::array::from_fn(|register| noise(register, 0)),
-            vectors: (0..vgpr_count as usize).map(row).collect(),
+            vectors: (0..allocation.rows()).map(row).collect(),
         }
     }
 
@@ -90,8 +113,10 @@ impl Registers {
         self.scalar(Operand::M0, 1) as u32
     }
 
-    pub fn vgpr_count(&self) -> u32 {
-        self.vectors.len() as u32
+    /// Where this wave's scratch starts, for flat and scratch instructions.
+    #[inline]
+    pub fn flat_scratch(&self) -> u64 {
+        self.hidden_flat_scratch.unwrap_or_else(|| self.scalar(Operand::FLAT_SCRATCH, 2))
     }
 
     #[inline]
@@ -127,7 +152,13 @@ impl Registers {
     }
 }
 
+/// Accumulation registers follow the vector registers.
 #[inline]
-pub(crate) fn vgpr_index(register: Operand) -> usize {
-    usize::from(register.0 - Operand::FIRST_VGPR)
+pub(crate) const fn vgpr_index(register: Operand) -> usize {
+    (register.0 - Operand::FIRST_VGPR) as usize
+}
+
+/// The name of the register that [`vgpr_index`] gives this index.
+pub(crate) fn vgpr_name(index: usize) -> String {
+    index.checked_sub(FIRST_ACCUMULATOR).map_or_else(|| format!("v{index}"), |index| format!("a{index}"))
 }

@@ -3,9 +3,11 @@
 //! Each hazard is a small state machine over the instructions that a wave executes: one kind of instruction arms
 //! it, some disarm it, and one trips it. Compilers judge a function at a time, so a call or return disarms all.
 
+use comber_target_amdgpu::check::Trace;
 use comber_target_amdgpu::isa::{MachineInst, Op, OpFlags, Operand, WaitCounts};
-use comber_target_amdgpu::target::Generation;
+use comber_target_amdgpu::target::Target;
 
+use super::scalar_pairs::ScalarPairs;
 use crate::bits::field;
 use crate::program::{Footprint, Instruction, Unit, VgprUse, scalar_set};
 use crate::{Fault, FaultKind};
@@ -24,10 +26,14 @@ bitflags::bitflags! {
         const PARTIAL_FORWARDING = 1 << 7;
         const MASK_READ_THEN_SCALAR_WRITE = 1 << 8;
         const MATRIX_THEN_MATRIX = 1 << 9;
+        const SCALAR_PAIR_REWRITTEN = 1 << 13;
+        /// GCN's, whose rules are the static checker's.
+        const WAIT_STATES = 1 << 14;
         // These take one instruction, and are checked with its operands or its addresses.
         const BRANCH_OFFSET_3F = 1 << 10;
         const WIDE_MULTIPLY_OVERLAP = 1 << 11;
         const MISALIGNED_LDS = 1 << 12;
+        const SHIFT_BY_LAST_REGISTER = 1 << 15;
     }
 }
 
@@ -41,7 +47,12 @@ const VECTOR_WRITES: (u32, u32) = (12, 4);
 /// Tells whether the instruction trips the hazard, and moves its state on.
 type Watcher = fn(&mut HazardMonitor, &Instruction) -> bool;
 
-const WATCHERS: [(Hazards, Watcher, &str); 10] = [
+const WATCHERS: [(Hazards, Watcher, &str); 11] = [
+    (
+        Hazards::SCALAR_PAIR_REWRITTEN,
+        |monitor, instruction| monitor.scalar_pairs.trips(instruction),
+        "it reads a scalar register that was rewritten after a vector instruction read it; that needs s_wait_alu",
+    ),
     (
         Hazards::VMEM_READ_THEN_SCALAR_WRITE,
         HazardMonitor::vmem_read_then_scalar_write,
@@ -121,8 +132,10 @@ struct Armed {
 
 pub(crate) struct HazardMonitor {
     hazards: Hazards,
-    generation: Generation,
+    target: Target,
     armed: Armed,
+    scalar_pairs: ScalarPairs,
+    wait_states: Trace,
     /// Empty on chips with no hazard that needs it.
     writes: Vec<VectorWrite>,
     time: u64,
@@ -133,13 +146,15 @@ pub(crate) struct HazardMonitor {
 }
 
 impl HazardMonitor {
-    pub fn new(hazards: Hazards, generation: Generation, vgpr_count: u32) -> Self {
+    pub fn new(hazards: Hazards, target: Target, vector_rows: usize) -> Self {
         let tracks_writes = hazards.intersects(Hazards::TRANSCENDENTAL_THEN_USE | Hazards::PARTIAL_FORWARDING);
-        let writes = vec![VectorWrite::default(); if tracks_writes { vgpr_count as usize } else { 0 }];
+        let writes = vec![VectorWrite::default(); if tracks_writes { vector_rows } else { 0 }];
         Self {
             hazards,
-            generation,
+            target,
             armed: Armed::default(),
+            scalar_pairs: ScalarPairs::default(),
+            wait_states: Trace::default(),
             writes,
             time: 0,
             transcendentals: 0,
@@ -150,6 +165,12 @@ impl HazardMonitor {
 
     #[inline]
     pub fn check(&mut self, instruction: &Instruction) -> Result<(), Fault> {
+        if let Some(step) = &instruction.trace_step {
+            return self
+                .wait_states
+                .follow(step, &self.target)
+                .map_err(|problem| Fault::new(FaultKind::Hazard, problem));
+        }
         for (hazard, trips, message) in WATCHERS {
             if self.hazards.contains(hazard) && trips(self, instruction) {
                 return Err(Fault::new(FaultKind::Hazard, format!("hazard: {message}")));
@@ -180,7 +201,7 @@ impl HazardMonitor {
 
     fn smem_read_then_vector_write(&mut self, Instruction { inst, footprint, .. }: &Instruction) -> bool {
         let disarms = match inst.op {
-            Op::s_waitcnt => WaitCounts::from_imm(inst.imm, self.generation).lgkm == 0,
+            Op::s_waitcnt => WaitCounts::from_imm(inst.imm, self.target.generation()).lgkm == 0,
             Op::s_waitcnt_lgkmcnt => inst.imm == 0,
             op => footprint.unit == Unit::Scalar && !is_wait(op),
         };
@@ -204,7 +225,7 @@ impl HazardMonitor {
     }
 
     fn cmpx_then_permlane(&mut self, Instruction { inst, footprint, .. }: &Instruction) -> bool {
-        let trips = self.armed.after_cmpx && matches!(inst.op, Op::v_permlane16_b32 | Op::v_permlanex16_b32);
+        let trips = self.armed.after_cmpx && inst.op.name().starts_with("v_permlane");
         if footprint.unit == Unit::Vector && inst.op != Op::v_nop {
             self.armed.after_cmpx = footprint.flags.contains(OpFlags::WRITES_EXEC);
         }
@@ -284,7 +305,8 @@ impl HazardMonitor {
         }
         let result_dwords = footprint.vector_writes.len();
         self.armed.matrix_result = inst.dst[0].0..inst.dst[0].0 + result_dwords as u16;
-        let accumulator_dwords = if inst.src[2].is_vgpr() { result_dwords } else { 0 };
+        let accumulator_dwords =
+            if inst.src[2].is_vgpr() && !footprint.flags.contains(OpFlags::SPARSE) { result_dwords } else { 0 };
         let factors = &footprint.vector_reads[..footprint.vector_reads.len() - accumulator_dwords];
         factors.iter().any(|register| earlier.contains(&Operand::vgpr(register.index() as u16).0))
     }

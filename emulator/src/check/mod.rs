@@ -5,10 +5,11 @@
 
 mod hazards;
 mod operands;
+mod scalar_pairs;
 mod visibility;
 mod waits;
 
 pub(crate) use hazards::{HazardMonitor, Hazards};
-pub(crate) use operands::check as operands;
+pub(crate) use operands::OperandChecker;
 pub(crate) use visibility::{ByteRanges, Signals, Store, StoreLog, refuse_reading};
 pub(crate) use waits::{Counter, Waits};

@@ -5,6 +5,8 @@
 //! `n` settles all but the last `n` tickets. Scalar loads finish in any order, so only zero settles them.
 
 use crate::program::{Footprint, Unit};
+use crate::registers::vgpr_name;
+use crate::rules::Counters;
 use crate::{Fault, FaultKind};
 
 const SCALAR_LATENCY: u64 = 30;
@@ -13,14 +15,17 @@ const VECTOR_MEMORY_LATENCY: u64 = 300;
 /// A counter has six bits. The hardware stalls rather than let it overflow.
 const MAX_IN_FLIGHT: u64 = 63;
 
+/// The accesses that finish in order among themselves. A chip may count several kinds together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Counter {
-    /// `vmcnt`.
     Loads,
-    /// The LDS accesses among `lgkmcnt`.
     Lds,
-    /// `vscnt`.
+    Samples,
     Stores,
+}
+
+impl Counter {
+    const WITH_RESULTS: [Self; 3] = [Self::Loads, Self::Lds, Self::Samples];
 }
 
 #[derive(Clone)]
@@ -32,21 +37,33 @@ struct Queue {
 }
 
 pub(crate) struct Waits {
-    queues: [Queue; 3],
-    /// For each vector register, its latest ticket from `Loads` and from `Lds`.
-    tickets: Vec<[u64; 2]>,
+    counters: Counters,
+    queues: [Queue; 4],
+    /// For each vector register, its latest ticket from each of `Counter::WITH_RESULTS`.
+    tickets: Vec<[u64; 3]>,
     awaited_scalars: u128,
     scalar_finish: u64,
 }
 
 impl Waits {
-    pub fn new(vgpr_count: u32) -> Self {
-        let queue = Queue { issued: 0, settled: 0, finish: [0; MAX_IN_FLIGHT as usize + 1] };
+    pub fn new(counters: Counters, vector_rows: usize) -> Self {
         Self {
-            queues: [queue.clone(), queue.clone(), queue],
-            tickets: vec![[0; 2]; vgpr_count as usize],
+            counters,
+            queues: std::array::from_fn(|_| Queue { issued: 0, settled: 0, finish: [0; MAX_IN_FLIGHT as usize + 1] }),
+            tickets: vec![[0; 3]; vector_rows],
             awaited_scalars: 0,
             scalar_finish: 0,
+        }
+    }
+
+    /// The queue that this chip puts such accesses in.
+    #[inline]
+    fn queue_of(&self, counter: Counter) -> usize {
+        match (counter, self.counters) {
+            (Counter::Stores, Counters::Two) | (Counter::Samples, Counters::Two | Counters::Three) => {
+                Counter::Loads as usize
+            }
+            _ => counter as usize,
         }
     }
 
@@ -58,9 +75,10 @@ impl Waits {
         for register in &footprint.vector_reads {
             self.check_vector(register.index(), "read", None)?;
         }
-        // A load may follow another into the same register if both come back through one queue.
+        // A load may follow another into the same register if both come back through one queue. On RDNA 4 that
+        // holds only of LDS.
         let in_order_with = match footprint.unit {
-            Unit::VectorMemory => Some(Counter::Loads),
+            Unit::VectorMemory if self.counters != Counters::Split => Some(Counter::Loads),
             Unit::Lds => Some(Counter::Lds),
             _ => None,
         };
@@ -74,16 +92,16 @@ impl Waits {
     pub fn check_scalars(&self, registers: u128, action: &str) -> Result<(), Fault> {
         match registers & self.awaited_scalars {
             0 => Ok(()),
-            early => Err(missing_wait('s', early.trailing_zeros() as usize, action, "lgkmcnt(0)")),
+            early => Err(self.missing_wait(&format!("s{}", early.trailing_zeros()), action, None, 0)),
         }
     }
 
     #[inline]
     pub fn check_vector(&self, register: usize, action: &str, in_order_with: Option<Counter>) -> Result<(), Fault> {
-        for (counter, name) in [(Counter::Loads, "vmcnt"), (Counter::Lds, "lgkmcnt")] {
+        for counter in Counter::WITH_RESULTS {
             let (queue, ticket) = (&self.queues[counter as usize], self.tickets[register][counter as usize]);
             if ticket > queue.settled && in_order_with != Some(counter) {
-                return Err(missing_wait('v', register, action, &format!("{name}({})", queue.issued - ticket)));
+                return Err(self.missing_wait(&vgpr_name(register), action, Some(counter), queue.issued - ticket));
             }
         }
         Ok(())
@@ -91,7 +109,7 @@ impl Waits {
 
     /// Counts an access that issues at cycle `now`, and gives its ticket.
     pub fn issue(&mut self, counter: Counter, now: u64) -> u64 {
-        let queue = &mut self.queues[counter as usize];
+        let queue = &mut self.queues[self.queue_of(counter)];
         let latency = if counter == Counter::Lds { LDS_LATENCY } else { VECTOR_MEMORY_LATENCY };
         queue.issued += 1;
         queue.finish[(queue.issued % (MAX_IN_FLIGHT + 1)) as usize] = now + latency;
@@ -101,8 +119,9 @@ impl Waits {
 
     /// Notes that the latest access of `counter` writes the instruction's results.
     pub fn expect_results(&mut self, counter: Counter, footprint: &Footprint) {
+        let queue = self.queue_of(counter);
         for register in &footprint.vector_writes {
-            self.tickets[register.index()][counter as usize] = self.queues[counter as usize].issued;
+            self.tickets[register.index()][queue] = self.queues[queue].issued;
         }
     }
 
@@ -113,28 +132,46 @@ impl Waits {
 
     /// Waits until at most `count` accesses are in flight, and gives the cycle at which that is so.
     pub fn wait(&mut self, counter: Counter, count: u64) -> u64 {
-        let queue = &mut self.queues[counter as usize];
+        let queue = &mut self.queues[self.queue_of(counter)];
         let ticket = queue.issued.saturating_sub(count);
         let mut until = 0;
         if ticket > queue.settled {
             queue.settled = ticket;
             until = queue.finish[(ticket % (MAX_IN_FLIGHT + 1)) as usize];
         }
-        if counter == Counter::Lds && count == 0 {
-            self.awaited_scalars = 0;
-            until = until.max(self.scalar_finish);
+        let includes_scalars = counter == Counter::Lds && self.counters != Counters::Split;
+        if includes_scalars { until.max(self.wait_for_scalars(count)) } else { until }
+    }
+
+    pub fn wait_for_scalars(&mut self, count: u64) -> u64 {
+        if count != 0 {
+            return 0;
         }
-        until
+        self.awaited_scalars = 0;
+        self.scalar_finish
     }
 
     /// The latest ticket that is known to be finished.
     pub fn settled(&self, counter: Counter) -> u64 {
-        self.queues[counter as usize].settled
+        self.queues[self.queue_of(counter)].settled
     }
-}
 
-#[cold]
-fn missing_wait(file: char, register: usize, action: &str, wait: &str) -> Fault {
-    let message = format!("{file}{register} is {action} before its load was waited for; that needs s_waitcnt {wait}");
-    Fault::new(FaultKind::MissingWait, message)
+    /// With no counter, the load is a scalar one.
+    #[cold]
+    fn missing_wait(&self, register: &str, action: &str, counter: Option<Counter>, count: u64) -> Fault {
+        let (shared_name, own_name) = match counter {
+            None => ("lgkm", "km"),
+            Some(Counter::Lds) => ("lgkm", "ds"),
+            Some(Counter::Samples) => ("vm", "sample"),
+            Some(_) => ("vm", "load"),
+        };
+        let wait = match self.counters {
+            Counters::Split => format!("s_wait_{own_name}cnt {count}"),
+            _ => format!("s_waitcnt {shared_name}cnt({count})"),
+        };
+        Fault::new(
+            FaultKind::MissingWait,
+            format!("{register} is {action} before its load was waited for; that needs {wait}"),
+        )
+    }
 }

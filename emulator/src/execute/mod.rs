@@ -36,8 +36,8 @@ pub(crate) struct Device<'buffers> {
 }
 
 impl<'buffers> Device<'buffers> {
-    pub fn new(target: Target, memory: GlobalMemory<'buffers>) -> Self {
-        Self { target, memory, rules: Rules::of(&target), signals: Signals::default(), frames: Box::default() }
+    pub fn new(target: Target, rules: Rules, memory: GlobalMemory<'buffers>) -> Self {
+        Self { target, memory, rules, signals: Signals::default(), frames: Box::default() }
     }
 }
 
@@ -54,9 +54,9 @@ impl GroupState {
         Self { serial, lds, unpublished: Vec::new() }
     }
 
-    pub fn release_barrier(&mut self, waves: &[Wave], cu_mode: bool) {
+    pub fn release_barrier(&mut self, waves: &mut [Wave]) {
         self.unpublished.clear();
-        self.unpublished.extend(waves.iter().flat_map(|wave| wave.stores.in_flight(cu_mode)));
+        self.unpublished.extend(waves.iter_mut().flat_map(|wave| wave.arrival.take()).flatten());
     }
 }
 
@@ -72,6 +72,8 @@ pub(crate) struct Wave {
     hazards: HazardMonitor,
     stores: StoreLog,
     polling: access::PollDetector,
+    /// From when it signals a barrier until it passes: the stores that it had in flight.
+    arrival: Option<Vec<Rc<Store>>>,
 }
 
 /// What a wave does after an instruction.
@@ -91,24 +93,29 @@ pub(crate) enum Action {
     ScalarLoad,
     Vector(vector::Bundle),
     CrossLane,
-    Matrix,
+    Matrix(matrix::Product),
     Access(access::Access),
 }
 
 impl Action {
     /// `insts` is one instruction or a dual-issue pair.
-    pub fn prepare(insts: &[MachineInst], target: &Target) -> Result<Self, Fault> {
+    pub fn prepare(insts: &[MachineInst], target: &Target, rules: &Rules) -> Result<Self, Fault> {
         let inst = &insts[0];
         let info = inst.op.info();
         Ok(match info.format {
             Format::Smem if info.flags.contains(OpFlags::LOAD) => Self::ScalarLoad,
+            _ if vector::is_scalar_float(inst.op) => Self::Vector(vector::Bundle::prepare(insts, target.wave, rules)?),
             format if format.is_scalar_alu() => scalar::Calculation::prepare(inst)?.map_or(Self::Control, Self::Scalar),
-            _ if info.flags.contains(OpFlags::MATRIX) => Self::Matrix,
+            _ if info.flags.contains(OpFlags::MATRIX) => Self::Matrix(matrix::Product::prepare(inst, target, rules)?),
+            _ if info.flags.contains(OpFlags::TO_LDS) => return Err(unsupported("loads straight into LDS")),
+            _ if info.flags.contains(OpFlags::LOAD | OpFlags::CROSS_LANE) => {
+                return Err(unsupported("loads that transpose"));
+            }
             _ if cross_lane::handles(inst.op) => Self::CrossLane,
-            format if format.is_vector_alu() => Self::Vector(vector::Bundle::prepare(insts, target.wave)?),
+            format if format.is_vector_alu() => Self::Vector(vector::Bundle::prepare(insts, target.wave, rules)?),
             Format::Mimg => return Err(unsupported("images")),
             _ if info.flags.intersects(OpFlags::LOAD | OpFlags::STORE | OpFlags::ATOMIC) => {
-                Self::Access(access::Access::prepare(inst, target.wave)?)
+                Self::Access(access::Access::prepare(inst, target.wave, rules)?)
             }
             _ => Self::Control,
         })
@@ -120,7 +127,7 @@ impl Action {
             Self::Control | Self::Scalar(_) | Self::ScalarLoad => return 1,
             Self::Vector(_) | Self::CrossLane => 1,
             Self::Access(_) => 8,
-            Self::Matrix => 64,
+            Self::Matrix(_) => 64,
         };
         per_32_lanes * u64::from(wave.mask_dwords())
     }
@@ -128,17 +135,18 @@ impl Action {
 
 impl Wave {
     pub fn new(target: &Target, serial: u64, index: u32, registers: Registers, scratch: LocalMemory) -> Self {
-        let (rules, vgpr_count) = (Rules::of(target), registers.vgpr_count());
+        let (rules, rows) = (Rules::of(target), registers.allocation.rows());
         Self {
             index,
             registers,
-            clock: Clock::new(vgpr_count, rules.needs_delay_hints),
+            clock: Clock::new(rows, rules.needs_delay_hints),
             serial,
             scratch,
-            waits: Waits::new(vgpr_count),
-            hazards: HazardMonitor::new(rules.hazards, target.generation(), vgpr_count),
+            waits: Waits::new(rules.counters, rows),
+            hazards: HazardMonitor::new(rules.hazards, *target, rows),
             stores: StoreLog::default(),
             polling: access::PollDetector::default(),
+            arrival: None,
         }
     }
 
@@ -154,13 +162,13 @@ impl Wave {
         self.clock.issue(instruction);
         self.registers.pc += instruction.bytes;
         match &instruction.action {
-            Action::Control => return control::execute(self, instruction, device.target.generation()),
+            Action::Control => return control::execute(self, instruction, &device.target),
             Action::Access(access) => return access.execute(self, instruction, group, device),
             Action::Scalar(calculation) => calculation.execute(&mut self.registers),
             Action::ScalarLoad => scalar_load::execute(self, instruction, &device.memory)?,
             Action::Vector(bundle) => bundle.execute(&mut self.registers, &mut device.frames),
-            Action::CrossLane => cross_lane::execute(self, instruction)?,
-            Action::Matrix => matrix::execute(&mut self.registers, &instruction.inst)?,
+            Action::CrossLane => cross_lane::execute(self, instruction, device.rules.permute_lanes)?,
+            Action::Matrix(product) => product.execute(&mut self.registers, &instruction.inst)?,
         }
         Ok(Flow::Continue)
     }

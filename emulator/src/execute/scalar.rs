@@ -110,9 +110,9 @@ fn logic(stem: &str) -> Option<Operation> {
 
 fn arithmetic(stem: &str) -> Option<Operation> {
     Some(match stem {
-        "add" | "addk" => |x| x.sum(1, false),
+        "add" | "addk" | "add_nc" => |x| x.sum(1, false),
         "addc" => |x| x.sum(1, x.scc),
-        "sub" => |x| x.sum(-1, false),
+        "sub" | "sub_nc" => |x| x.sum(-1, false),
         "subb" => |x| x.sum(-1, x.scc),
         "lshl1_add" => |x| x.shifted_sum(1),
         "lshl2_add" => |x| x.shifted_sum(2),

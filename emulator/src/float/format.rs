@@ -87,6 +87,7 @@ impl FloatFormat {
         }
         match [a, b].into_iter().find(|&bits| ieee && self.is_signalling(bits)) {
             Some(signalling) => signalling | self.quiet_bit(),
+            None if self.is_nan(a) && self.is_nan(b) => a | self.quiet_bit(),
             None if self.is_nan(b) => a,
             None => b,
         }

@@ -2,9 +2,11 @@
 //!
 //! Rounding to nearest uses the host's instructions. The other modes take the exact integer path in `exact`.
 
+mod byte;
 mod exact;
 mod format;
 
+pub(crate) use byte::ByteFormat;
 pub(crate) use format::FloatFormat;
 
 use crate::bits::field;

@@ -44,15 +44,22 @@ impl Item {
         if address % u64::from(access.align) != 0 {
             return Err(Fault::new(FaultKind::BadAccess, format!("{address:#x} is not aligned to {}", access.align)));
         }
-        self.segment(machine, address).bytes(address, size, writes)?;
+        let touch = Touch { by: self.accessor, writes, is_atomic: access.ordering != Ordering::NotAtomic };
+        self.bytes_at(machine, address, size, touch)
+    }
+
+    pub fn bytes_at<'a>(
+        &'a mut self,
+        machine: &'a mut Machine<'_>,
+        address: u64,
+        size: u64,
+        touch: Touch,
+    ) -> Result<&'a mut [Byte], Fault> {
+        self.segment(machine, address).bytes(address, size, touch.writes)?;
         if let Some(races) = &mut machine.races {
-            races.record(
-                address,
-                size,
-                Touch { by: self.accessor, writes, is_atomic: access.ordering != Ordering::NotAtomic },
-            )?;
+            races.record(address, size, touch)?;
         }
-        self.segment(machine, address).bytes(address, size, writes)
+        self.segment(machine, address).bytes(address, size, touch.writes)
     }
 
     /// `Alloca`, and every opcode that has an [`Access`].
@@ -79,7 +86,8 @@ impl Item {
             Opcode::AtomicRmw | Opcode::CmpXchg => {
                 let bytes = self.bytes(machine, operation, (0, types.store_size(ty)), true)?;
                 let old = datum::read(types, ty, bytes);
-                let update = |(lane, old)| updated(operation, old, &operation.lane(lane)[1..]);
+                let op = (operation.opcode == Opcode::AtomicRmw).then(|| Access::from_imm(operation.imm).op);
+                let update = |(lane, old)| updated(operation, op, old, &operation.lane(lane)[1..]);
                 datum::write(types, ty, &old.iter().enumerate().map(update).collect::<Result<Datum, _>>()?, bytes);
                 Ok(old)
             }
@@ -155,8 +163,13 @@ fn flat_address(machine: &mut Machine<'_>, pointer: &Scalar, space: AddressSpace
     Ok(aperture(space).unwrap_or(0) + machine.decide(pointer, "an address")?)
 }
 
-/// What an atomic leaves in memory.
-fn updated(operation: &Operation<'_>, old: &Scalar, operands: &[&Scalar]) -> Result<Scalar, Fault> {
+/// What an atomic leaves in memory. With no `op` it is a compare-and-swap.
+pub fn updated(
+    operation: &Operation<'_>,
+    op: Option<AtomicOp>,
+    old: &Scalar,
+    operands: &[&Scalar],
+) -> Result<Scalar, Fault> {
     use AtomicOp::*;
     let (value, width) = (operands[0], operation.ty.element_bits());
     let with = |opcode, other: &Scalar| integer::arithmetic(opcode, Flags::empty(), width, &[old, other]);
@@ -165,10 +178,8 @@ fn updated(operation: &Operation<'_>, old: &Scalar, operands: &[&Scalar]) -> Res
         let condition = integer::compare(predicate, Flags::empty(), width, old, value);
         if condition.is_true() { if_true } else { if_false }.depending_on([&condition], width)
     };
-    if operation.opcode == Opcode::CmpXchg {
-        return Ok(choose(IntPredicate::EQ, operands[1].clone(), old.clone()));
-    }
-    Ok(match Access::from_imm(operation.imm).op {
+    let Some(op) = op else { return Ok(choose(IntPredicate::EQ, operands[1].clone(), old.clone())) };
+    Ok(match op {
         Exchange => value.clone(),
         Add => with(Opcode::Add, value)?,
         Sub => with(Opcode::Sub, value)?,

@@ -24,6 +24,12 @@ impl Operation<'_> {
             _ if self.operands.is_empty() => None,
             Intrinsic::DivScale => Some(self.div_scale()),
             Intrinsic::CvtPkrtz => Some((0..2).map(|index| self.half_toward_zero(self.scalar(index))).collect()),
+            Intrinsic::CvtPknormI16 => Some(self.normalised(-1.0, i16::MAX.into())),
+            Intrinsic::CvtPknormU16 => Some(self.normalised(0.0, u16::MAX.into())),
+            Intrinsic::CvtOffF32I4 => Some(smallvec![
+                Format::SINGLE.encode(sign_extend(word(0), 4) as f64 / 16.0).depending_on(inputs(), width)
+            ]),
+            Intrinsic::CvtPkU8F32 => Some(self.with_converted_byte()),
             _ if self.operand_type(0).is_float() => self.float_intrinsic(intrinsic).map(|result| smallvec![result]),
             _ => integer_intrinsic(intrinsic, std::array::from_fn(word), width).map(|number| {
                 let lanes = regroup(&[Scalar::wrapped(number, self.ty.bits())], self.ty.bits(), width, self.ty.lanes());
@@ -68,6 +74,20 @@ impl Operation<'_> {
             }),
             _ => return None,
         })
+    }
+
+    /// Each operand, clamped to `least..=1` and scaled to a 16-bit integer.
+    fn normalised(&self, least: f64, one: f64) -> Datum {
+        let convert = |[x, ..]: [f64; 3]| Scalar::wrapped((x.clamp(least, 1.0) * one).round_ties_even() as i64, 16);
+        self.lane(0).iter().map(|operand| self.arithmetic(Type::F32).apply(&[operand], 16, &convert)).collect()
+    }
+
+    fn with_converted_byte(&self) -> Datum {
+        let mut bytes = regroup(self.operands[2], u32::BITS, u8::BITS, 4);
+        let convert = |[x, ..]: [f64; 3]| Scalar::new(x.round_ties_even() as u8);
+        bytes[self.scalar(1).low_word() as usize % 4] =
+            self.arithmetic(Type::F32).apply(&[self.scalar(0)], 8, &convert);
+        smallvec![regroup(&bytes, u8::BITS, u32::BITS, 1).remove(0).depending_on([self.scalar(1)], u32::BITS)]
     }
 
     fn half_toward_zero(&self, operand: &Scalar) -> Scalar {

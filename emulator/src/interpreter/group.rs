@@ -67,12 +67,12 @@ fn advance<'p>(machine: &mut Machine<'p>, lanes: &mut [Lane<'p>]) -> Result<bool
     let (active, types) = (hindmost(lanes), &machine.program.module.globals.types);
     let Some(&first) = active.first() else { return Ok(true) };
     let intrinsic = Intrinsic::from_imm(lanes[first].operation(types).imm).0;
-    if intrinsic == Intrinsic::SBarrier {
+    if matches!(intrinsic, Intrinsic::SBarrier | Intrinsic::SBarrierWait) {
         return Ok(true);
     }
     let operation_of = |index: usize| active.contains(&index).then(|| lanes[index].operation(types));
-    let wave = Wave { lanes: (0..machine.wave_size as usize).map(operation_of).collect() };
-    let results: Result<Vec<_>, _> = active.iter().map(|&index| wave.result(intrinsic, index)).collect();
+    let wave = Wave { lanes: (0..machine.wave_size as usize).map(operation_of).collect(), rules: &machine.rules };
+    let results = wave.results(intrinsic);
     drop(wave);
     for (index, result) in active.into_iter().zip(results.map_err(|fault| lanes[first].locate(fault, machine))?) {
         lanes[index].complete(result);

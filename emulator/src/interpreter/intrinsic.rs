@@ -7,6 +7,7 @@ use dashu_int::IBig;
 use smallvec::smallvec;
 
 use super::access::Item;
+use super::buffer::is_buffer_access;
 use super::cast::whole_part;
 use super::datum::{Datum, Scalar, ones};
 use super::evaluate::Operation;
@@ -53,8 +54,19 @@ impl Item {
             DispatchId | GroupStaticSize | IsConstant | ReadCycleCounter | ReadSteadyCounter | SGetreg | SMemtime
             | SMemrealtime | SGetpc => return Ok(smallvec![Scalar::unspecified(width)]),
             DebugTrap | SWaitcnt | SDcacheInv | SSleep | SNop | SSetprio => return Ok(Datum::new()),
+            SWaitLoadcnt | SWaitStorecnt | SWaitSamplecnt | SWaitBvhcnt | SWaitExpcnt | SWaitDscnt | SWaitKmcnt => {
+                return Ok(Datum::new());
+            }
             Trap => return Err(Fault::new(FaultKind::Trap, "the kernel reached `llvm.trap`")),
-            _ => return operation.pure_intrinsic(intrinsic),
+            MakeBufferRsrc => return operation.make_resource(),
+            _ if is_buffer_access(intrinsic) => return self.access_buffer(machine, intrinsic, operation),
+            _ => {
+                let dialect = machine.rules.byte_floats;
+                let result = operation
+                    .dot_product(intrinsic, dialect)
+                    .or_else(|| operation.convert_byte_floats(intrinsic, dialect));
+                return result.map_or_else(|| operation.pure_intrinsic(intrinsic), Ok);
+            }
         };
         Ok(smallvec![Scalar::wrapped(number, width).depending_on(operation.lane(0), width)])
     }

@@ -6,6 +6,8 @@
 
 mod access;
 mod amdgcn;
+mod buffer;
+mod byte_float;
 mod cast;
 mod datum;
 mod evaluate;
@@ -15,8 +17,10 @@ mod group;
 mod integer;
 mod intrinsic;
 mod lane;
+mod matrix;
 mod memory;
 mod outcome;
+mod products;
 mod program;
 mod samples;
 mod setup;
@@ -24,6 +28,7 @@ mod wave;
 mod wave_masks;
 
 use comber_core::Module;
+use comber_target_amdgpu::target::Chip;
 
 pub use outcome::Outcome;
 
@@ -40,6 +45,9 @@ pub struct Interpreter<'m> {
     module: &'m Module,
     /// 32 or 64.
     pub wave_size: u32,
+    /// Decides what the `amdgcn` intrinsics leave to the chip: the 8-bit floats, a buffer's bounds check, and how
+    /// far a permute reaches. Defaults to the function's `target-cpu`, else gfx1030.
+    pub chip: Option<&'static Chip>,
     /// Report a data race as undefined behaviour, where only barriers order accesses. Slow.
     pub detects_races: bool,
     /// One bit for each of the first arguments that is to be poison.
@@ -48,7 +56,7 @@ pub struct Interpreter<'m> {
 
 impl<'m> Interpreter<'m> {
     pub fn new(module: &'m Module) -> Self {
-        Self { module, wave_size: 32, detects_races: false, poisoned_arguments: 0 }
+        Self { module, wave_size: 32, chip: None, detects_races: false, poisoned_arguments: 0 }
     }
 
     /// Runs a function, kernel or not, in each work-item of a launch. The limit counts the steps of all of them.

@@ -1,6 +1,7 @@
 //! The state before the first instruction: variables, arguments, constants, and what the runtime provides.
 
 use comber_core::{AddressSpace, GlobalKind, Globals, Initializer, Opcode, Param, ParamFlags, Type, Variable};
+use comber_target_amdgpu::target::Chip;
 use dashu_int::UBig;
 use smallvec::smallvec;
 
@@ -9,6 +10,7 @@ use super::memory::{GLOBAL_BASE, LOCAL_APERTURE, PRIVATE_APERTURE, RaceDetector,
 use super::outcome::OutsideCall;
 use super::program::{Body, Program};
 use super::{Interpreter, bad_launch, unsupported};
+use crate::rules::Rules;
 use crate::{Argument, Fault, Launch};
 
 /// Functions have addresses of their own, where no data lies.
@@ -21,6 +23,7 @@ pub struct Machine<'p> {
     pub program: &'p Program<'p>,
     pub launch: &'p Launch,
     pub wave_size: u32,
+    pub rules: Rules,
     pub global: Segment,
     /// The LDS of the work-group that is running.
     pub local: Segment,
@@ -81,10 +84,13 @@ pub fn prepare<'p>(
     let runtime = layout.add_runtime(launch, launch_lds)?;
     let addresses = layout.add_variables()?;
     let Layout { global, local, private, buffers, .. } = layout;
+    let own_chip = globals.declaration_of(entry.function).attributes.target_attribute("target-cpu");
+    let chip = settings.chip.or(own_chip.and_then(Chip::by_name));
     let machine = Machine {
         program,
         launch,
         wave_size: settings.wave_size,
+        rules: chip.map_or(Rules::DEFAULT, Rules::of_chip),
         global,
         local: Segment::new(LOCAL_APERTURE),
         addresses,

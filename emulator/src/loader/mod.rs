@@ -12,17 +12,20 @@ pub(crate) use descriptor::{Descriptor, UserSgprs};
 pub(crate) use image::Image;
 pub(crate) use metadata::{KernelMetadata, Parameter};
 
-use comber_target_amdgpu::target::{CHIPS, Chip};
+use comber_target_amdgpu::target::{CHIPS, Chip, Target};
 use object::LittleEndian;
 use object::elf::{self, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader};
 
+use crate::rules::Rules;
 use crate::runtime::{self, Statistics};
 use crate::{Argument, Fault, FaultKind, Launch};
 
 type Header = FileHeader64<LittleEndian>;
 
 const MACHINE_MASK: u32 = 0xff;
+/// The bit of the header's flags that is set if the code may run with SRAM error correction.
+const MAY_HAVE_SRAMECC: u32 = 0x400;
 const ELFOSABI_AMDGPU_HSA: u8 = 64;
 const NT_AMDGPU_METADATA: u32 = 32;
 
@@ -62,10 +65,14 @@ impl CodeObject {
             let names = self.kernel_names().collect::<Vec<_>>().join(", ");
             return Err(Fault::new(FaultKind::BadLaunch, format!("no kernel is named `{kernel}`; there are: {names}")));
         };
-        let symbol = symbols::find(parse_header(&self.file)?, &self.file, &metadata.symbol)?
+        let header = parse_header(&self.file)?;
+        let symbol = symbols::find(header, &self.file, &metadata.symbol)?
             .ok_or_else(|| malformed(format_args!("the hash table has no symbol `{}`", metadata.symbol)))?;
-        let descriptor = Descriptor::read(&self.image.bytes, symbol.start)?;
-        runtime::run(self.chip, &mut self.image, metadata, &descriptor, launch, arguments)
+        let descriptor = Descriptor::read(&self.image.bytes, symbol.start, self.chip)?;
+        let target = Target { chip: self.chip, wave: descriptor.wave, cu_mode: descriptor.cu_mode };
+        let loads_clear_other_half = header.e_flags(LittleEndian) & MAY_HAVE_SRAMECC != 0;
+        let rules = Rules { loads_clear_other_half, ..Rules::of(&target) };
+        runtime::run(target, rules, &mut self.image, metadata, &descriptor, launch, arguments)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which registers an instruction reads and writes, and which unit runs it: all that the checks need to know.
 
 use comber_target_amdgpu::isa::{Encoding, Format, MachineInst, OpFlags, Operand, OperandType};
-use comber_target_amdgpu::target::WaveSize;
+use comber_target_amdgpu::target::{Target, WaveSize};
 use smallvec::SmallVec;
 
 use crate::bits::low_bits;
@@ -42,7 +42,7 @@ impl Unit {
 /// A vector register, and a bit for each of its 16-bit halves that is used.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct VgprUse {
-    index: u8,
+    index: u16,
     pub halves: u8,
 }
 
@@ -82,10 +82,15 @@ pub(crate) const fn scalar_set(operand: Operand, dwords: u32) -> u128 {
 }
 
 impl Footprint {
-    pub fn of(insts: &[MachineInst], wave: WaveSize) -> Self {
-        let info = insts[0].op.info();
+    pub fn of(insts: &[MachineInst], target: &Target) -> Self {
+        let (info, wave) = (insts[0].op.info(), target.wave);
         let unit = Unit::of(info.format);
-        let passes = if unit == Unit::Vector { wave.mask_dwords() } else { 1 };
+        let passes = match unit {
+            // GCN's SIMD has 16 lanes, and a wave gets a turn to issue every fourth cycle.
+            _ if target.generation().is_gcn() => 4,
+            Unit::Vector => wave.mask_dwords(),
+            _ => 1,
+        };
         let mut footprint = Self {
             unit,
             flags: info.flags,
@@ -146,6 +151,6 @@ fn halves(inst: &MachineInst, ty: OperandType, select_bit: usize) -> u8 {
 }
 
 fn vector_uses(operand: Operand, dwords: u32, halves: u8) -> impl Iterator<Item = VgprUse> {
-    let count = if operand.is_vgpr() { dwords as u16 } else { 0 };
-    (0..count).map(move |dword| VgprUse { index: vgpr_index(operand.offset(dword)) as u8, halves })
+    let count = if operand.is_per_lane() { dwords as u16 } else { 0 };
+    (0..count).map(move |dword| VgprUse { index: vgpr_index(operand.offset(dword)) as u16, halves })
 }

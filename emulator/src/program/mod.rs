@@ -8,13 +8,17 @@ pub(crate) use mnemonic::Mnemonic;
 
 use std::ops::Range;
 
-use comber_target_amdgpu::isa::{self, MachineInst};
+use comber_target_amdgpu::check::TraceStep;
+use comber_target_amdgpu::isa::{self, MachineInst, OpFlags, Operand};
 use comber_target_amdgpu::target::Target;
 use smallvec::SmallVec;
 
-use crate::check;
+use crate::bits::field;
+use crate::check::{Hazards, OperandChecker};
 use crate::execute::Action;
 use crate::memory::IMAGE_BASE;
+use crate::registers::{Allocation, vgpr_index};
+use crate::rules::Rules;
 use crate::{Fault, FaultKind};
 
 /// What issues as one: a machine instruction, or a dual-issue pair.
@@ -24,11 +28,14 @@ pub(crate) struct Instruction {
     pub bytes: u64,
     pub footprint: Footprint,
     pub action: Action,
+    /// On chips that have wait states.
+    pub trace_step: Option<Box<TraceStep>>,
 }
 
 pub(crate) struct Program {
     target: Target,
-    vgpr_count: u32,
+    rules: Rules,
+    operands: OperandChecker,
     executable: Vec<Range<usize>>,
     /// For each dword of the image up to the end of its code: one more than its index in `instructions`, or zero.
     slots: Vec<u32>,
@@ -36,9 +43,10 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub fn new(target: Target, vgpr_count: u32, executable: Vec<Range<usize>>) -> Self {
+    pub fn new(target: Target, rules: Rules, allocation: Allocation, executable: Vec<Range<usize>>) -> Self {
         let end = executable.iter().map(|range| range.end).max().unwrap_or(0);
-        Self { target, vgpr_count, executable, slots: vec![0; end / 4], instructions: Vec::new() }
+        let operands = OperandChecker::new(allocation, rules.hazards);
+        Self { target, rules, operands, executable, slots: vec![0; end / 4], instructions: Vec::new() }
     }
 
     #[inline]
@@ -46,7 +54,8 @@ impl Program {
         // A misaligned address rotates into one that is out of range.
         let dword = pc.wrapping_sub(IMAGE_BASE).rotate_right(2) as usize;
         if self.slots.get(dword).is_none_or(|&slot| slot == 0) {
-            let instruction = self.prepare(pc, image)?;
+            let (insts, bytes) = self.decode(pc, image)?;
+            let instruction = self.prepare(&insts, bytes)?;
             self.instructions.push(instruction);
             self.slots[dword] = self.instructions.len() as u32;
         }
@@ -60,16 +69,38 @@ impl Program {
         Some(text)
     }
 
+    /// The instruction at `pc` under `s_set_gpr_idx_on`: `m0` holds an index, and the operands that it is added to.
+    ///
+    /// A source that is out of range reads `v0`, as on the hardware; a compiler may read one and not use it.
+    pub fn indexed(&mut self, pc: u64, m0: u32, image: &[u8]) -> Result<Instruction, Fault> {
+        let (mut insts, bytes) = self.decode(pc, image)?;
+        let (inst, index, count) = (&mut insts[0], field(m0, 0, 8), self.operands.allocation.vectors as usize);
+        let info = inst.op.info();
+        if info.format.is_vector_alu() && !info.flags.contains(OpFlags::MATRIX) {
+            let operands = inst.src[..3].iter_mut().chain(&mut inst.dst[..1]).zip(12..);
+            for (operand, bit) in operands.filter(|(operand, bit)| operand.is_vgpr() && field(m0, *bit, 1) != 0) {
+                let moved = operand.offset(index as u16);
+                *operand = match vgpr_index(moved) {
+                    inside if inside < count => moved,
+                    _ if bit < 15 => Operand::vgpr(0),
+                    _ => return Err(self.operands.index_out_of_range(index)),
+                };
+            }
+        }
+        self.prepare(&insts, bytes)
+    }
+
     #[inline(never)]
-    fn prepare(&self, pc: u64, image: &[u8]) -> Result<Instruction, Fault> {
-        let (insts, bytes) = self.decode(pc, image)?;
-        let footprint = Footprint::of(&insts, self.target.wave);
-        check::operands(&insts[0], &footprint, &self.target, self.vgpr_count)?;
+    fn prepare(&mut self, insts: &[MachineInst], bytes: usize) -> Result<Instruction, Fault> {
+        let (inst, footprint) = (insts[0], Footprint::of(insts, &self.target));
+        self.operands.check(&inst, &footprint, self.target.wave)?;
+        let has_wait_states = self.rules.hazards.contains(Hazards::WAIT_STATES);
         Ok(Instruction {
-            inst: insts[0],
+            inst,
             bytes: bytes as u64,
             footprint,
-            action: Action::prepare(&insts, &self.target)?,
+            action: Action::prepare(insts, &self.target, &self.rules)?,
+            trace_step: has_wait_states.then(|| Box::new(TraceStep::new(inst, &self.target))),
         })
     }
 

@@ -8,6 +8,7 @@ use crate::execute::{BufferResource, Wave};
 use crate::loader::{Descriptor, UserSgprs};
 use crate::memory::{IMAGE_BASE, LDS_APERTURE, LocalMemory, PRIVATE_APERTURE, SCRATCH_BASE};
 use crate::registers::Registers;
+use crate::rules::Rules;
 use crate::{Fault, FaultKind, Launch};
 
 /// What a lane gets on top of its fixed size when the compiler could not bound its stack.
@@ -61,7 +62,7 @@ impl<'a> Dispatch<'a> {
         .concat()
     }
 
-    pub fn set_user_sgprs(&mut self, packet: u64, queue: u64, kernarg: u64) -> Result<(), Fault> {
+    pub fn set_user_sgprs(&mut self, packet: u64, queue: u64, kernarg: u64, preloaded: &[u32]) -> Result<(), Fault> {
         let pair = |value: u64| [value as u32, (value >> 32) as u32];
         let sources: [(UserSgprs, &[u32]); 7] = [
             (UserSgprs::SCRATCH_RESOURCE, &BufferResource::for_scratch(SCRATCH_BASE, self.target.wave)),
@@ -73,7 +74,7 @@ impl<'a> Dispatch<'a> {
             (UserSgprs::PRIVATE_SIZE, &[self.private_bytes]),
         ];
         let enabled = sources.iter().filter(|(source, _)| self.descriptor.user_sgprs.contains(*source));
-        self.user_sgprs = enabled.flat_map(|(_, dwords)| dwords.iter().copied()).collect();
+        self.user_sgprs = enabled.flat_map(|&(_, dwords)| dwords).chain(preloaded).copied().collect();
         if self.user_sgprs.len() > self.descriptor.user_sgpr_count as usize {
             return Err(Fault::new(FaultKind::Malformed, "its descriptor enables more user SGPRs than it counts"));
         }
@@ -90,14 +91,14 @@ impl<'a> Dispatch<'a> {
         let count = extent.iter().product::<u32>().div_ceil(self.target.wave.lanes());
         let start = |index: u32| {
             let (descriptor, serial) = (self.descriptor, serial + u64::from(index));
-            let mut registers = Registers::new(descriptor.wave, descriptor.vgpr_count, descriptor.mode, serial as u32);
+            let mut registers = Registers::new(descriptor.wave, descriptor.allocation, descriptor.mode, serial as u32);
             registers.pc = IMAGE_BASE.wrapping_add(descriptor.entry);
             self.set_scalars(&mut registers, group, index, count);
             self.set_lanes(&mut registers, extent, index);
             let size = if descriptor.scratch_enabled { self.wave_scratch_bytes() } else { 0 };
             let base = SCRATCH_BASE + u64::from(self.scratch_offset(index));
             if self.target.has(Features::ARCHITECTED_SCRATCH) {
-                registers.flat_scratch = base;
+                registers.hidden_flat_scratch = Some(base);
             }
             Wave::new(
                 &self.target,
@@ -123,7 +124,13 @@ impl<'a> Dispatch<'a> {
         let descriptor = self.descriptor;
         let group_info = u32::from(wave == 0) << 31 | wave << 20 | wave << 6 | waves;
         let has_scratch_offset = descriptor.scratch_enabled && !self.target.has(Features::ARCHITECTED_SCRATCH);
-        let system = (descriptor.group_ids.into_iter().zip(group))
+        let mut ids = group;
+        if Rules::of(&self.target).has_architected_ids {
+            set_architected_ids(registers, descriptor.group_ids, group, wave);
+            // The registers are still set aside, but code must not count on what they hold.
+            ids = group.map(|id| !id);
+        }
+        let system = (descriptor.group_ids.into_iter().zip(ids))
             .chain([(descriptor.group_info, group_info), (has_scratch_offset, self.scratch_offset(wave))])
             .filter_map(|(enabled, value)| enabled.then_some(value));
         let user = (0..).zip(self.user_sgprs.iter().copied());
@@ -146,6 +153,16 @@ impl<'a> Dispatch<'a> {
             registers.update_row(Operand::vgpr(0), exec, |lane, _| packed(lane));
         } else {
             axes.for_each(|axis| registers.update_row(Operand::vgpr(axis as u16), exec, |lane, _| ids(lane)[axis]));
+        }
+    }
+}
+
+fn set_architected_ids(registers: &mut Registers, [has_x, has_y, has_z]: [bool; 3], [x, y, z]: [u32; 3], wave: u32) {
+    const WAVE_ID_SHIFT: u32 = 25;
+    let y_and_z = if has_z { z << 16 | y } else { y };
+    for (number, is_set, value) in [(7, has_y || has_z, y_and_z), (8, true, wave << WAVE_ID_SHIFT), (9, has_x, x)] {
+        if is_set {
+            registers.set_scalar(Operand::ttmp(number), 1, value.into());
         }
     }
 }

@@ -5,7 +5,6 @@ use crate::loader::{Descriptor, KernelMetadata, Parameter};
 use crate::memory::{GlobalMemory, LDS_APERTURE, PRIVATE_APERTURE};
 use crate::{Argument, Fault, FaultKind, Launch};
 
-const MAX_LDS_BYTES: u64 = 64 * 1024;
 const MAX_KERNARG_BYTES: u32 = 1 << 24;
 /// The runtime allocates whole cache lines, and compilers load past the last argument.
 const KERNARG_GRANULE: usize = 64;
@@ -15,6 +14,14 @@ pub(super) struct Kernarg {
     pub bytes: Vec<u8>,
     /// Static and dynamic LDS together.
     pub lds_bytes: u32,
+}
+
+impl Kernarg {
+    pub fn dwords(&self, range: std::ops::Range<usize>) -> Result<Vec<u32>, Fault> {
+        let dwords = self.bytes.as_chunks().0.get(range);
+        let dwords = dwords.ok_or_else(|| Fault::new(FaultKind::Malformed, "it preloads more than its arguments"))?;
+        Ok(dwords.iter().copied().map(u32::from_le_bytes).collect())
+    }
 }
 
 pub(super) fn build<'a>(
@@ -43,10 +50,7 @@ pub(super) fn build<'a>(
     for (index, (parameter, argument)) in explicit.into_iter().zip(arguments).enumerate() {
         builder.add(index, parameter, argument, memory)?;
     }
-    if builder.lds_bytes > MAX_LDS_BYTES {
-        return Err(bad_launch(format!("{} bytes of LDS exceed the limit of {MAX_LDS_BYTES}", builder.lds_bytes)));
-    }
-    let lds_bytes = builder.lds_bytes as u32;
+    let lds_bytes = u32::try_from(builder.lds_bytes).unwrap_or(u32::MAX);
     for parameter in hidden {
         builder.put(parameter, &hidden_value(&parameter.kind, launch, lds_bytes - descriptor.lds_bytes).to_le_bytes());
     }

@@ -6,12 +6,13 @@ mod dispatch;
 mod kernarg;
 mod scheduler;
 
-use comber_target_amdgpu::target::{Chip, Target};
+use comber_target_amdgpu::target::Target;
 
 use crate::execute::Device;
 use crate::loader::{Descriptor, Image, KernelMetadata};
 use crate::memory::GlobalMemory;
 use crate::program::Program;
+use crate::rules::Rules;
 use crate::{Argument, Fault, FaultKind, Launch};
 use dispatch::Dispatch;
 
@@ -26,7 +27,8 @@ pub struct Statistics {
 }
 
 pub(crate) fn run(
-    chip: &'static Chip,
+    target: Target,
+    rules: Rules,
     image: &mut Image,
     kernel: &KernelMetadata,
     descriptor: &Descriptor,
@@ -35,19 +37,23 @@ pub(crate) fn run(
 ) -> Result<Statistics, Fault> {
     let in_kernel = |fault: Fault| fault.at(format_args!("kernel `{}`", kernel.name));
     check_shape(kernel, launch).map_err(in_kernel)?;
-    let target = Target { chip, wave: descriptor.wave, cu_mode: descriptor.cu_mode };
-    let mut program = Program::new(target, descriptor.vgpr_count, image.executable.clone());
+    let mut program = Program::new(target, rules, descriptor.allocation, image.executable.clone());
     let mut memory = GlobalMemory::new(&mut image.bytes, image.writable.clone());
 
     let mut kernarg = kernarg::build(kernel, descriptor, launch, arguments, &mut memory).map_err(in_kernel)?;
+    if kernarg.lds_bytes > target.chip.lds_bytes {
+        let (bytes, limit) = (kernarg.lds_bytes, target.chip.lds_bytes);
+        return Err(in_kernel(bad_launch(format!("{bytes} bytes of LDS exceed the limit of {limit}"))));
+    }
+    let preloaded = kernarg.dwords(descriptor.preloaded.clone()).map_err(in_kernel)?;
     let kernarg_address = memory.map("the kernel arguments", &mut kernarg.bytes, false);
     let mut dispatch = Dispatch::new(target, descriptor, launch, kernarg.lds_bytes).map_err(in_kernel)?;
     let (mut packet, mut queue) = (dispatch.packet(kernarg_address), dispatch::queue());
     let packet_address = memory.map("the dispatch packet", &mut packet, false);
     let queue_address = memory.map("the queue", &mut queue, false);
-    dispatch.set_user_sgprs(packet_address, queue_address, kernarg_address).map_err(in_kernel)?;
+    dispatch.set_user_sgprs(packet_address, queue_address, kernarg_address, &preloaded).map_err(in_kernel)?;
 
-    scheduler::run(&kernel.name, &dispatch, &mut program, &mut Device::new(target, memory))
+    scheduler::run(&kernel.name, &dispatch, &mut program, &mut Device::new(target, rules, memory))
 }
 
 fn check_shape(kernel: &KernelMetadata, launch: &Launch) -> Result<(), Fault> {

@@ -82,7 +82,7 @@ impl Scheduler<'_, '_> {
             return Ok(false);
         }
         group.at_barrier.sort_by_key(|wave| wave.index);
-        group.state.release_barrier(&group.at_barrier, self.device.target.cu_mode);
+        group.state.release_barrier(&mut group.at_barrier);
         group.running = std::mem::take(&mut group.at_barrier);
         Ok(true)
     }
@@ -106,7 +106,12 @@ impl Scheduler<'_, '_> {
                 format!("the launch is still running at its limit of {} instructions", self.instruction_limit);
             return Err(Fault::new(FaultKind::InstructionLimit, message));
         }
-        let instruction = self.program.fetch(wave.registers.pc, self.device.memory.image())?;
+        let (pc, image) = (wave.registers.pc, self.device.memory.image());
+        let instruction = if wave.registers.is_indexing {
+            &self.program.indexed(pc, wave.registers.m0(), image)?
+        } else {
+            self.program.fetch(pc, image)?
+        };
         self.effort += instruction.action.effort(wave.registers.size);
         wave.step(instruction, group, self.device)
     }

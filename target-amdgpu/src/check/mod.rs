@@ -8,7 +8,10 @@ mod hazards;
 mod paths;
 mod program;
 mod registers;
+mod trace;
 mod waits;
+
+pub use trace::{Trace, TraceStep};
 
 use comber_core::{Error, Result};
 
@@ -18,7 +21,7 @@ use program::Program;
 /// Checks the code of one function, which starts at its first byte. A finding is an internal error.
 pub fn check_code(code: &[u8], target: &Target, is_kernel: bool) -> Result<()> {
     let program = Program::decode(code, target)?;
-    let outcome = waits::check(&program, is_kernel).and_then(|()| hazards::check(&program));
+    let outcome = waits::check(&program, is_kernel).and_then(|()| hazards::check(&program, is_kernel));
     outcome.map_err(|Finding { step, cause, problem }| {
         let cause = cause.map(|cause| format!(", after {}", program.describe(cause))).unwrap_or_default();
         Error::internal(format!("{problem}: {}{cause}", program.describe(step)))

@@ -4,7 +4,7 @@ use comber_core::{Error, Result};
 
 use super::registers::Registers;
 use crate::isa::{self, Decoded, Format, MachineInst, Op, OpFlags, Operand};
-use crate::target::Target;
+use crate::target::{Target, WaveSize};
 
 const DWORD: i64 = 4;
 
@@ -21,6 +21,21 @@ pub struct Step {
 }
 
 impl Step {
+    pub fn new(inst: MachineInst, second_half: Option<MachineInst>, address: i64, wave: WaveSize) -> Self {
+        let both = |registers: fn(&MachineInst, _) -> Registers| {
+            registers(&inst, wave) | second_half.map(|half| registers(&half, wave)).unwrap_or_default()
+        };
+        Self {
+            inst,
+            second_half,
+            address,
+            reads: both(Registers::read_by),
+            writes: both(Registers::written_by),
+            masks: both(Registers::read_as_mask),
+            destination: None,
+        }
+    }
+
     pub fn format(&self) -> Format {
         self.inst.op.info().format
     }
@@ -55,18 +70,7 @@ impl Program {
         while address < code.len() {
             let Decoded { inst, dual, size } = isa::decode(&code[address..], target)
                 .map_err(|error| Error::internal(format!("cannot decode byte {address:#x}: {error}")))?;
-            let both = |registers: fn(&MachineInst, _) -> Registers| {
-                registers(&inst, target.wave) | dual.map(|half| registers(&half, target.wave)).unwrap_or_default()
-            };
-            program.steps.push(Step {
-                inst,
-                second_half: dual,
-                address: address as i64,
-                reads: both(Registers::read_by),
-                writes: both(Registers::written_by),
-                masks: both(Registers::read_as_mask),
-                destination: None,
-            });
+            program.steps.push(Step::new(inst, dual, address as i64, target.wave));
             address += size;
         }
         for index in 0..program.steps.len() {
@@ -96,7 +100,10 @@ impl Program {
     /// Where `s_setpc_b64` goes, if the instructions before it add a constant to the program counter.
     fn long_jump_address(&self, index: usize) -> Option<i64> {
         let pair = self.steps[index].inst.src[0];
-        let mut earlier = self.steps[..index].iter().rev().filter(|step| step.format() != Format::Sopp);
+        let mut earlier = self.steps[..index].iter().rev().filter(|step| {
+            // RDNA 4 has to extend the sign of the program counter.
+            step.format() != Format::Sopp && step.inst.op != Op::s_sext_i32_i16
+        });
         let mut addend = |op: Op, register: Operand| {
             let inst = earlier.next()?.inst;
             let constant = match inst.src[1] {

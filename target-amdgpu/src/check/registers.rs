@@ -5,21 +5,22 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 use crate::isa::{Encoding, Format, MachineInst, OpFlags, Operand, OperandType, Sdwa};
 use crate::target::WaveSize;
 
-/// A bit for each scalar register, then for each vector register.
+/// A bit for each scalar register, then for each vector and each accumulation register.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Registers([u128; 3]);
+pub struct Registers([u128; 5]);
 
 impl Registers {
-    pub const SCALARS: Self = Self([u128::MAX, 0, 0]);
-    pub const VECTORS: Self = Self([0, u128::MAX, u128::MAX]);
-    pub const EXEC: Self = Self([3 << Operand::EXEC.0, 0, 0]);
-    pub const VCC: Self = Self([3 << Operand::VCC.0, 0, 0]);
+    pub const SCALARS: Self = Self([u128::MAX, 0, 0, 0, 0]);
+    pub const VECTORS: Self = Self([0, u128::MAX, u128::MAX, u128::MAX, u128::MAX]);
+    pub const EXEC: Self = Self([3 << Operand::EXEC.0, 0, 0, 0, 0]);
+    pub const VCC: Self = Self([3 << Operand::VCC.0, 0, 0, 0, 0]);
+    pub const M0: Self = Self([1 << Operand::M0.0, 0, 0, 0, 0]);
 
     /// Empty for a constant or `null`.
     pub fn run(first: Operand, dwords: u32) -> Self {
         let start = match first {
             Operand::NULL => return Self::default(),
-            _ if first.is_vgpr() => u32::from(first.0 - Operand::FIRST_VGPR) + u128::BITS,
+            _ if first.is_per_lane() => u32::from(first.0 - Operand::FIRST_VGPR) + u128::BITS,
             _ if first.is_scalar_register() => first.0.into(),
             _ => return Self::default(),
         };
@@ -29,11 +30,12 @@ impl Registers {
     }
 
     pub fn is_empty(self) -> bool {
-        self.0 == [0; 3]
+        self.0 == [0; 5]
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        !(self & other).is_empty()
+        let ([a, b, c, d, e], other) = (self.0, other.0);
+        a & other[0] | b & other[1] | c & other[2] | d & other[3] | e & other[4] != 0
     }
 
     /// The registers of all the sources, and the old contents of a result that is only partly written.
@@ -56,7 +58,7 @@ impl Registers {
             reads |= Self::run(Operand::VCC, wave.mask_dwords());
         }
         if info.flags.contains(OpFlags::READS_M0) {
-            reads |= Self::run(Operand::M0, 1);
+            reads |= Self::M0;
         }
         if info.flags.contains(OpFlags::READS_EXEC) || info.format.is_vector_memory() || info.format == Format::Ds {
             reads |= Self::EXEC;

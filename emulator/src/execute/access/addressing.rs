@@ -12,6 +12,7 @@ use crate::execute::Device;
 use crate::execute::scalar_source::ScalarSource;
 use crate::memory::{LDS_APERTURE, PRIVATE_APERTURE, SCRATCH_BASE};
 use crate::registers::{MAX_LANES, Registers};
+use crate::rules::Rules;
 use crate::{Fault, FaultKind};
 
 pub(super) struct Targets {
@@ -61,7 +62,7 @@ impl Targets {
                     self.set_private(lane, base.wrapping_add(registers.lane(inst.src[0], 1, lane) as u32), registers)?;
                 }
             }
-            _ => self.locate_in_buffer(inst, offset, registers, device.rules.swizzle_bits)?,
+            _ => self.locate_in_buffer(inst, offset, registers, &device.rules)?,
         }
         Ok(())
     }
@@ -101,7 +102,7 @@ impl Targets {
         self.swizzled |= 1 << lane;
         self.dword_stride = 4 * registers.lanes() as u64;
         let place = u64::from(offset / 4) * self.dword_stride + 4 * lane as u64 + u64::from(offset % 4);
-        self.set_global(lane, registers.flat_scratch.wrapping_add(place))
+        self.set_global(lane, registers.flat_scratch().wrapping_add(place))
     }
 
     fn locate_lds(
@@ -159,7 +160,7 @@ impl Targets {
         inst: &MachineInst,
         offset: i32,
         registers: &Registers,
-        swizzle_bits: u32,
+        rules: &Rules,
     ) -> Result<(), Fault> {
         let resource = BufferResource::read(registers, inst.src[2]);
         let base = resource.base + ScalarSource::read_now(inst, 3, registers)?;
@@ -167,14 +168,15 @@ impl Targets {
         let index_register = if has_index { inst.src[0] } else { Operand::NONE };
         let offset_register =
             if inst.flags.contains(InstFlags::OFFEN) { inst.src[0].offset(has_index.into()) } else { Operand::NONE };
-        let swizzled = resource.is_swizzled(swizzle_bits);
+        let swizzled = resource.is_swizzled(rules.swizzle_bits);
         if swizzled {
             (self.swizzled, self.dword_stride) = (self.active, resource.dword_stride());
         }
+        let check = resource.bounds_check(rules.buffer_bounds, has_index);
         for lane in set_bits(self.active) {
             let index = resource.index(registers.lane(index_register, 1, lane) as u32, lane);
             let offset = (registers.lane(offset_register, 1, lane) as u32).wrapping_add_signed(offset);
-            self.in_bounds[lane] = resource.bytes_in_bounds(index, offset, self.bytes) as u8;
+            self.in_bounds[lane] = resource.bytes_in_bounds(check, index, offset, self.bytes) as u8;
             self.set_global(lane, base + resource.place(index, offset, swizzled))?;
         }
         Ok(())

@@ -17,7 +17,11 @@ pub(super) enum Atomic {
     Swap,
     CompareSwap(Number),
     Add(Number),
+    /// Two 16-bit floats at once.
+    PackedAdd(FloatFormat),
     Subtract,
+    /// Leaves a value that is too small as it is.
+    ConditionalSubtract,
     ReverseSubtract,
     SaturatingSubtract,
     Minimum(Number),
@@ -46,6 +50,10 @@ impl Atomic {
             "cmpswap" | "cmpst" | "cmpstore" => Self::CompareSwap(number),
             "fcmpswap" => Self::CompareSwap(Number::Float),
             "add" => Self::Add(number),
+            "pk" if op.name().ends_with("bf16") => Self::PackedAdd(FloatFormat::BRAIN),
+            "pk" => Self::PackedAdd(FloatFormat::HALF),
+            "cond" => Self::ConditionalSubtract,
+            "sub" if op.name().contains("_clamp_") => Self::SaturatingSubtract,
             "sub" => Self::Subtract,
             "rsub" => Self::ReverseSubtract,
             "csub" => Self::SaturatingSubtract,
@@ -81,12 +89,15 @@ impl Atomic {
             Number::Unsigned if (old > data) == greatest => old,
             Number::Signed | Number::Unsigned => data,
         };
+        let sum = |format: FloatFormat, a, b| format.round(format.widen(a) + format.widen(b), 0, Rounding::NearestEven);
         match self {
             Self::Swap => data,
             Self::CompareSwap(Number::Float) if format.widen(old) == format.widen(extra) => data,
             Self::CompareSwap(Number::Unsigned) if old == extra => data,
             Self::CompareSwap(_) => old,
-            Self::Add(Number::Float) => format.round(format.widen(old) + format.widen(data), 0, Rounding::NearestEven),
+            Self::Add(Number::Float) => sum(format, old, data),
+            Self::PackedAdd(half) => sum(half, old & 0xffff, data & 0xffff) | sum(half, old >> 16, data >> 16) << 16,
+            Self::ConditionalSubtract => old.checked_sub(data).unwrap_or(old),
             Self::Add(_) => old.wrapping_add(data),
             Self::Subtract => old.wrapping_sub(data),
             Self::ReverseSubtract => data.wrapping_sub(old),

@@ -20,6 +20,7 @@ use crate::bits::field;
 use crate::check::{ByteRanges, Counter, Store, refuse_reading};
 use crate::memory::{AddressSpace, IMAGE_BASE};
 use crate::program::{Instruction, Unit};
+use crate::rules::{Counters, Rules};
 use addressing::{Targets, Touched};
 use transfer::Transfer;
 
@@ -41,9 +42,9 @@ pub(crate) struct Access {
 }
 
 impl Access {
-    pub fn prepare(inst: &MachineInst, wave: WaveSize) -> Result<Self, Fault> {
+    pub fn prepare(inst: &MachineInst, wave: WaveSize, rules: &Rules) -> Result<Self, Fault> {
         let info = inst.op.info();
-        let (transfer, bytes) = Transfer::of(inst.op, wave)?;
+        let (transfer, bytes) = Transfer::of(inst.op, wave, rules.loads_clear_other_half)?;
         let dwords = bytes.div_ceil(4) as u16;
         let mut part = Part { offset: inst.imm, result: inst.dst[0], data: inst.src[1], extra: Operand::NONE };
         if info.flags.contains(OpFlags::TWO_OFFSETS) {
@@ -103,7 +104,8 @@ impl Access {
         group: &GroupState,
         device: &Device,
     ) -> Result<(), Fault> {
-        let is_coherent = inst.flags.contains(InstFlags::GLC) || self.transfer.writes();
+        let is_coherent =
+            inst.flags.intersects(InstFlags::GLC | InstFlags::SC1 | InstFlags::SCOPE_SYS) || self.transfer.writes();
         if !is_coherent {
             if !group.unpublished.is_empty() {
                 refuse_reading(&group.unpublished, wave.serial, &touched.lds, "the barrier")?;
@@ -146,10 +148,12 @@ impl Access {
                 wave.stores.settle(&wave.waits);
             }
         };
-        if footprint.unit != Unit::VectorMemory {
+        // On GCN it may overtake others on the counter that it has no business with, and so holds no place there.
+        let holds_both = device.rules.counters != Counters::Two;
+        if footprint.unit != Unit::VectorMemory && (holds_both || from_lds) {
             enter(Counter::Lds, from_lds, touched.lds);
         }
-        if footprint.unit != Unit::Lds {
+        if footprint.unit != Unit::Lds && (holds_both || from_memory) {
             enter(if returns { Counter::Loads } else { Counter::Stores }, from_memory, touched.global);
         }
     }

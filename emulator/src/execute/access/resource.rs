@@ -5,6 +5,7 @@ use comber_target_amdgpu::target::WaveSize;
 
 use crate::bits::{field, low_bits};
 use crate::registers::Registers;
+use crate::rules::BufferBounds;
 
 // Fields of the last dword.
 const INDEX_STRIDE_SHIFT: u32 = 21;
@@ -15,6 +16,7 @@ const BOUNDS_SHIFT: u32 = 28;
 const BY_INDEX_AND_STRIDE: u32 = 0;
 const BY_INDEX: u32 = 1;
 const ONLY_IF_EMPTY: u32 = 2;
+const BY_OFFSET: u32 = 3;
 
 pub(crate) struct BufferResource {
     pub base: u64,
@@ -79,9 +81,17 @@ impl BufferResource {
         (index / records * stride + offset / 4 * 4) * records + index % records * 4 + offset % 4
     }
 
+    pub fn bounds_check(&self, bounds: BufferBounds, has_index: bool) -> u32 {
+        match bounds {
+            BufferBounds::Selected => field(self.last_dword, BOUNDS_SHIFT, 2),
+            BufferBounds::Implied if has_index && self.stride != 0 => BY_INDEX_AND_STRIDE,
+            BufferBounds::Implied => BY_OFFSET,
+        }
+    }
+
     /// How many of an access's leading bytes take place. A wide access is checked a dword at a time.
-    pub fn bytes_in_bounds(&self, index: u32, offset: u32, bytes: usize) -> usize {
-        let limit = match field(self.last_dword, BOUNDS_SHIFT, 2) {
+    pub fn bytes_in_bounds(&self, check: u32, index: u32, offset: u32, bytes: usize) -> usize {
+        let limit = match check {
             BY_INDEX_AND_STRIDE if index < self.records => self.stride,
             BY_INDEX if index < self.records => return bytes,
             ONLY_IF_EMPTY if self.records != 0 => return bytes,

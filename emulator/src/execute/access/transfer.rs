@@ -25,14 +25,21 @@ pub(super) enum Placement {
 
 #[derive(Clone, Copy)]
 pub(super) enum Transfer {
-    Load { signed: bool, placement: Placement },
-    Store { placement: Placement },
+    /// `kept` has the bits of the register that a 16-bit load may leave alone.
+    Load {
+        signed: bool,
+        placement: Placement,
+        kept: u32,
+    },
+    Store {
+        placement: Placement,
+    },
     Atomic(Atomic),
 }
 
 impl Transfer {
     /// What the instruction does, and to how many bytes at each address.
-    pub fn of(op: Op, wave: WaveSize) -> Result<(Self, usize), Fault> {
+    pub fn of(op: Op, wave: WaveSize, clears_other_half: bool) -> Result<(Self, usize), Fault> {
         let info = op.info();
         let has = |words: &[&str]| op.name().split('_').any(|word| words.contains(&word));
         if has(&["format"]) {
@@ -43,7 +50,9 @@ impl Transfer {
             dwords if info.flags.contains(OpFlags::TWO_OFFSETS) => dwords / 2,
             dwords => dwords,
         };
-        let bytes = if has(&["byte", "ubyte", "sbyte", "b8", "u8", "i8"]) {
+        let bytes = if has(&["pk"]) {
+            4
+        } else if has(&["byte", "ubyte", "sbyte", "b8", "u8", "i8"]) {
             1
         } else if has(&["short", "ushort", "sshort", "b16", "u16", "i16"]) {
             2
@@ -58,7 +67,11 @@ impl Transfer {
         let transfer = if info.flags.contains(OpFlags::ATOMIC) {
             Self::Atomic(Atomic::of(op).ok_or_else(|| unsupported("this atomic"))?)
         } else if info.flags.contains(OpFlags::LOAD) {
-            Self::Load { signed: has(&["sbyte", "sshort", "i8", "i16"]), placement }
+            Self::Load {
+                signed: has(&["sbyte", "sshort", "i8", "i16"]),
+                placement,
+                kept: if clears_other_half { 0 } else { u32::MAX },
+            }
         } else {
             Self::Store { placement }
         };
@@ -78,12 +91,12 @@ impl Transfer {
     ) -> Result<(), Fault> {
         let dwords = targets.bytes.div_ceil(4);
         match self {
-            Self::Load { signed, placement } => set_bits(targets.active).try_for_each(|lane| {
+            Self::Load { signed, placement, kept } => set_bits(targets.active).try_for_each(|lane| {
                 let mut value = read(targets, lane, space)?.map(u32::from_le_bytes);
                 if signed {
                     value[0] = sign_extend(value[0].into(), 8 * targets.bytes as u32) as u32;
                 }
-                deliver(registers, part.result, lane, &value[..dwords], placement);
+                deliver(registers, part.result, lane, &value[..dwords], placement, kept);
                 Ok(())
             }),
             Self::Store { placement } => set_bits(targets.active).try_for_each(|lane| {
@@ -113,13 +126,13 @@ fn write(targets: &Targets, lane: usize, value: &[u8], space: &mut AddressSpace)
 }
 
 #[inline]
-fn deliver(registers: &mut Registers, result: Operand, lane: usize, value: &[u32], placement: Placement) {
+fn deliver(registers: &mut Registers, result: Operand, lane: usize, value: &[u32], placement: Placement, kept: u32) {
     for (index, &dword) in value.iter().enumerate() {
         let register = &mut registers.row_mut(result.offset(index as u16))[lane];
         *register = match placement {
             Placement::Whole => dword,
-            Placement::LowHalf => *register & 0xffff_0000 | dword & 0xffff,
-            Placement::HighHalf => *register & 0xffff | dword << 16,
+            Placement::LowHalf => *register & kept & 0xffff_0000 | dword & 0xffff,
+            Placement::HighHalf => *register & kept & 0xffff | dword << 16,
         };
     }
 }
@@ -145,7 +158,7 @@ fn modify(
         write(targets, lane, &new.to_le_bytes(), space)?;
         if part.result != Operand::NONE {
             let value = if atomic.counts_lanes() { *first_value.get_or_insert(value) } else { value };
-            deliver(registers, part.result, lane, &value[..dwords], Placement::Whole);
+            deliver(registers, part.result, lane, &value[..dwords], Placement::Whole, 0);
         }
     }
     Ok(())

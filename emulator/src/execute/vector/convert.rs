@@ -9,14 +9,15 @@ use crate::float::{Float, FloatFormat, Half, Lane, Rounding};
 
 pub(super) fn formula(op: Op) -> Option<Formula> {
     Some(match op {
-        Op::v_cvt_f32_f16 => between_floats::<Half, f32>(),
-        Op::v_cvt_f16_f32 => between_floats::<f32, Half>(),
+        Op::v_cvt_f32_bf16 => unary(|a: u32| a << 16),
+        Op::v_cvt_f32_f16 | Op::s_cvt_f32_f16 | Op::s_cvt_hi_f32_f16 => between_floats::<Half, f32>(),
+        Op::v_cvt_f16_f32 | Op::s_cvt_f16_f32 => between_floats::<f32, Half>(),
         Op::v_cvt_f64_f32 => between_floats::<f32, f64>(),
         Op::v_cvt_f32_f64 => between_floats::<f64, f32>(),
         Op::v_cvt_f16_i16 => to_float::<i16, Half>(),
         Op::v_cvt_f16_u16 => to_float::<u16, Half>(),
-        Op::v_cvt_f32_i32 => to_float::<i32, f32>(),
-        Op::v_cvt_f32_u32 => to_float::<u32, f32>(),
+        Op::v_cvt_f32_i32 | Op::s_cvt_f32_i32 => to_float::<i32, f32>(),
+        Op::v_cvt_f32_u32 | Op::s_cvt_f32_u32 => to_float::<u32, f32>(),
         Op::v_cvt_f64_i32 => to_float::<i32, f64>(),
         Op::v_cvt_f64_u32 => to_float::<u32, f64>(),
         Op::v_cvt_f32_ubyte0 => byte_to_float(0),
@@ -26,8 +27,8 @@ pub(super) fn formula(op: Op) -> Option<Formula> {
         Op::v_cvt_off_f32_i4 => unary(|a: u64| sign_extend(a, 4) as f32 / 16.0),
         Op::v_cvt_i16_f16 => unary(truncated::<Half, i16>),
         Op::v_cvt_u16_f16 => unary(truncated::<Half, u16>),
-        Op::v_cvt_i32_f32 => unary(truncated::<f32, i32>),
-        Op::v_cvt_u32_f32 => unary(truncated::<f32, u32>),
+        Op::v_cvt_i32_f32 | Op::s_cvt_i32_f32 => unary(truncated::<f32, i32>),
+        Op::v_cvt_u32_f32 | Op::s_cvt_u32_f32 => unary(truncated::<f32, u32>),
         Op::v_cvt_i32_f64 => unary(truncated::<f64, i32>),
         Op::v_cvt_u32_f64 => unary(truncated::<f64, u32>),
         Op::v_cvt_flr_i32_f32 => unary(|a: f32| a.floor() as i32),
@@ -51,7 +52,11 @@ fn packing(op: Op) -> Option<Formula> {
         Op::v_cvt_pknorm_u16_f16 => pack(normalised::<Half, u16>),
         Op::v_cvt_pknorm_i16_f32 => pack(normalised::<f32, i16>),
         Op::v_cvt_pknorm_u16_f32 => pack(normalised::<f32, u16>),
-        Op::v_cvt_pkrtz_f16_f32 => binary_in(|a: f32, b: f32, context| {
+        Op::v_cvt_pk_f16_f32 => pack(|a: f32| Half::nearest(a.into())),
+        Op::v_cvt_pk_bf16_f32 => pack(|a: f32| FloatFormat::BRAIN.round_nearest(a.into())),
+        Op::v_ashr_pk_i8_i32 => shifted_bytes(i8::MIN.into(), i8::MAX.into()),
+        Op::v_ashr_pk_u8_i32 => shifted_bytes(0, u8::MAX.into()),
+        Op::v_cvt_pkrtz_f16_f32 | Op::s_cvt_pk_rtz_f16_f32 => binary_in(|a: f32, b: f32, context| {
             let [low, high] = [a, b].map(|value| {
                 let half = FloatFormat::HALF.round(value.widen(), 0, Rounding::TowardZero);
                 if context.mode.flushes_results(FloatFormat::HALF) { FloatFormat::HALF.flush(half) } else { half }
@@ -67,6 +72,12 @@ fn packing(op: Op) -> Option<Formula> {
             unary(|a: u32| u16::from_le_bytes([a as i16, (a >> 16) as i16].map(|half| half.clamp(0, 255) as u8)))
         }
         _ => return None,
+    })
+}
+
+fn shifted_bytes(least: i32, greatest: i32) -> Formula {
+    ternary(move |low: i32, high: i32, shift: u32| {
+        u16::from_le_bytes([low, high].map(|value| value.wrapping_shr(shift).clamp(least, greatest) as u8))
     })
 }
 

@@ -1,8 +1,9 @@
 //! Writes a result: applies the output modifier, the clamp and the denormal mode, then merges it into its register.
 //!
-//! On RDNA a 16-bit result leaves the other half of its register alone. Only SDWA can zero or sign-extend it.
+//! On RDNA a 16-bit result leaves the other half of its register alone. On GCN most clear it, and only the
+//! instructions that can choose a half keep the other.
 
-use comber_target_amdgpu::isa::{Encoding, InstFlags, MachineInst, Op, Operand, Sdwa};
+use comber_target_amdgpu::isa::{Encoding, InstFlags, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa};
 use comber_target_amdgpu::target::WaveSize;
 
 use super::formula::Frame;
@@ -11,6 +12,7 @@ use super::{Element, Flushing, element_type, float_format};
 use crate::bits::{low_bits, sign_extend};
 use crate::float::{FloatFormat, Mode};
 use crate::registers::Registers;
+use crate::rules::Rules;
 
 const SDWA_SIGN_EXTEND: u8 = 1;
 
@@ -24,6 +26,7 @@ enum Rest {
 
 #[derive(Clone, Copy)]
 enum Placement {
+    Scalar,
     Dword,
     Pair,
     Field { start: u32, bits: u32, rest: Rest },
@@ -40,9 +43,15 @@ pub(super) struct Destination {
 }
 
 impl Destination {
-    pub fn prepare(inst: &MachineInst, element: Option<Element>, wave: WaveSize) -> Self {
-        let ty = element_type(inst.op.info().dst[0], element);
-        let placement = if inst.encoding == Encoding::Sdwa {
+    pub fn prepare(inst: &MachineInst, element: Option<Element>, wave: WaveSize, rules: &Rules) -> Self {
+        let info = inst.op.info();
+        let ty = element_type(info.dst[0], element);
+        let is_high_dword = info.dst[0] == OperandType::PackedF32 && element == Some(Element::High);
+        let placement = if !inst.dst[0].is_per_lane() {
+            Placement::Scalar
+        } else if info.flags.contains(OpFlags::RESULT_BYTE) {
+            Placement::Field { start: 8 * u32::from(inst.modifiers.op_sel >> 2), bits: 8, rest: Rest::Kept }
+        } else if inst.encoding == Encoding::Sdwa && ty.dwords(wave) == 1 {
             let sdwa = Sdwa::from_imm(inst.imm);
             let (start, bits) = sdwa_field(sdwa.dst_sel);
             let rest = match sdwa.dst_unused {
@@ -52,16 +61,23 @@ impl Destination {
             };
             Placement::Field { start, bits, rest }
         } else if ty.is_16_bit() {
-            let selects_high = inst.op == Op::v_fma_mixhi_f16 || inst.modifiers.op_sel >> 3 != 0;
+            let selects_high =
+                matches!(inst.op, Op::v_fma_mixhi_f16 | Op::v_mad_mixhi_f16) || inst.modifiers.op_sel >> 3 != 0;
             let high = element.map_or(selects_high, |element| element == Element::High);
-            Placement::Field { start: 16 * u32::from(high), bits: 16, rest: Rest::Kept }
+            let cannot_choose = info.format.is_short_vector() || info.flags.contains(OpFlags::NO_HALVES);
+            let clears = rules.results_clear_high_half && cannot_choose && element.is_none();
+            Placement::Field {
+                start: 16 * u32::from(high),
+                bits: 16,
+                rest: if clears { Rest::Zeroed } else { Rest::Kept },
+            }
         } else if ty.dwords(wave) == 2 {
             Placement::Pair
         } else {
             Placement::Dword
         };
         Self {
-            register: inst.dst[0],
+            register: inst.dst[0].offset(is_high_dword.into()),
             placement,
             format: float_format(ty),
             flushing: Flushing::of(inst.op).1,
@@ -77,6 +93,7 @@ impl Destination {
         }
         let (results, lanes) = (&frame.results, frame.enabled);
         match self.placement {
+            Placement::Scalar => registers.set_scalar(self.register, 1, results[0]),
             Placement::Dword => registers.update_row(self.register, lanes, |lane, _| results[lane] as u32),
             Placement::Pair => {
                 registers.update_row(self.register, lanes, |lane, _| results[lane] as u32);

@@ -11,15 +11,15 @@ pub(super) fn formula(inst: &MachineInst, saturate: bool) -> Option<Formula> {
     let chosen_signs = [0, 1].map(|source| inst.modifiers.neg >> source & 1 != 0);
     Some(match inst.op {
         Op::v_dot2_f32_f16 | Op::v_dot2c_f32_f16 => float_dot(FloatFormat::HALF, FloatFormat::SINGLE),
-        Op::v_dot2_f32_bf16 => float_dot(FloatFormat::BRAIN, FloatFormat::SINGLE),
+        Op::v_dot2_f32_bf16 | Op::v_dot2c_f32_bf16 => float_dot(FloatFormat::BRAIN, FloatFormat::SINGLE),
         Op::v_dot2_f16_f16 => float_dot(FloatFormat::HALF, FloatFormat::HALF),
         Op::v_dot2_bf16_bf16 => float_dot(FloatFormat::BRAIN, FloatFormat::BRAIN),
-        Op::v_dot2_i32_i16 => integer_dot::<i32>(16, [true; 2], saturate),
+        Op::v_dot2_i32_i16 | Op::v_dot2c_i32_i16 => integer_dot::<i32>(16, [true; 2], saturate),
         Op::v_dot2_u32_u16 => integer_dot::<u32>(16, [false; 2], saturate),
         Op::v_dot4_i32_i8 | Op::v_dot4c_i32_i8 => integer_dot::<i32>(8, [true; 2], saturate),
         Op::v_dot4_u32_u8 => integer_dot::<u32>(8, [false; 2], saturate),
         Op::v_dot4_i32_iu8 => integer_dot::<i32>(8, chosen_signs, saturate),
-        Op::v_dot8_i32_i4 => integer_dot::<i32>(4, [true; 2], saturate),
+        Op::v_dot8_i32_i4 | Op::v_dot8c_i32_i4 => integer_dot::<i32>(4, [true; 2], saturate),
         Op::v_dot8_u32_u4 => integer_dot::<u32>(4, [false; 2], saturate),
         Op::v_dot8_i32_iu4 => integer_dot::<i32>(4, chosen_signs, saturate),
         Op::v_sad_u8 => summed(|a, b| differences(a, b, 8, false), saturate),

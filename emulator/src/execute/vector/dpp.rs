@@ -11,7 +11,7 @@ use crate::registers::MAX_LANES;
 const ROW_LANES: u32 = 16;
 
 pub(super) struct Shuffle {
-    /// The lane that each lane reads, unless that would be outside its row.
+    /// The lane that each lane reads, unless a shift has run off the end.
     sources: [Option<u8>; MAX_LANES],
     /// The lanes that the row and bank masks let through.
     writable: u64,
@@ -40,8 +40,7 @@ impl Shuffle {
                     Self { sources: [None; MAX_LANES], writable: 0, fetch_inactive, reads_zero: dpp.bound_ctrl };
                 for (lane, source) in (0..).zip(&mut shuffle.sources) {
                     let (row, column) = (lane / ROW_LANES, lane % ROW_LANES);
-                    let source_column = source_column(dpp.control.into(), column)?;
-                    *source = (source_column < ROW_LANES).then(|| (row * ROW_LANES + source_column) as u8);
+                    *source = source_lane(dpp.control.into(), lane)?.map(|lane| lane as u8);
                     shuffle.writable |= u64::from(dpp.row_mask >> row & dpp.bank_mask >> (column / 4) & 1) << lane;
                 }
                 Ok(Some(shuffle))
@@ -65,6 +64,25 @@ impl Shuffle {
     }
 }
 
+/// Only GCN has the controls that reach beyond a row.
+fn source_lane(control: u32, lane: u32) -> Result<Option<u32>, Fault> {
+    const LANES: u32 = MAX_LANES as u32;
+    let row_start = lane - lane % ROW_LANES;
+    Ok(match control {
+        // wave_shl, wave_rol, wave_shr, wave_ror
+        0x130 => Some(lane + 1).filter(|&source| source < LANES),
+        0x134 => Some((lane + 1) % LANES),
+        0x138 => lane.checked_sub(1),
+        0x13c => Some(lane.wrapping_sub(1) % LANES),
+        // row_bcast:15, row_bcast:31
+        0x142 => row_start.checked_sub(1),
+        0x143 => (lane - lane % (LANES / 2)).checked_sub(1),
+        _ => Some(source_column(control, lane % ROW_LANES)?)
+            .filter(|&column| column < ROW_LANES)
+            .map(|it| row_start + it),
+    })
+}
+
 /// The result is beyond the row where a shift runs off its end.
 fn source_column(control: u32, column: u32) -> Result<u32, Fault> {
     let amount = control % ROW_LANES;
@@ -78,7 +96,7 @@ fn source_column(control: u32, column: u32) -> Result<u32, Fault> {
         // row_mirror, row_half_mirror
         0x140 => column ^ 15,
         0x141 => column ^ 7,
-        // row_share, row_xmask
+        // row_share, which CDNA calls row_newbcast, and row_xmask
         0x150..=0x15f => amount,
         0x160..=0x16f => column ^ amount,
         _ => return Err(unsupported(format_args!("DPP control {control:#x}"))),

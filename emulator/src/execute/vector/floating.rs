@@ -8,7 +8,7 @@ use comber_target_amdgpu::isa::Op;
 
 use super::division;
 use super::formula::{Context, Formula, binary_in, ternary, ternary_in, unary};
-use crate::float::{Float, FloatFormat, Half, Lane, Mode};
+use crate::float::{Float, FloatFormat, Half, Mode};
 use crate::program::Mnemonic;
 
 pub(super) fn formula(op: Op, mnemonic: Mnemonic) -> Option<Formula> {
@@ -36,6 +36,12 @@ fn any_precision<T: Float>(stem: &str) -> Option<Formula> {
         "max3" => ternary_in(|a: T, b, c, context| maximum(maximum(a, b, context), c, context)),
         "minmax" => ternary_in(|a: T, b, c, context| maximum(minimum(a, b, context), c, context)),
         "maxmin" => ternary_in(|a: T, b, c, context| minimum(maximum(a, b, context), c, context)),
+        "minimum" => binary_in(least::<T>),
+        "maximum" => binary_in(greatest::<T>),
+        "minimum3" => ternary_in(|a: T, b, c, context| least(least(a, b, context), c, context)),
+        "maximum3" => ternary_in(|a: T, b, c, context| greatest(greatest(a, b, context), c, context)),
+        "minimummaximum" => ternary_in(|a: T, b, c, context| greatest(least(a, b, context), c, context)),
+        "maximumminimum" => ternary_in(|a: T, b, c, context| least(greatest(a, b, context), c, context)),
         "med3" => ternary_in(median::<T>),
         "ldexp" => binary_in(|a: T, exponent: u64, context| {
             let exponent = if T::FORMAT == FloatFormat::HALF { (exponent as i16).into() } else { exponent as i32 };
@@ -80,6 +86,20 @@ fn maximum<T: Float>(a: T, b: T, context: Context) -> T {
     T::from_lane(T::FORMAT.extremum(a.to_lane(), b.to_lane(), true, context.mode.is_ieee()))
 }
 
+/// IEEE's `minimum`, which a NaN wins.
+fn least<T: Float>(a: T, b: T, context: Context) -> T {
+    first_nan(a, b).unwrap_or_else(|| minimum(a, b, context))
+}
+
+fn greatest<T: Float>(a: T, b: T, context: Context) -> T {
+    first_nan(a, b).unwrap_or_else(|| maximum(a, b, context))
+}
+
+fn first_nan<T: Float>(a: T, b: T) -> Option<T> {
+    let nan = [a, b].map(T::to_lane).into_iter().find(|&bits| T::FORMAT.is_nan(bits))?;
+    Some(T::from_lane(nan | T::FORMAT.quiet_bit()))
+}
+
 fn median<T: Float>(a: T, b: T, c: T, context: Context) -> T {
     if [a, b, c].iter().any(|value| T::FORMAT.is_nan(value.to_lane())) {
         return minimum(minimum(a, b, context), c, context);
@@ -118,11 +138,17 @@ fn irregular(op: Op) -> Option<Formula> {
         Op::v_fma_mixlo_f16 | Op::v_fma_mixhi_f16 => {
             ternary_in(|a: f32, b, c, context| Half::rounded(f32::fused(a, b, c, context.mode).widen(), context.mode))
         }
-        Op::v_mad_f32 | Op::v_mac_f32 | Op::v_madak_f32 | Op::v_madmk_f32 => {
-            ternary_in(|a: f32, b: f32, c, context| {
-                add_flushed(f32::product(a.widen(), b.widen(), context.mode), c, context.mode)
-            })
+        Op::v_mad_mixlo_f16 | Op::v_mad_mixhi_f16 => {
+            ternary_in(|a: f32, b, c, context| Half::rounded(unfused(a, b, c, context).widen(), context.mode))
         }
+        Op::v_mad_f32 | Op::v_mac_f32 | Op::v_madak_f32 | Op::v_madmk_f32 | Op::v_mad_mix_f32 => {
+            ternary_in(unfused::<f32>)
+        }
+        Op::v_mad_f16 | Op::v_mac_f16 | Op::v_madak_f16 | Op::v_madmk_f16 | Op::v_mad_legacy_f16 => {
+            ternary_in(unfused::<Half>)
+        }
+        Op::v_fma_legacy_f16 => any_precision::<Half>("fma")?,
+        Op::v_div_fixup_legacy_f16 => division::fix_up::<Half>(),
         Op::v_mul_legacy_f32 => binary_in(|a, b, context| legacy_product(a, b, context.mode)),
         Op::v_mad_legacy_f32 | Op::v_mac_legacy_f32 => {
             ternary_in(|a, b, c, context| add_flushed(legacy_product(a, b, context.mode), c, context.mode))
@@ -150,9 +176,13 @@ fn irregular(op: Op) -> Option<Formula> {
     })
 }
 
+fn unfused<T: Float>(a: T, b: T, c: T, context: Context) -> T {
+    add_flushed(T::product(a.widen(), b.widen(), context.mode), c, context.mode)
+}
+
 /// The second half of an unfused multiply-add, which never sees a denormal.
-fn add_flushed(product: f32, addend: f32, mode: Mode) -> f32 {
-    f32::sum(f32::from_lane(FloatFormat::SINGLE.flush(product.to_lane())).widen(), addend.widen(), mode)
+fn add_flushed<T: Float>(product: T, addend: T, mode: Mode) -> T {
+    T::sum(T::from_lane(T::FORMAT.flush(product.to_lane())).widen(), addend.widen(), mode)
 }
 
 /// Zero times anything is zero.

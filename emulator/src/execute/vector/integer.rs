@@ -1,9 +1,9 @@
 //! Integer and bitwise formulas. With the clamp bit, those that can overflow saturate.
 
-use comber_target_amdgpu::isa::Op;
+use comber_target_amdgpu::isa::{MachineInst, Op, OpFlags};
 
 use super::formula::{Formula, binary, binary_in, flagged, ternary, unary};
-use crate::bits::{field, low_bits, sign_extend};
+use crate::bits::{field, low_bits, set_bits, sign_extend};
 use crate::float::Lane;
 use crate::program::Mnemonic;
 
@@ -30,7 +30,11 @@ macro_rules! integers {
 
 integers!(u16, i16, u32, i32);
 
-pub(super) fn formula(op: Op, mnemonic: Mnemonic, saturate: bool) -> Option<Formula> {
+pub(super) fn formula(inst: &MachineInst, mnemonic: Mnemonic, saturate: bool) -> Option<Formula> {
+    let op = inst.op;
+    if op.info().flags.contains(OpFlags::TRUTH_TABLE) {
+        return Some(truth_table(inst.imm as u8));
+    }
     let regular = match mnemonic.suffix {
         "b16" | "u16" => any_width::<u16>(mnemonic.stem, saturate),
         "i16" => any_width::<i16>(mnemonic.stem, saturate),
@@ -45,9 +49,9 @@ fn any_width<T: Integer>(stem: &str, saturate: bool) -> Option<Formula> {
     Some(match stem {
         "add" | "add_nc" => binary(move |a: T, b: T| T::fit(a.into() + b.into(), saturate)),
         "sub" | "sub_nc" => binary(move |a: T, b: T| T::fit(a.into() - b.into(), saturate)),
-        "subrev_nc" => binary(move |a: T, b: T| T::fit(b.into() - a.into(), saturate)),
+        "subrev" | "subrev_nc" => binary(move |a: T, b: T| T::fit(b.into() - a.into(), saturate)),
         "mul_lo" => binary(|a: T, b: T| T::fit(a.into().wrapping_mul(b.into()), false)),
-        "mad" => multiply_add::<T, T>(saturate),
+        "mad" | "mad_legacy" => multiply_add::<T, T>(saturate),
         "min" => binary(T::min),
         "max" => binary(T::max),
         "min3" => ternary(|a: T, b: T, c: T| a.min(b).min(c)),
@@ -57,7 +61,7 @@ fn any_width<T: Integer>(stem: &str, saturate: bool) -> Option<Formula> {
         "maxmin" => ternary(|a: T, b: T, c: T| a.max(b).min(c)),
         "lshlrev" => binary(|shift: u32, value: T| T::from_lane(value.to_lane() << (shift & T::SHIFT_MASK))),
         "lshrrev" | "ashrrev" => binary(|shift: u32, value: T| T::fit(value.into() >> (shift & T::SHIFT_MASK), false)),
-        "mov" | "swap" => unary(|a: T| a),
+        "mov" | "swap" | "accvgpr_mov" | "accvgpr_read" | "accvgpr_write" => unary(|a: T| a),
         "not" => unary(|a: u64| T::from_lane(!a)),
         "and" => binary(|a: u64, b: u64| T::from_lane(a & b)),
         "or" => binary(|a: u64, b: u64| T::from_lane(a | b)),
@@ -75,6 +79,10 @@ fn bitwise(op: Op) -> Option<Formula> {
     let position_or_none = |value: u32, position: u32| if value == 0 { u32::MAX } else { position };
     let joined = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
     Some(match op {
+        Op::v_mov_b64 => unary(|a: u64| a),
+        Op::v_lshl_add_u64 => ternary(|a: u64, shift: u32, c: u64| (a << (shift & 7)).wrapping_add(c)),
+        // One step of a linear feedback shift register.
+        Op::v_prng_b32 => unary(|a: u32| (a << 1) ^ (197 * (a >> 31))),
         Op::v_xnor_b32 => binary(|a: u32, b: u32| !(a ^ b)),
         Op::v_or3_b32 => ternary(|a: u32, b: u32, c: u32| a | b | c),
         Op::v_xor3_b32 => ternary(|a: u32, b: u32, c: u32| a ^ b ^ c),
@@ -109,6 +117,19 @@ fn bitwise(op: Op) -> Option<Formula> {
         Op::v_mbcnt_lo_u32_b32 => count_lower_lanes(0),
         Op::v_mbcnt_hi_u32_b32 => count_lower_lanes(32),
         _ => return None,
+    })
+}
+
+/// Bit `4a + 2b + c` of the table is the result for bits `a`, `b` and `c`.
+fn truth_table(table: u8) -> Formula {
+    ternary(move |a: u32, b: u32, c: u32| {
+        let matching = |row: usize| {
+            [c, b, a]
+                .into_iter()
+                .enumerate()
+                .fold(u32::MAX, |all, (bit, source)| all & if row >> bit & 1 != 0 { source } else { !source })
+        };
+        set_bits(table.into()).map(matching).fold(0, |result, bits| result | bits)
     })
 }
 

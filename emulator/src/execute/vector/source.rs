@@ -1,6 +1,6 @@
 //! Reads one operand into a frame: picks its bytes or halves, applies `abs` and `neg`, and flushes denormals.
 
-use comber_target_amdgpu::isa::{Encoding, Format, MachineInst, OpFlags, Operand, OperandType, Sdwa};
+use comber_target_amdgpu::isa::{Encoding, Format, MachineInst, Op, OpFlags, Operand, OperandType, Sdwa};
 use comber_target_amdgpu::target::WaveSize;
 
 use super::{Element, Flushing, element_type, float_format};
@@ -89,8 +89,8 @@ impl Source {
         let stored_type = if is_widened { OperandType::PackedF16 } else { info.src[index] };
         let origin = match (inst.src[index], stored_type.dwords(wave)) {
             (_, 3..) => return Err(unsupported("this instruction")),
-            (register, 1) if register.is_vgpr() => Origin::Vector(register),
-            (register, _) if register.is_vgpr() => Origin::VectorPair(register),
+            (register, 1) if register.is_per_lane() => Origin::Vector(register),
+            (register, _) if register.is_per_lane() => Origin::VectorPair(register),
             (_, dwords) => Origin::Scalar(ScalarSource::new(inst, index, stored_type, dwords)?),
         };
         let ty = element_type(info.src[index], element);
@@ -186,9 +186,16 @@ fn selection(
         let sdwa = Sdwa::from_imm(inst.imm);
         let (start, bits) = sdwa_field(sdwa.src_sel[index]);
         Selection::Field { start, bits, signed: sdwa.sign_extend[index] }
+    } else if matches!(inst.op, Op::v_cvt_f32_fp8 | Op::v_cvt_f32_bf8) {
+        // The byte's number has its high bit first.
+        Selection::Field { start: 8 * u32::from(inst.modifiers.op_sel.reverse_bits() >> 6), bits: 8, signed: false }
+    } else if inst.op.info().src[index] == OperandType::PackedF32 {
+        // `v_pk_mov_b32` takes one result from each source, and picks both with `op_sel`.
+        let high = if inst.op == Op::v_pk_mov_b32 { modifiers.select } else { high };
+        Selection::Field { start: 32 * u32::from(high), bits: 32, signed: false }
     } else if is_packed(ty) {
         Selection::Halves { low: half_start(modifiers.select), high: half_start(modifiers.select_high) }
-    } else if ty.is_16_bit() && high {
+    } else if ty.is_16_bit() && high || inst.op == Op::s_cvt_hi_f32_f16 {
         Selection::Field { start: 16, bits: 16, signed: false }
     } else {
         Selection::Whole
@@ -198,9 +205,10 @@ fn selection(
 /// The sign bits to clear, then those to flip. In a packed operand of VOP3P, `abs` negates the high half.
 fn sign_changes(ty: OperandType, element: Option<Element>, format: Format, modifiers: Modifiers) -> (u64, u64) {
     let only_if = |condition: bool, signs: u64| if condition { signs } else { 0 };
+    let element_sign = if ty.is_16_bit() { LOW_SIGN } else { HIGH_SIGN };
     let signs = match (element, ty) {
-        (Some(Element::Low), _) => return (0, only_if(modifiers.neg, LOW_SIGN)),
-        (Some(Element::High), _) => return (0, only_if(modifiers.abs, LOW_SIGN)),
+        (Some(Element::Low), _) => return (0, only_if(modifiers.neg, element_sign)),
+        (Some(Element::High), _) => return (0, only_if(modifiers.abs, element_sign)),
         _ if is_packed(ty) && format == Format::Vop3p => {
             return (0, only_if(modifiers.neg, LOW_SIGN) | only_if(modifiers.abs, HIGH_SIGN));
         }

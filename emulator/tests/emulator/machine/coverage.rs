@@ -8,17 +8,27 @@ use super::harness::{CHIPS, Kernel};
 
 fn is_modelled(op: Op) -> bool {
     // These need an immediate that names something, and have tests of their own.
-    let takes_a_name = ["s_getreg", "s_setreg", "s_sendmsg"].iter().any(|prefix| op.name().starts_with(prefix));
+    let takes_a_name =
+        ["s_getreg", "s_setreg", "s_sendmsg", "s_barrier_"].iter().any(|prefix| op.name().starts_with(prefix));
     !takes_a_name
         && !matches!(op.info().format, Format::Pseudo | Format::Mimg)
-        && !op.name().contains("_format_")
+        && !["_format_", "_lds_", "_tr_", "_scalef32_"].iter().any(|word| op.name().contains(word))
+        && !(op.name().starts_with("v_smfmac") && op.info().src[0] == OperandType::B128)
         && op != Op::v_mqsad_u32_u8
 }
 
 /// Tries each kind of operand in each place until the instruction is a legal one.
 fn some_instance(op: Op, target: &Target) -> Option<MachineInst> {
     let info = op.info();
-    let kinds = [Operand::vgpr(8), Operand::sgpr(16), Operand::VCC, Operand::EXEC, Operand::LITERAL, Operand::NONE];
+    let kinds = [
+        Operand::vgpr(8),
+        Operand::sgpr(16),
+        Operand::VCC,
+        Operand::EXEC,
+        Operand::LITERAL,
+        Operand::NONE,
+        Operand::agpr(0),
+    ];
     let places: Vec<usize> =
         (0..6).filter(|&place| *info.dst.iter().chain(&info.src).nth(place).unwrap() != OperandType::None).collect();
     (0..kinds.len().pow(places.len() as u32)).find_map(|mut choice| {

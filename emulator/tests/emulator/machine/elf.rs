@@ -35,7 +35,7 @@ fn symbol(name: usize, value: usize, size: usize) -> Vec<u8> {
     fields(&[(4, name), (1, GLOBAL_OBJECT), (1, 0), (2, 1), (8, value), (8, size)])
 }
 
-pub fn code_object(machine: u8, descriptor: &[u8], metadata: &[u8], code: &[u8]) -> Vec<u8> {
+pub fn code_object(flags: usize, descriptor: &[u8], metadata: &[u8], code: &[u8]) -> Vec<u8> {
     let note = [&fields(&[(4, 7), (4, metadata.len()), (4, 32)])[..], b"AMDGPU\0\0", metadata].concat();
     let segments = [
         segment(1, 4, 0, DATA),
@@ -52,7 +52,7 @@ pub fn code_object(machine: u8, descriptor: &[u8], metadata: &[u8], code: &[u8])
     ];
     let header = [
         b"\x7fELF\x02\x01\x01\x40\x04\0\0\0\0\0\0\0".to_vec(),
-        fields(&[(2, 3), (2, 224), (4, 1), (8, 0), (8, 64), (8, 64 + 56 * segments.len()), (4, machine.into())]),
+        fields(&[(2, 3), (2, 224), (4, 1), (8, 0), (8, 64), (8, 64 + 56 * segments.len()), (4, flags)]),
         fields(&[(2, 64), (2, 56), (2, segments.len()), (2, 64), (2, sections.len()), (2, 2)]),
         segments.concat(),
         sections.concat(),

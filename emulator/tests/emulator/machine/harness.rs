@@ -6,20 +6,30 @@
 
 use comber_emulator::{Argument, CodeObject, Fault, FaultKind, Launch, Statistics};
 use comber_target_amdgpu::isa;
-use comber_target_amdgpu::target::{Chip, Target, WaveSize};
+use comber_target_amdgpu::target::{Chip, Features, Generation, Target, WaveSize};
 use rmpv::Value;
 
 use super::elf;
 
+pub const GCN5: &str = "gfx900";
+pub const CDNA1: &str = "gfx908";
+pub const CDNA2: &str = "gfx90a";
+pub const CDNA3: &str = "gfx942";
+pub const CDNA4: &str = "gfx950";
 pub const RDNA1: &str = "gfx1010";
 pub const RDNA2: &str = "gfx1030";
 pub const RDNA3: &str = "gfx1100";
+pub const RDNA3_5: &str = "gfx1150";
+pub const RDNA4: &str = "gfx1200";
+/// The generations that run the same lines in wave32.
 pub const CHIPS: [&str; 3] = [RDNA1, RDNA2, RDNA3];
 
-const PROLOGUE: &str = "s_load_dwordx2 s[12:13], s[6:7], 0\n v_lshlrev_b32 v1, 2, v0\n s_waitcnt lgkmcnt(0)";
+const PROLOGUE: &str = "s_load_dwordx2 s[12:13], s[6:7], 0\n v_lshlrev_b32 v1, 2, v0";
 const BUFFER_DWORDS: usize = 256;
 /// What `evaluate` finds in a result register that nothing wrote.
 pub const UNTOUCHED: u32 = 0xaaaa_bbbb;
+/// And what `assert_lanes` finds.
+pub const OLD: u32 = 99;
 
 #[derive(Clone)]
 pub struct Kernel {
@@ -27,6 +37,11 @@ pub struct Kernel {
     pub lines: String,
     pub launch: Launch,
     pub vgprs: u32,
+    pub agprs: u32,
+    pub sgprs: u32,
+    /// Dwords of the arguments that follow the user SGPRs, and so move the work-group's id.
+    pub preloaded: u32,
+    pub sramecc: bool,
     pub lds_bytes: u32,
     pub private_bytes: u32,
     pub dynamic_stack: bool,
@@ -36,13 +51,19 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// One full wave32 that keeps denormals.
+    /// One full wave of the chip's default size that keeps denormals.
     pub fn new(chip: &str, lines: &str) -> Self {
+        let chip = Chip::by_name(chip).unwrap();
+        let wave = chip.wave_sizes()[0];
         Self {
-            target: Target { chip: Chip::by_name(chip).unwrap(), wave: WaveSize::Wave32, cu_mode: false },
+            target: Target { chip, wave, cu_mode: false },
             lines: lines.to_owned(),
-            launch: Launch::new([32, 1, 1], [32, 1, 1]),
+            launch: Launch::new([wave.lanes(), 1, 1], [wave.lanes(), 1, 1]),
             vgprs: 48,
+            agprs: 0,
+            sgprs: 112,
+            preloaded: 0,
+            sramecc: false,
             lds_bytes: 1024,
             private_bytes: 32,
             dynamic_stack: false,
@@ -97,12 +118,23 @@ impl Kernel {
     }
 
     pub fn file(&self) -> Vec<u8> {
-        elf::code_object(self.target.chip.elf_machine, &self.descriptor(), &self.metadata(), &self.assemble())
+        const SRAMECC_ANY: usize = 0x400;
+        let flags = usize::from(self.target.chip.elf_machine) | if self.sramecc { SRAMECC_ANY } else { 0 };
+        elf::code_object(flags, &self.descriptor(), &self.metadata(), &self.assemble())
+    }
+
+    fn scalar_and_lds_wait(&self) -> &'static str {
+        if self.target.has(Features::SPLIT_COUNTERS) {
+            "s_wait_kmcnt 0\n s_wait_dscnt 0"
+        } else {
+            "s_waitcnt lgkmcnt(0)"
+        }
     }
 
     /// `.long` gives a dword that the assembler would refuse.
     fn assemble(&self) -> Vec<u8> {
-        let text = format!("{PROLOGUE}\n{}\n s_endpgm", self.lines);
+        let skipped = if self.preloaded == 0 { String::new() } else { "s_trap 2\n".repeat(64) };
+        let text = format!("{skipped}{PROLOGUE}\n{}\n{}\n s_endpgm", self.scalar_and_lds_wait(), self.lines);
         let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let encode = |line: &str| {
             let mut bytes = Vec::new();
@@ -130,14 +162,23 @@ impl Kernel {
         const USER_SGPRS: u32 = 0b10_1011;
         let mut words = [0; 16];
         (words[0], words[1], words[4]) = (self.lds_bytes, self.private_bytes, elf::ENTRY_OFFSET);
-        let granules = self.vgprs * self.target.wave.mask_dwords() / 8 - 1;
+        let mut granules = self.vgprs * self.target.wave.mask_dwords() / 8 - 1;
+        if self.target.has(Features::UNIFIED_REGISTER_FILE) {
+            (granules, words[11]) = ((self.vgprs + self.agprs) / 8 - 1, self.vgprs / 4 - 1);
+        }
+        if self.target.generation().is_gcn() {
+            granules |= (self.sgprs / 8 - 1) << 6;
+        }
         words[12] = granules
             | KEEPS_DENORMALS_AND_CLAMPS_NAN
             | u32::from(self.ieee) << 23
             | u32::from(!self.target.cu_mode) << 29;
-        words[13] = 1 | 10 << 1 | 1 << 7 | (u32::from(self.launch.dimensions) - 1) << 11;
-        words[14] =
-            USER_SGPRS | u32::from(self.target.wave == WaveSize::Wave32) << 10 | u32::from(self.dynamic_stack) << 11;
+        let group_ids = if self.target.generation() == Generation::Gfx12 { 0b111 } else { 1 };
+        words[13] = 1 | (10 + self.preloaded) << 1 | group_ids << 7 | (u32::from(self.launch.dimensions) - 1) << 11;
+        words[14] = USER_SGPRS
+            | self.preloaded << 16
+            | u32::from(self.target.wave == WaveSize::Wave32) << 10
+            | u32::from(self.dynamic_stack) << 11;
         words.map(u32::to_le_bytes).concat()
     }
 
@@ -194,4 +235,15 @@ pub fn assert_evaluates(chip: &str, cases: &[(&str, &[u32], &[u32])]) {
         let found = &found[..expected.len()];
         assert!(found == expected, "{chip}: `{lines}` on {inputs:x?} gives {found:x?}, not {expected:x?}");
     }
+}
+
+/// Runs the kernel with `v10` set to `OLD`, and compares each lane's `v10` with `expected` of its number.
+#[track_caller]
+pub fn assert_lanes(kernel: Kernel, expected: impl Fn(u32) -> u32) {
+    let (lanes, wait) = (kernel.target.wave.lanes(), kernel.scalar_and_lds_wait());
+    let lines = format!(
+        "v_mov_b32 v10, {OLD}\n {}\n {wait}\n s_mov_b64 exec, -1\n s_nop 4\n global_store_dword v1, v10, s[12:13]",
+        kernel.lines
+    );
+    assert_eq!(Kernel { lines, ..kernel }.run()[..lanes as usize], (0..lanes).map(expected).collect::<Vec<_>>());
 }

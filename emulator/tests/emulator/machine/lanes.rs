@@ -2,20 +2,7 @@
 
 use half::f16;
 
-use super::harness::{CHIPS, Kernel, RDNA2, RDNA3};
-
-const OLD: u32 = 99;
-
-/// Runs `lines` with `v10` set to `OLD`, and compares each lane's `v10` with `expected` of its number.
-#[track_caller]
-fn assert_lanes(kernel: Kernel, expected: impl Fn(u32) -> u32) {
-    let lanes = kernel.target.wave.lanes();
-    let lines = format!(
-        "v_mov_b32 v10, {OLD}\n {}\n s_waitcnt lgkmcnt(0)\n s_mov_b64 exec, -1\n global_store_dword v1, v10, s[12:13]",
-        kernel.lines
-    );
-    assert_eq!(Kernel { lines, ..kernel }.run()[..lanes as usize], (0..lanes).map(expected).collect::<Vec<_>>());
-}
+use super::harness::{CHIPS, Kernel, OLD, RDNA2, RDNA3, assert_lanes};
 
 #[test]
 fn dpp_shifts_within_rows() {

@@ -28,8 +28,6 @@ pub enum Hazard {
     ExecRead,
     /// The latest access to either LDS or vector memory.
     Access { is_lds: bool, has_branched: bool },
-    /// A run of scalar loads, all of which are repeated after a page fault.
-    Replayed { reads: Registers, writes: Registers },
 }
 
 /// Whether an access is to LDS or to vector memory. A flat one counts as neither.
@@ -44,7 +42,6 @@ impl Risk for Hazard {
         }
         if step.format() == Format::Smem && !step.writes.is_empty() {
             add(Self::ReadByScalarLoad(step.reads));
-            add(Self::Replayed { reads: step.reads, writes: step.writes });
         }
         if !step.is_valu() && step.reads.overlaps(Registers::EXEC) {
             add(Self::ExecRead);
@@ -60,13 +57,6 @@ impl Risk for Hazard {
             Self::ReadByScalarLoad(registers) => read_by_scalar_load(registers, step, target),
             Self::ExecRead => exec_read(step),
             Self::Access { is_lds, has_branched } => access(is_lds, has_branched, step),
-            Self::Replayed { .. } if step.format() != Format::Smem => Fate::Ends,
-            Self::Replayed { reads, writes } => match (reads | step.reads, writes | step.writes) {
-                (reads, writes) if reads.overlaps(writes) => {
-                    Fate::Strikes("hazard: a run of scalar loads overwrites one of its addresses")
-                }
-                (reads, writes) => Fate::Becomes(Self::Replayed { reads, writes }),
-            },
         }
     }
 }

@@ -4,7 +4,7 @@ use super::drains;
 use crate::check::paths::{Fate, Risk};
 use crate::check::program::Step;
 use crate::check::registers::Registers;
-use crate::isa::{DependencyCounters, OpFlags, Operand};
+use crate::isa::{DependencyCounters, OpFlags};
 use crate::target::Target;
 
 /// Whether all earlier vector results are written once this step has been issued.
@@ -81,7 +81,8 @@ impl Risk for MatrixProduct {
     }
 
     fn fate(self, step: &Step, target: &Target) -> Fate<Self> {
-        if step.has(OpFlags::MATRIX) && (source(step, 0, target) | source(step, 1, target)).overlaps(self.0) {
+        let mut inputs = 0..if step.has(OpFlags::SPARSE) { 3 } else { 2 };
+        if step.has(OpFlags::MATRIX) && inputs.any(|index| source(step, index, target).overlaps(self.0)) {
             Fate::Strikes("hazard: a matrix product is a factor of the next")
         } else if step.is_valu() {
             Fate::Ends
@@ -169,7 +170,7 @@ impl Mask {
 
 impl Risk for Mask {
     fn arising_from(step: &Step, _: &Target, add: &mut impl FnMut(Self)) {
-        let masks = step.masks - Registers::EXEC - Registers::run(Operand::M0, 1);
+        let masks = step.masks - Registers::EXEC - Registers::M0;
         if !masks.is_empty() {
             add(Self::Read(masks));
         }
