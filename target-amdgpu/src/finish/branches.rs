@@ -5,13 +5,15 @@
 
 use crate::isa::{self, DependencyCounters, MachineInst, Op, Operand};
 use crate::listing::{Listing, SymbolReference};
-use crate::target::{Hazards, Target};
+use crate::target::{Features, Hazards, Target};
 use smallvec::SmallVec;
 
 const DWORD: u32 = 4;
 const MOST_BYTES: usize = 12;
 /// RDNA 1 mispredicts a branch by exactly this many dwords.
 const FAULTY_OFFSET: i64 = 0x3f;
+/// The hazards under which a scalar register may be read back with its old value.
+const STALE_SCALARS: Hazards = Hazards::MASK_READ_THEN_WRITE.union(Hazards::VECTOR_READ_THEN_SGPR_WRITE);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AddressHalf {
@@ -158,7 +160,11 @@ impl<'a> Placement<'a> {
         };
         let mut insts = Sequence::new();
         insts.push(MachineInst::new(Op::s_getpc_b64, &[pair], &[]));
-        insts.extend(self.wait_if(Hazards::MASK_READ_THEN_WRITE, DependencyCounters::SCALAR_RESULTS));
+        insts.extend(self.wait_for_scalar_results());
+        if self.target.has(Features::UNSIGNED_PC) {
+            insts.push(MachineInst::new(Op::s_sext_i32_i16, &[pair.offset(1)], &[pair.offset(1)]));
+            insts.extend(self.wait_for_scalar_results());
+        }
         insts.extend([
             add(Op::s_add_u32, pair, offset as u32),
             add(Op::s_addc_u32, pair.offset(1), (offset >> 32) as u32),
@@ -170,9 +176,9 @@ impl<'a> Placement<'a> {
     fn long_jump(&self, distance: i64) -> Sequence {
         let mut insts =
             Sequence::from_iter(self.wait_if(Hazards::VMEM_READ_THEN_SCALAR_WRITE, DependencyCounters::MEMORY_SOURCES));
-        insts.extend(self.wait_if(Hazards::MASK_READ_THEN_WRITE, DependencyCounters::VECTOR_VCC_RESULTS));
+        insts.extend(self.wait_if(STALE_SCALARS, DependencyCounters::VECTOR_VCC_RESULTS));
         insts.extend(self.offset_from_pc(Operand::VCC, distance - i64::from(self.size_of(&insts) + DWORD)));
-        insts.extend(self.wait_if(Hazards::MASK_READ_THEN_WRITE, DependencyCounters::SCALAR_RESULTS));
+        insts.extend(self.wait_for_scalar_results());
         insts.push(MachineInst::new(Op::s_setpc_b64, &[], &[Operand::VCC]));
         insts
     }
@@ -181,8 +187,12 @@ impl<'a> Placement<'a> {
         (0..insts.len()).map(|index| isa::encoded_size(insts, index, &self.target)).sum()
     }
 
+    fn wait_for_scalar_results(&self) -> Option<MachineInst> {
+        self.wait_if(STALE_SCALARS, DependencyCounters::SCALAR_RESULTS)
+    }
+
     fn wait_if(&self, hazard: Hazards, counters: DependencyCounters) -> Option<MachineInst> {
-        self.target.hazards().contains(hazard).then(|| counters.wait())
+        self.target.hazards().intersects(hazard).then(|| counters.wait())
     }
 
     pub fn for_each_piece(&self, mut visit: impl FnMut(Piece)) {

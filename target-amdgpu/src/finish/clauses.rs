@@ -34,6 +34,8 @@ pub(super) fn insert(listing: &mut Listing) {
 #[inline]
 fn kind(inst: &MachineInst) -> Option<(Format, bool)> {
     let info = inst.op.info();
-    let can_join = info.flags.contains(OpFlags::LOAD) && info.format != Format::Ds && inst.encoding != Encoding::Nsa;
+    let can_join = info.flags & (OpFlags::LOAD | OpFlags::TO_LDS) == OpFlags::LOAD
+        && info.format != Format::Ds
+        && inst.encoding != Encoding::Nsa;
     can_join.then_some((info.format, info.src[3] == OperandType::B128))
 }

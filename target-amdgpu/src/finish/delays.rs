@@ -1,11 +1,11 @@
-//! Tells RDNA 3 which instructions need a result that is not ready, so that it runs another wave meanwhile.
+//! Tells RDNA 3 and 4 which instructions need a result that is not ready, so that it runs another wave meanwhile.
 //!
 //! The hints affect speed only, so the pass follows layout order and keeps a rough clock.
 //! It must run last, as a hint counts the instructions that follow it.
 
 use super::edits::{self, Edit};
 use super::registers::{SLOTS, for_each_slot_read, for_each_slot_written};
-use crate::isa::{Encoding, Format, MachineInst, Op, OpFlags};
+use crate::isa::{DependencyCounters, Encoding, Format, MachineInst, Op, OpFlags};
 use crate::listing::Listing;
 use crate::target::{Target, WaveSize};
 
@@ -80,7 +80,11 @@ impl Delays {
             _ if halves[0].op.is_scalar_arithmetic() => self.produce(halves, Unit::Scalar),
             // These become several instructions, or leave.
             _ if info.format == Format::Pseudo || info.flags.contains(OpFlags::BRANCH) => self.since_open_hint = None,
-            format if format.is_vector_memory() || format == Format::Ds || halves[0].op == Op::s_waitcnt_depctr => {
+            format
+                if format.is_vector_memory()
+                    || format == Format::Ds
+                    || DependencyCounters::VECTOR_RESULTS.are_drained_by(&halves[0]) =>
+            {
                 self.clock = self.clock.max(self.all_ready);
             }
             _ => {}

@@ -9,10 +9,10 @@ mod dual_issue;
 mod edits;
 mod flow;
 mod hazards;
-mod in_flight;
 mod registers;
 mod shorten;
 mod waits;
+mod wide_shifts;
 
 pub use assemble::{Assembled, Fixup, assemble};
 pub use assembly_text::write_assembly;
@@ -20,7 +20,7 @@ pub use branches::AddressHalf;
 
 use crate::isa::Op;
 use crate::listing::Listing;
-use crate::target::{Features, Target};
+use crate::target::{Features, Hazards, Target};
 
 /// Makes `listing` safe to run and, with `optimise`, fast. No `wait_for` is left in it.
 ///
@@ -29,6 +29,9 @@ pub fn finish(listing: &mut Listing, target: &Target, optimise: bool) {
     shorten::run(listing, target);
     if optimise && target.has_dual_issue() {
         dual_issue::pair(listing, target);
+    }
+    if target.hazards().contains(Hazards::SHIFT_BY_LAST_REGISTER) {
+        wide_shifts::move_amounts(listing);
     }
     waits::insert(listing, target, optimise);
     hazards::pad(listing, target);

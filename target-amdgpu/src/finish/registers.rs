@@ -7,7 +7,9 @@ use crate::target::WaveSize;
 use std::ops::Range;
 
 /// An array of this length can be indexed by any operand's `slot`.
-pub(super) const SLOTS: usize = 513;
+pub(super) const SLOTS: usize = 769;
+/// No operand has this number. It stands for the LDS, as what a load to LDS writes.
+pub(super) const LDS_SLOT: usize = 254;
 /// The slot of an absent operand, after those of all registers and constants.
 const NO_SLOT: u16 = SLOTS as u16 - 1;
 
@@ -27,7 +29,7 @@ impl Span {
     /// Empty if `first` is a constant, NULL or absent.
     #[inline(always)]
     pub fn new(first: Operand, dwords: u32) -> Self {
-        let is_register = first.is_vgpr() || first.is_scalar_register() && first != Operand::NULL;
+        let is_register = first.is_per_lane() || first.is_scalar_register() && first != Operand::NULL;
         if is_register { Self { first: first.0, end: (first.0 + dwords as u16).min(NO_SLOT) } } else { Self::default() }
     }
 
@@ -85,13 +87,21 @@ impl Span {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct RegisterSet([u64; 8]);
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct RegisterSet([u64; SLOTS / 64]);
 
 impl RegisterSet {
     #[inline]
     pub fn insert(&mut self, register: usize) {
         self.0[register / 64] |= 1 << (register % 64);
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    pub fn intersects(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).any(|(own, other)| own & other != 0)
     }
 
     /// In ascending order.

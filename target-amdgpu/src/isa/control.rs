@@ -108,6 +108,11 @@ impl DependencyCounters {
     pub fn wait(self) -> MachineInst {
         MachineInst::new(Op::s_waitcnt_depctr, &[], &[]).with_imm(0xffff & !self.bits())
     }
+
+    #[inline]
+    pub(crate) fn are_drained_by(self, inst: &MachineInst) -> bool {
+        inst.op == Op::s_waitcnt_depctr && inst.imm & self.bits() == 0
+    }
 }
 
 /// Sub-dword selection. A selector is 0 to 3 for a byte, 4 or 5 for a word, 6 for the dword.
@@ -197,7 +202,9 @@ const LAYERED_DIMS: [u8; 4] = [4, 3, 5, 7];
 
 impl MachineInst {
     pub(crate) fn waits_for_all_stores(&self) -> bool {
-        self.op == Op::s_waitcnt_vscnt && self.imm == 0 && matches!(self.src[0], Operand::NULL | Operand::NONE)
+        matches!(self.op, Op::s_waitcnt_vscnt | Op::s_wait_storecnt)
+            && self.imm == 0
+            && matches!(self.src[0], Operand::NULL | Operand::NONE)
     }
 
     pub(super) fn image_dim(&self) -> u8 {

@@ -33,7 +33,7 @@ const GCN5: Chip = Chip {
     generation: Generation::Gfx9,
     features: Features::XNACK,
     extensions: Extensions::empty(),
-    hazards: with!(Hazards::WAIT_STATES, Hazards: SMEM_REPLAY, VMEM_REPLAY),
+    hazards: with!(Hazards::WAIT_STATES, Hazards: SMEM_REPLAY, VMEM_REPLAY, STALE_VCCZ),
     elf_machine: 0x51,
     vgpr_file: 512,
     vgpr_step: 8,
@@ -57,6 +57,7 @@ const CDNA2: Chip = Chip {
     generation: Generation::Gfx90a,
     features: with!(VEGA20.features, Features: ACCUMULATION_REGISTERS, UNIFIED_REGISTER_FILE, ALIGNED_TUPLES,
         PACKED_WORK_ITEM_IDS, BACK_OFF_BARRIER, KERNARG_PRELOAD),
+    hazards: with!(GCN5.hazards, Hazards: SHIFT_BY_LAST_REGISTER),
     vgpr_file: 1024,
     vgpr_step: 16,
     max_waves_per_simd: 8,
@@ -67,6 +68,7 @@ const CDNA3: Chip = Chip {
     generation: Generation::Gfx942,
     features: with!(CDNA2.features, Features: ARCHITECTED_SCRATCH, SCRATCH_WITHOUT_ADDRESS, FLOAT_ATOMIC_DENORMALS,
         REMOTE_ATOMICS),
+    hazards: GCN5.hazards,
     ..CDNA2.named("gfx9-4-generic", 0x5f)
 };
 
@@ -111,11 +113,13 @@ const RDNA3: Chip = Chip {
     ..MODERN_RDNA.featuring(Features::WIDE_MULTIPLY_OVERLAP_BUG)
 };
 
-const RDNA3_5: Chip = MODERN_RDNA.featuring(Features::DPP_SCALAR_SOURCE).extended(Extensions::SCALAR_FLOATS);
+const RDNA3_5: Chip = MODERN_RDNA
+    .featuring(with!(Features::DPP_SCALAR_SOURCE, Features: FAST_POINT_SAMPLES))
+    .extended(Extensions::SCALAR_FLOATS);
 
 const RDNA4: Chip = Chip {
     generation: Generation::Gfx12,
-    features: with!(RDNA3_5.features, Features: SPLIT_BARRIERS, SPLIT_COUNTERS, ARCHITECTED_WORK_GROUP_IDS,
+    features: with!(RDNA3_5.features, Features: UNSIGNED_PC, SPLIT_BARRIERS, SPLIT_COUNTERS, ARCHITECTED_WORK_GROUP_IDS,
         REMOTE_ATOMICS),
     hazards: with!(Hazards::CMPX_THEN_PERMLANE, Hazards: MATRIX_THEN_MATRIX, VECTOR_READ_THEN_SGPR_WRITE),
     ..RDNA3_5.extended(with!(Extensions::FP8, Extensions: FOURTH_GENERATION)).with_large_file()
@@ -155,7 +159,9 @@ pub static CHIPS: &[Chip] = &[
     CDNA3.featuring(Features::GENERIC),
     RDNA1.named("gfx10-1-generic", 0x52).featuring(Features::GENERIC),
     RDNA2.named("gfx10-3-generic", 0x53).featuring(Features::GENERIC),
-    RDNA3.named("gfx11-generic", 0x54).featuring(with!(Features::GENERIC, Features: SIXTEEN_INPUTS_BUG)),
+    RDNA3
+        .named("gfx11-generic", 0x54)
+        .featuring(with!(Features::GENERIC, Features: SIXTEEN_INPUTS_BUG, FAST_POINT_SAMPLES)),
     RDNA4.named("gfx12-generic", 0x59).featuring(Features::GENERIC),
 ];
 

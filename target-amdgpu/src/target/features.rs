@@ -58,6 +58,10 @@ bitflags::bitflags! {
         const DPP_SCALAR_SOURCE = 1 << 25;
         /// The accumulator of a matrix instruction may not be a constant.
         const MATRIX_CONSTANT_BUG = 1 << 26;
+        /// A sample that needs no filtering may overtake earlier ones.
+        const FAST_POINT_SAMPLES = 1 << 40;
+        /// `s_getpc_b64` leaves the top 16 bits clear, in place of extending the sign.
+        const UNSIGNED_PC = 1 << 41;
     }
 }
 
@@ -104,6 +108,8 @@ bitflags::bitflags! {
         const WAIT_STATES = 1 << 12;
         const VMEM_REPLAY = 1 << 13;
         const VECTOR_READ_THEN_SGPR_WRITE = 1 << 14;
+        const STALE_VCCZ = 1 << 15;
+        const SHIFT_BY_LAST_REGISTER = 1 << 16;
     }
 }
 

@@ -189,3 +189,45 @@ fn no_hazard_is_left_open_for_another_function() {
         "s_swappc_b64 s[30:31], s[4:5]\ns_mov_b32 s0, 0\n+ s_waitcnt_depctr 0xfffe\ns_mov_b32 s1, s0",
     );
 }
+
+#[test]
+fn vector_read_then_scalar_register_write() {
+    only_on(
+        "gfx1200",
+        "gfx1150",
+        "s_mov_b32 s1, 0
+        v_mov_b32 v0, s1
+        s_mov_b32 s0, 1
+        s_mov_b32 s2, 1
+        s_mov_b32 s3, s2
+        + s_waitcnt_depctr 0xfffe
+        s_mov_b32 s3, s0
+        v_readfirstlane_b32 s1, v0
+        + s_waitcnt_depctr 0xf1ff
+        v_mov_b32 v0, s1
+        v_cndmask_b32 v0, v1, v2, vcc_lo
+        v_cmp_eq_u32 vcc_lo, v0, v1
+        + s_waitcnt_depctr 0xfffd
+        v_cndmask_b32 v0, v1, v2, vcc_lo
+        v_readfirstlane_b32 s1, v0
+        s_mov_b32 s0, s1
+        s_dcache_inv
+        v_mov_b32 v0, s0
+        s_mov_b32 s0, 0
+        + s_waitcnt_depctr 0xfffe
+        s_swappc_b64 s[30:31], s[4:5]
+        s_mov_b32 s40, 0
+        + s_waitcnt_depctr 0xfffe
+        v_mov_b32 v0, s40",
+    );
+}
+
+#[test]
+fn a_sparse_product_takes_no_indices_from_the_one_before() {
+    plainly(
+        "gfx1200",
+        "v_wmma_f32_16x16x16_f16 v[0:7], v[8:11], v[12:15], v[0:7]
+        + v_nop
+        v_swmmac_f32_16x16x32_f16 v[16:23], v[8:11], v[24:31], v3",
+    );
+}

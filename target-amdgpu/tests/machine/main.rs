@@ -11,14 +11,15 @@ mod random_waits;
 mod round_trip;
 mod samples;
 mod shortening;
+mod wait_states;
 mod waits;
 
 use comber_target_amdgpu::target::{Chip, Target, WaveSize};
 
-/// `gfx1100`, or `gfx1100/64` for wave64.
+/// `gfx1100` in its default wave size, or `gfx1100/64` for wave64.
 fn target(name: &str) -> Target {
-    let (chip, wave) = name.strip_suffix("/64").map_or((name, WaveSize::Wave32), |chip| (chip, WaveSize::Wave64));
-    Target { chip: Chip::by_name(chip).unwrap(), wave, cu_mode: false }
+    let chip = Chip::by_name(name.trim_end_matches("/64")).unwrap();
+    Target { chip, wave: if name.ends_with("/64") { WaveSize::Wave64 } else { chip.wave_sizes()[0] }, cu_mode: false }
 }
 
 /// A repeatable source of numbers below a limit.

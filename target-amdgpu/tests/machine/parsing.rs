@@ -45,3 +45,27 @@ fn errors_name_the_fault() {
         assert!(error.contains(reason), "{line}: {error}");
     }
 }
+
+#[test]
+fn each_generation_refuses_what_it_lacks() {
+    for (chip, line, reason) in [
+        ("gfx900", "v_fma_f32 v0, v1, v2, 1000.0", "its field cannot hold"),
+        ("gfx900", "v_cndmask_b32 v0, s0, v1, vcc", "too many scalar values"),
+        ("gfx900", "v_add_co_u32 v0, null, v1, v2", "`null` cannot be here"),
+        ("gfx900", "v_fmac_f32 v0, v1, v2", "no such instruction"),
+        ("gfx900", "s_mov_b32 s102, 0", "from 0 to 101"),
+        ("gfx900", "s_waitcnt lgkmcnt(16)", "from 0 to 15"),
+        ("gfx908", "global_load_dword a0, v0, s[0:1]", "its field cannot hold"),
+        ("gfx908", "global_atomic_add_f32 v0, v1, v2, s[0:1] glc", "return nothing"),
+        ("gfx90a", "v_add_f64 v[1:2], v[2:3], v[4:5]", "not aligned"),
+        ("gfx942", "v_mfma_f32_32x32x8_f16 v[0:15], v[0:1], v[2:3], v[2:17]", "overlap the result in part"),
+        ("gfx942", "v_mfma_f32_32x32x8_f16 v[0:15], v[0:1], v[2:3], a[0:15]", "its field cannot hold"),
+        ("gfx942", "global_load_dword v0, v0, s[0:1] glc", "found `glc`"),
+        ("gfx1030", "v_add_co_u32_e32 v0, vcc_lo, v1, v2", "no such encoding"),
+        ("gfx1200", "buffer_load_b32 v0, off, s[0:3], 4", "its field cannot hold"),
+        ("gfx1200", "global_load_b32 v0, v0, s[0:1] th:TH_STORE_NT", "expected `TH_LOAD_`"),
+    ] {
+        let error = isa::parse_lines(line, &target(chip)).unwrap_err().to_string();
+        assert!(error.contains(reason), "{line} on {chip}: {error}");
+    }
+}

@@ -195,3 +195,88 @@ fn nearby_consumers_share_a_wait_but_hold_back_no_load() {
         v_mov_b32 v4, v5",
     );
 }
+
+#[test]
+fn gcn_counts_stores_with_loads() {
+    plainly(
+        "gfx900 gfx942",
+        "global_load_dword v1, v0, s[0:1]
+        v_nop
+        global_store_dword v0, v2, s[0:1]
+        + s_waitcnt vmcnt(1)
+        v_mov_b32 v3, v1
+        - wait_for VECTOR_LOADS VECTOR_STORES
+        + s_waitcnt vmcnt(0)
+        global_load_dword v1, v0, s[0:1]
+        v_nop
+        flat_store_dword v[4:5], v2
+        + s_waitcnt vmcnt(0)
+        v_mov_b32 v3, v1",
+    );
+}
+
+#[test]
+fn counts_fit_the_width_of_their_counter() {
+    let stores = "ds_write_b32 v0, v2\n".repeat(20);
+    for (chips, count) in [("gfx900 gfx942", 14), ("gfx1030", 20)] {
+        plainly(chips, &format!("ds_read_b32 v1, v0\n{stores}+ s_waitcnt lgkmcnt({count})\nv_mov_b32 v3, v1"));
+    }
+}
+
+#[test]
+fn lds_waits_for_loads_into_it_and_registers_of_either_file_for_theirs() {
+    plainly(
+        "gfx90a gfx942",
+        "global_load_lds_dword v0, s[0:1]
+        global_load_dword a1, v0, s[0:1]
+        v_mov_b32 v1, 0
+        + s_waitcnt vmcnt(1)
+        ds_read_b32 v2, v0
+        + s_waitcnt vmcnt(0)
+        v_accvgpr_read_b32 v1, a1",
+    );
+}
+
+#[test]
+fn only_older_chips_drain_at_a_barrier() {
+    let diff = "ds_write_b32 v0, v1\n+ s_waitcnt lgkmcnt(0)\ns_barrier";
+    crate::diffs::only_on("gfx900 gfx908", "gfx90a gfx942 gfx1030", diff);
+}
+
+#[test]
+fn a_write_back_completes_as_a_store_does() {
+    let diff = |back, wait| format!("{back}\n- wait_for VECTOR_STORES\n+ {wait}\n- wait_for VECTOR_STORES\ns_endpgm");
+    plainly("gfx942", &diff("buffer_wbl2 sc1", "s_waitcnt vmcnt(0)"));
+    plainly("gfx1200", &diff("global_wb scope:SCOPE_SYS", "s_wait_storecnt 0"));
+}
+
+#[test]
+fn rdna4_waits_on_each_counter_apart() {
+    let loads = "s_load_b32 s4, s[0:1], 0
+        image_sample v3, [v8, v9], s[8:15], s[16:19] dmask:1 dim:2D
+        global_load_b32 v1, v0, s[0:1]
+        ds_load_b32 v2, v0
+        ds_load_b32 v4, v0";
+    plainly(
+        "gfx1200",
+        &format!(
+            "{loads}
+            + s_wait_loadcnt_dscnt 0x1
+            v_add_f32 v5, v1, v2
+            + s_wait_samplecnt 0
+            + s_wait_kmcnt 0
+            v_add_f32 v5, s4, v3
+            global_load_b32 v1, v0, s[0:1]
+            + s_wait_loadcnt 0
+            global_load_b32 v1, v0, s[0:1]
+            global_store_b32 v0, v5, s[0:1]
+            + s_wait_loadcnt 0
+            + s_wait_storecnt 0
+            global_store_b32 v0, v5, s[0:1] scope:SCOPE_SYS"
+        ),
+    );
+    optimised(
+        "gfx1200/64",
+        &format!("{loads}\n+ s_wait_loadcnt_dscnt 0\n+ s_wait_kmcnt 0\nv_not_b32 v5, v1\nv_add_f32 v6, s4, v4"),
+    );
+}

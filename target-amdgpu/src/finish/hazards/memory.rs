@@ -1,7 +1,7 @@
 //! Hazards between memory instructions.
 
 use super::{Hazard, is_lane_memory, is_vector_alu, leaves_function};
-use crate::finish::registers::{Scalars, scalars_read, scalars_written};
+use crate::finish::registers::{RegisterSet, Scalars, for_each_read, for_each_write, scalars_read, scalars_written};
 use crate::isa::{Format, MachineInst, Op, OpFlags, Operand};
 use crate::target::WaveSize;
 
@@ -77,6 +77,50 @@ impl Hazard for SmemReplay {
 
     fn either(self, other: Self) -> Self {
         Self { read: self.read | other.read, written: self.written | other.written }
+    }
+}
+
+/// The same holds for a run of vector memory accesses on GCN, in which no store may follow a load either.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct VmemReplay {
+    is_in_run: bool,
+    has_result: bool,
+    read: RegisterSet,
+    written: RegisterSet,
+}
+
+impl Hazard for VmemReplay {
+    fn padding(&self, inst: &MachineInst, wave: WaveSize) -> Option<MachineInst> {
+        let info = inst.op.info();
+        if !self.has_result || !info.format.is_vector_memory() {
+            return None;
+        }
+        let mut run = *self;
+        run.step(inst, wave);
+        let is_hit = info.flags.intersects(OpFlags::STORE | OpFlags::ATOMIC) || run.read.intersects(&run.written);
+        is_hit.then(|| MachineInst::new(Op::s_nop, &[], &[]))
+    }
+
+    fn step(&mut self, inst: &MachineInst, wave: WaveSize) {
+        if inst.op.info().format.is_vector_memory() {
+            (self.is_in_run, self.has_result) = (true, self.has_result || inst.returns_data());
+            for_each_read(inst, wave, |span| span.numbers().for_each(|slot| self.read.insert(slot)));
+            for_each_write(inst, wave, |span| span.numbers().for_each(|slot| self.written.insert(slot)));
+        } else if self.is_in_run {
+            *self = Self::default();
+        }
+    }
+
+    fn either(self, other: Self) -> Self {
+        if !other.is_in_run {
+            return self;
+        }
+        Self {
+            is_in_run: true,
+            has_result: self.has_result || other.has_result,
+            read: self.read.union(other.read),
+            written: self.written.union(other.written),
+        }
     }
 }
 

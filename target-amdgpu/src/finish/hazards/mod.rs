@@ -7,28 +7,33 @@
 
 mod memory;
 mod scalar;
+mod stale_scalars;
 mod vector;
+mod wait_states;
 
 use super::edits::Edit;
 use super::flow::{self, ForwardPass};
-use crate::isa::{DependencyCounters, Format, MachineInst, Op};
+use crate::isa::{Format, MachineInst, Op};
 use crate::listing::Listing;
 use crate::target::{Hazards, Target, WaveSize};
 
 type Padder = fn(&mut Listing, WaveSize);
 
 /// A row whose padding is a vector instruction comes before the rows that watch vector instructions.
-const PADDERS: [(Hazards, Padder); 11] = [
+const PADDERS: [(Hazards, Padder); 14] = [
     (Hazards::CMPX_THEN_PERMLANE, run::<vector::CmpxThenPermlane>),
     (Hazards::MATRIX_THEN_MATRIX, run::<vector::MatrixThenMatrix>),
     (Hazards::TRANSCENDENTAL_THEN_USE, run::<vector::TranscendentalThenUse>),
     (Hazards::PARTIAL_FORWARDING, run::<vector::PartialForwarding>),
-    (Hazards::MASK_READ_THEN_WRITE, run::<scalar::MaskReadThenWrite>),
+    (Hazards::MASK_READ_THEN_WRITE, run::<stale_scalars::MaskReadThenWrite>),
+    (Hazards::VECTOR_READ_THEN_SGPR_WRITE, run::<stale_scalars::VectorReadThenWrite>),
+    (Hazards::STALE_VCCZ, run::<stale_scalars::StaleVccz>),
     (Hazards::LDS_BRANCH_VMEM, run::<memory::LdsBranchVmem>),
     (Hazards::VMEM_READ_THEN_SCALAR_WRITE, run::<scalar::VmemReadThenScalarWrite>),
     (Hazards::SMEM_READ_THEN_VECTOR_WRITE, run::<scalar::SmemReadThenVectorWrite>),
     (Hazards::EXEC_READ_THEN_VECTOR_WRITE, run::<scalar::ExecReadThenVectorWrite>),
     (Hazards::SMEM_REPLAY, run::<memory::SmemReplay>),
+    (Hazards::VMEM_REPLAY, run::<memory::VmemReplay>),
     (Hazards::FLOAT_ATOMIC_THEN_DENORM_MODE, run::<memory::FloatAtomicThenDenormMode>),
 ];
 
@@ -36,6 +41,10 @@ pub(super) fn pad(listing: &mut Listing, target: &Target) {
     let hazards = target.hazards();
     for (_, padder) in PADDERS.iter().filter(|row| hazards.contains(row.0)) {
         padder(listing, target.wave);
+    }
+    // Last, since all other padding counts as wait states.
+    if hazards.contains(Hazards::WAIT_STATES) {
+        wait_states::pad(listing, target);
     }
 }
 
@@ -112,9 +121,4 @@ fn is_vector_alu(inst: &MachineInst) -> bool {
 fn is_lane_memory(inst: &MachineInst) -> bool {
     let format = inst.op.info().format;
     format.is_vector_memory() || format == Format::Ds
-}
-
-#[inline]
-fn drains(inst: &MachineInst, counters: DependencyCounters) -> bool {
-    inst.op == Op::s_waitcnt_depctr && inst.imm & counters.bits() == 0
 }

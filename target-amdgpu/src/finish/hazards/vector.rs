@@ -3,7 +3,7 @@
 //! Where paths join, two sets of registers become the one span that covers both. That may pad a little more,
 //! and keeps each state small.
 
-use super::{Hazard, drains, is_lane_memory, is_vector_alu, leaves_function};
+use super::{Hazard, is_lane_memory, is_vector_alu, leaves_function};
 use crate::finish::registers::{Span, for_each_read, for_each_write, reads_any, writes_exec};
 use crate::isa::{DependencyCounters, Encoding, MachineInst, Op, OpFlags, Operand};
 use crate::target::WaveSize;
@@ -16,7 +16,7 @@ fn hulls<const N: usize>(one: [Span; N], other: [Span; N]) -> [Span; N] {
 /// Memory instructions wait for all earlier vector results.
 #[inline]
 fn settles_vector_results(inst: &MachineInst) -> bool {
-    is_lane_memory(inst) || drains(inst, DependencyCounters::VECTOR_RESULTS)
+    is_lane_memory(inst) || DependencyCounters::VECTOR_RESULTS.are_drained_by(inst)
 }
 
 /// A permute straight after `v_cmpx_*` sees the old EXEC. `v_nop` does not separate them.
@@ -27,7 +27,14 @@ pub(super) struct CmpxThenPermlane {
 
 impl CmpxThenPermlane {
     fn is_permlane(op: Op) -> bool {
-        matches!(op, Op::v_permlane16_b32 | Op::v_permlanex16_b32 | Op::v_permlane64_b32)
+        matches!(
+            op,
+            Op::v_permlane16_b32
+                | Op::v_permlanex16_b32
+                | Op::v_permlane64_b32
+                | Op::v_permlane16_var_b32
+                | Op::v_permlanex16_var_b32
+        )
     }
 }
 
@@ -61,7 +68,7 @@ impl Hazard for CmpxThenPermlane {
     }
 }
 
-/// A matrix multiplication cannot take a factor from the vector instruction just before it, if that is one too.
+/// A matrix multiplication cannot take a factor or indices from the vector instruction just before it, if that is one too.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct MatrixThenMatrix {
     result: Span,
@@ -74,8 +81,9 @@ impl Hazard for MatrixThenMatrix {
 
     fn padding(&self, inst: &MachineInst, wave: WaveSize) -> Option<MachineInst> {
         let is_factor = |index| Span::of_source(inst, index, wave).overlaps(self.result);
-        let is_hit =
-            !self.result.is_empty() && (leaves_function(inst.op) || Self::involves(inst.op) && (0..2).any(is_factor));
+        let factors = if inst.op.info().flags.contains(OpFlags::SPARSE) { 3 } else { 2 };
+        let is_hit = !self.result.is_empty()
+            && (leaves_function(inst.op) || Self::involves(inst.op) && (0..factors).any(is_factor));
         is_hit.then(|| MachineInst::new(Op::v_nop, &[], &[]))
     }
 

@@ -143,9 +143,6 @@ macro_rules! scalar_rows {
         Sop1 [] <- [B32], rate 1, [BARRIER] {
             s_barrier_signal [_, _, _, _, _, _, 78]
         }
-        Sop1 [] <- [B32], rate 1, [BARRIER, WRITES_SCC] {
-            s_barrier_signal_isfirst [_, _, _, _, _, _, 79]
-        }
         Sop2 [B32] <- [B32, B32], rate 1, [COMMUTES, WRITES_SCC] {
             s_add_u32 [0, 0, 0, 0, 0, 0, 0 s_add_co_u32]
             s_add_i32 [2, 2, 2, 2, 2, 2, 2 s_add_co_i32]
