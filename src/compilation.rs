@@ -1,4 +1,4 @@
-//! One module's way through the compiler, as a list of calls: specialise, optimise, generate, write.
+//! One module's way through the compiler, as a list of calls: specialise, link, optimise, generate, write.
 
 use bumpalo::Bump;
 use comber_core::{Budget, Function, GlobalKind, Module, Resource, Result};
@@ -37,6 +37,8 @@ impl<'a> Compilation<'a> {
             return Err(Error::options(format!("no chip is named, and {name} has no \"target-cpu\" attribute")));
         };
         let settings = self.settings(target);
+        #[cfg(feature = "formats")]
+        self.link(&settings).map_err(|error| self.origin.error(error))?;
         self.transform(&settings).and_then(|()| self.emit(settings)).map_err(|error| self.failure(error))?;
         Ok(Output { timings: self.timings.entries().to_vec(), ..self.output })
     }
@@ -89,6 +91,15 @@ impl<'a> Compilation<'a> {
             verify: options.verify,
             force_slow_paths: options.force_slow_paths,
         }
+    }
+
+    #[cfg(feature = "formats")]
+    fn link(&mut self, settings: &Settings) -> Result<()> {
+        let Compiler { options, libraries, module, .. } = self.compiler;
+        if options.libraries.is_empty() {
+            return Ok(());
+        }
+        self.timings.time("link", || libraries.link(module, settings, options))
     }
 
     fn transform(&mut self, settings: &Settings) -> Result<()> {

@@ -17,6 +17,8 @@ pub struct Compiler {
     pub(crate) chip: Option<TargetId>,
     pub(crate) fallback_chip: Option<TargetId>,
     pub(crate) steps: Vec<Step>,
+    #[cfg(feature = "formats")]
+    pub(crate) libraries: crate::linking::Libraries,
     pub(crate) threads: Threads,
     pub(crate) back_end: BackEnd,
     /// Freed only when the next is made, so a process that compiles one module need not free it at all.
@@ -24,7 +26,7 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// Fails if the options are wrong.
+    /// Fails if the options are wrong, or if one of their libraries cannot be read.
     pub fn new(options: Options) -> Result<Self, Error> {
         options.check()?;
         let parse_chip =
@@ -33,6 +35,8 @@ impl Compiler {
             chip: parse_chip(&options.chip)?,
             fallback_chip: parse_chip(&options.fallback_chip)?,
             steps: steps::plan(&options)?,
+            #[cfg(feature = "formats")]
+            libraries: crate::linking::Libraries::open(&options.libraries)?,
             threads: Threads::new(options.threads),
             back_end: BackEnd::default(),
             module: comber_core::Module::default(),

@@ -42,6 +42,7 @@ struct Details {
     file: Option<String>,
     location: Option<Location>,
     excerpt: Option<Excerpt>,
+    offset: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,14 +61,19 @@ impl Error {
         &self.0.message
     }
 
-    /// `None` when no one place in the input is at fault.
+    /// `None` when no one place in the input is at fault, and for a binary input.
     pub fn location(&self) -> Option<Location> {
         self.0.location
     }
 
+    /// The byte at fault in a binary input, such as bitcode.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.offset
+    }
+
     pub(crate) fn options(message: impl Into<String>) -> Self {
         let (kind, message) = (ErrorKind::Options, message.into());
-        Self(Box::new(Details { kind, message, file: None, location: None, excerpt: None }))
+        Self(Box::new(Details { kind, message, file: None, location: None, excerpt: None, offset: None }))
     }
 
     pub(crate) fn in_file(error: comber_core::Error, file: &str, location: Option<Location>) -> Self {
@@ -78,10 +84,17 @@ impl Error {
             file: Some(file.into()),
             location,
             excerpt: None,
+            offset: None,
         }))
     }
 
     pub(crate) fn in_source(error: comber_core::Error, file: &str, source: &[u8]) -> Self {
+        if is_binary(source) {
+            let offset = error.position.get().map(comber_core::Position::index);
+            let mut error = Self::in_file(error, file, None);
+            error.0.offset = offset;
+            return error;
+        }
         let (location, excerpt) = Excerpt::at(error.position, source).unzip();
         let mut error = Self::in_file(error, file, location);
         error.0.excerpt = excerpt;
@@ -92,6 +105,13 @@ impl Error {
         self.0.kind = kind;
         self
     }
+}
+
+/// Whether the input has no lines to show: its first bytes, where a magic number is, are no text.
+pub(crate) fn is_binary(source: &[u8]) -> bool {
+    const HEAD_BYTES: usize = 8;
+    let head = &source[..source.len().min(HEAD_BYTES)];
+    head.contains(&0) || str::from_utf8(head).is_err_and(|fault| fault.error_len().is_some())
 }
 
 /// Reports a panic in `work` as an internal error in `file`.
@@ -129,11 +149,14 @@ fn printable(character: char) -> char {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { kind, message, file, location, excerpt } = &*self.0;
+        let Details { kind, message, file, location, excerpt, offset } = &*self.0;
         match (file, location) {
             (Some(file), Some(location)) => write!(out, "{file}:{}:{}: ", location.line, location.column)?,
             (Some(file), None) => write!(out, "{file}: ")?,
             (None, _) => {}
+        }
+        if let Some(offset) = offset {
+            write!(out, "byte {offset}: ")?;
         }
         if *kind == ErrorKind::Internal {
             out.write_str("internal error in comber: ")?;

@@ -27,7 +27,7 @@
 //!
 //! | feature | what it adds |
 //! |---|---|
-//! | `formats` | reading and printing IR: `Compiler::compile`, `Compiler::read` and [`Emit::Ir`] |
+//! | `formats` | reading, linking and printing IR: `Compiler::compile`, `Compiler::read` and [`Emit::Ir`] |
 //! | `emulator` | the module `emulator`, which runs code objects with no GPU |
 //! | `command`, the default | both of those, and the `comber` program |
 
@@ -36,6 +36,8 @@ mod compilation;
 mod compiler;
 mod constants;
 mod error;
+#[cfg(feature = "formats")]
+mod linking;
 mod module;
 mod option_names;
 mod options;
@@ -52,7 +54,7 @@ pub use compiler::Compiler;
 pub use constants::Constant;
 pub use error::{Error, ErrorKind, Location};
 pub use module::Module;
-pub use options::{CostKind, Denormals, Emit, Level, Options, Pipeline};
+pub use options::{CostKind, Denormals, Emit, Level, Library, Options, Pipeline};
 pub use output::{Output, Remark};
 
 /// Runs code objects with no GPU, and faults on what hardware would get wrong in silence.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use comber_core::Position;
 
+use crate::error::is_binary;
 use crate::{Error, Location, Remark};
 
 /// IR that was read or built once. Any number of compilers may share it, on any threads.
@@ -46,7 +47,11 @@ impl Origin<'_> {
             Some(Location { line, column: before.chars().count() + 1 })
         };
         let with_location = |comber_passes::Remark { pass, position, message }| {
-            let location = self.calls.get(position.index()).map(location_of).or_else(|| in_source(position));
+            let location = self
+                .calls
+                .get(position.index())
+                .map(location_of)
+                .or_else(|| in_source(position).filter(|_| !is_binary(&self.source)));
             Remark { pass, location, message }
         };
         remarks.into_iter().map(with_location).collect()

@@ -1,5 +1,6 @@
 //! What a caller may choose about a compilation.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::{Constant, Error};
@@ -33,6 +34,14 @@ pub struct Options {
     pub min_waves: Option<u32>,
     /// Values for the input's constant globals and kernel arguments, by name. Of two with one name the later counts.
     pub constants: Vec<(String, Constant)>,
+    /// What the input uses and does not define is taken from these. A compiler reads each of them once.
+    pub libraries: Vec<Library>,
+    /// Lets ROCm's libraries assume that no float is an infinity or a NaN.
+    pub finite_only: bool,
+    /// Lets ROCm's libraries trade accuracy for speed.
+    pub unsafe_math: bool,
+    /// Lets the square root of a `float` in ROCm's libraries be less than correctly rounded.
+    pub approximate_sqrt: bool,
     /// The most threads for one module. The output does not depend on it.
     ///
     /// By default all work is done on the calling thread. With more than one, the functions of a large module are
@@ -73,6 +82,8 @@ impl Options {
             "a number of registers or waves must be at least 1"
         } else if self.prints_ir() && !cfg!(feature = "formats") {
             "printing IR needs the cargo feature `formats`"
+        } else if !self.libraries.is_empty() && !cfg!(feature = "formats") {
+            "linking libraries needs the cargo feature `formats`"
         } else {
             return Ok(());
         };
@@ -83,6 +94,24 @@ impl Options {
     pub(crate) fn prints_ir(&self) -> bool {
         let prints_costs = matches!(&self.pipeline, Pipeline::Passes(list) if list.contains(crate::steps::PRINT_COSTS));
         matches!(self.emit, Emit::Ir | Emit::Graph) || !self.print_after.is_empty() || prints_costs
+    }
+}
+
+/// A library of LLVM IR, as text or bitcode. Its clones share the bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Library {
+    pub(crate) name: String,
+    pub(crate) bytes: Arc<[u8]>,
+}
+
+impl Library {
+    /// `name` stands for it in messages.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { name: name.into(), bytes: bytes.into() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 }
 

@@ -1,18 +1,15 @@
 //! Recognises the inputs that people give by mistake, and says what to do with each.
 
-use comber_core::{Error, Position};
+use comber_core::{Error, Position, Result};
 
-const BITCODE: &str = "this is LLVM bitcode; comber reads LLVM IR as text, which `llvm-dis` makes from it";
 const SPIRV: &str = "this is SPIR-V; comber reads LLVM IR as text";
 const UTF16: &str = "this file is UTF-16 or UTF-32; save it as UTF-8";
 
 /// The bytes that open a format, and the message for it.
 const MAGIC_NUMBERS: &[(&[u8], &str)] = &[
-    (b"BC\xc0\xde", BITCODE),
-    (b"\xde\xc0\x17\x0b", BITCODE),
     (b"\x03\x02\x23\x07", SPIRV),
     (b"\x07\x23\x02\x03", SPIRV),
-    (b"\x7fELF", "this is an ELF file, which is already compiled; comber reads LLVM IR as text"),
+    (b"\x7fELF", "this is an ELF file, which is already compiled; comber reads LLVM IR"),
     (b"__CLANG_OFFLOAD_BUNDLE__", "this is a clang offload bundle; unpack it with `clang-offload-bundler`"),
     (b"\x1f\x8b", "this file is compressed with gzip; decompress it first"),
     (b"PK\x03\x04", "this is a zip archive; unpack it first"),
@@ -49,14 +46,22 @@ const LINE_STARTS: &[(&[&str], &str)] = &[
     ),
 ];
 
-pub fn refuse_binary(bytes: &[u8]) -> Option<Error> {
+/// Runs a reader of LLVM IR text on the bytes, unless they are plainly something else.
+pub fn as_text<T>(bytes: &[u8], read: impl FnOnce() -> Result<T>) -> Result<T> {
+    match refuse_binary(bytes) {
+        Some(refusal) => Err(refusal),
+        None => read().map_err(|error| refuse_source(bytes, error.position).unwrap_or(error)),
+    }
+}
+
+fn refuse_binary(bytes: &[u8]) -> Option<Error> {
     let is_wide_text = matches!(bytes, [1..=127, 0, _, 0, ..] | [0, _, 0, _, ..]);
     let known = MAGIC_NUMBERS.iter().find(|(magic, _)| bytes.starts_with(magic)).map(|&(_, message)| message);
     known.or(is_wide_text.then_some(UTF16)).map(|message| Error::new(Position::NONE, message))
 }
 
 /// A better error for text that failed to read at `position`, if it is in another language.
-pub fn refuse_source(bytes: &[u8], position: Position) -> Option<Error> {
+fn refuse_source(bytes: &[u8], position: Position) -> Option<Error> {
     let bytes = bytes.strip_prefix(crate::llvm_text::BYTE_ORDER_MARK).unwrap_or(bytes);
     let has_line = |starts: &[&str]| {
         let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_start);

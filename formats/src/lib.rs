@@ -2,10 +2,14 @@
 
 mod detect;
 mod limits;
+mod link;
 mod llvm;
+mod llvm_bitcode;
 pub mod llvm_text;
 
 use comber_core::{Module, Result};
+
+pub use link::{Library, link};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ReadOptions {
@@ -15,11 +19,10 @@ pub struct ReadOptions {
 
 /// Reads a module, telling its format from its content.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Module> {
-    if let Some(refusal) = detect::refuse_binary(bytes) {
-        return Err(refusal);
-    }
-    let module = llvm_text::read(bytes, options)
-        .map_err(|error| detect::refuse_source(bytes, error.position).unwrap_or(error))?;
+    let module = match llvm_bitcode::is_bitcode(bytes) {
+        true => llvm_bitcode::read(bytes, options)?,
+        false => detect::as_text(bytes, || llvm_text::read(bytes, options))?,
+    };
     limits::check(&module)?;
     Ok(module)
 }

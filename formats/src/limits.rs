@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 use comber_core::analysis::{Cfg, Dominators, Loops};
-use comber_core::{Error, Function, Module, Position, Result};
+use comber_core::{Error, Function, Globals, Module, Position, Result};
 
 const MAX_INSTRUCTIONS: usize = 2_000_000;
 const MAX_BLOCKS: usize = 500_000;
@@ -17,14 +17,13 @@ pub fn check_size(bytes: &[u8]) -> Result<()> {
 }
 
 pub fn check(module: &Module) -> Result<()> {
-    for function in &module.functions {
-        if let Some((amount, what, limit)) = excess(function) {
-            let global = &module.globals[function.id];
-            let message = format!("'{}' has {amount} {what}; the limit is {limit}", global.name);
-            return Err(Error::new(global.position, message));
-        }
-    }
-    Ok(())
+    module.functions.iter().try_for_each(|function| check_function(function, &module.globals))
+}
+
+pub fn check_function(function: &Function, globals: &Globals) -> Result<()> {
+    let Some((amount, what, limit)) = excess(function) else { return Ok(()) };
+    let global = &globals[function.id];
+    Err(Error::new(global.position, format!("'{}' has {amount} {what}; the limit is {limit}", global.name)))
 }
 
 /// Each count is taken only if a cheaper one leaves it in doubt.

@@ -43,7 +43,7 @@ fn a_wrong_call_exits_with_two() {
         ("k.ll --mcpu gfx1030 --wave 16 -o out", "32 or 64"),
         ("k.ll --mcpu gfx1030 --code-object-version 4 -o out", "5 or 6"),
         ("k.ll --mcpu gfx1030 -Os -o out", "-Os is not supported"),
-        ("k.ll --mcpu gfx1030 --link lib.bc -o out", "--link is not supported"),
+        ("k.ll --mcpu gfx1030 --unsafe-math -o out", "--link <LIB>"),
         ("k.ll k.ll --mcpu gfx1030 -o out", "--out-dir"),
         ("k.ll --mcpu gfx1030 -o ./k.ll", "would overwrite the input"),
         ("k.ll --mcpu gfx1030", "--output"),

@@ -63,6 +63,25 @@ impl Function {
         self.constants = table;
     }
 
+    /// Gives each row a new type and `imm`, as a move to another module needs. Constants that become equal are merged.
+    pub fn rebind(&mut self, mut map: impl FnMut(Opcode, Type, u32) -> (Type, u32)) {
+        let mut table = std::mem::take(&mut self.constants);
+        table.clear();
+        for value in self.values() {
+            let (row, opcode) = (value.index(), self.opcode(value));
+            (self.types[row], self.imms[row]) = map(opcode, self.types[row], self.imms[row]);
+            if !opcode.is_constant() {
+                continue;
+            }
+            let key = self.key(value);
+            match table.find(key.hash(), |&other| self.key(other) == key) {
+                Some(&equal) => (self.opcodes[row], self.slots[row][0]) = (Opcode::Forward, equal.0),
+                None => _ = table.insert_unique(key.hash(), value, |&other| self.key(other).hash()),
+            }
+        }
+        self.constants = table;
+    }
+
     /// The constant with these bits, cut or zero-extended to the type's elements; a splat in a vector type.
     pub fn make_constant(&mut self, ty: Type, bits: u64) -> Value {
         let bits = bits & low_bits(ty.element_bits());

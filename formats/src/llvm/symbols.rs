@@ -1,7 +1,7 @@
 //! A module's globals: their names, their addresses, and the aliases that lead to them.
 
 use comber_core::{AddressSpace, CallingConvention, Error, Flags, Global, GlobalId, GlobalKind, Initializer, Opcode};
-use comber_core::{Position, Result, Signature, Type, Value, Variable};
+use comber_core::{Globals, Position, Result, Signature, Type, Value, Variable};
 
 use super::initializers::Evaluated;
 use super::{Emitter, MAX_NESTING, to_text};
@@ -21,6 +21,16 @@ pub fn checked_name(bytes: &[u8], place: Position) -> Result<Box<str>> {
         Ok(text) if !text.is_empty() && !text.contains('\0') => Ok(text.into()),
         _ => Err(Error::new(place, "a symbol's name must be UTF-8, not empty and without NUL")),
     }
+}
+
+/// The global and offset that lie `total` bytes into `id`.
+pub fn follow_aliases(globals: &Globals, mut id: GlobalId, mut total: i64) -> Result<(GlobalId, i64)> {
+    for _ in 0..MAX_NESTING {
+        let GlobalKind::Alias { target, offset } = globals[id].kind else { return Ok((id, total)) };
+        (id, total) = (target, total.wrapping_add(offset));
+    }
+    let Global { name, position, .. } = &globals[id];
+    Err(Error::new(*position, format!("`@{name}` is in a cycle, or a chain of over {MAX_NESTING} aliases")))
 }
 
 impl Emitter {
@@ -76,7 +86,7 @@ impl Emitter {
         for id in self.globals.ids() {
             match self.globals[id].kind {
                 GlobalKind::Alias { .. } => {
-                    let (target, offset) = self.follow_aliases(id, 0)?;
+                    let (target, offset) = follow_aliases(&self.globals, id, 0)?;
                     self.globals[target].is_retained |= self.globals[id].is_retained;
                     self.globals[id].kind = GlobalKind::Alias { target, offset };
                 }
@@ -91,28 +101,21 @@ impl Emitter {
         let mut kind = std::mem::replace(&mut self.globals[id].kind, GlobalKind::Removed);
         if let GlobalKind::Variable(Variable { initializer: Initializer::Data { relocations, .. }, .. }) = &mut kind {
             for relocation in relocations {
-                (relocation.target, relocation.addend) = self.follow_aliases(relocation.target, relocation.addend)?;
+                (relocation.target, relocation.addend) =
+                    follow_aliases(&self.globals, relocation.target, relocation.addend)?;
             }
         }
         self.globals[id].kind = kind;
         Ok(())
     }
 
-    fn follow_aliases(&self, mut id: GlobalId, mut total: i64) -> Result<(GlobalId, i64)> {
-        for _ in 0..MAX_NESTING {
-            let GlobalKind::Alias { target, offset } = self.globals[id].kind else { return Ok((id, total)) };
-            (id, total) = (target, total.wrapping_add(offset));
-        }
-        Err(self.global_error(
-            id,
-            self.globals[id].position,
-            &format!("is in a cycle, or a chain of over {MAX_NESTING} aliases"),
-        ))
-    }
-
     /// The address of a global as an operand of the pointer type `ty`.
     pub fn global_address(&mut self, id: GlobalId, ty: Type, place: Position) -> Result<Value> {
-        let (target, offset) = self.follow_aliases(id, 0)?;
+        // Outside a body, the global may be yet to be defined.
+        if self.function.id == GlobalId::NONE {
+            return Ok(self.function.make_global_address(ty, id));
+        }
+        let (target, offset) = follow_aliases(&self.globals, id, 0)?;
         let own_ty = Type::pointer(match &self.globals[target].kind {
             GlobalKind::Variable(variable) => variable.space,
             GlobalKind::Removed => return Err(self.global_error(id, place, "is not defined")),

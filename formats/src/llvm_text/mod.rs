@@ -4,6 +4,7 @@ mod read;
 mod write;
 
 pub use read::read;
+pub(crate) use read::{Reader, UnescapedNames};
 pub(crate) use write::describe_type;
 pub use write::{InstructionWriter, write, write_function, write_graph, write_instruction};
 

@@ -5,6 +5,7 @@ mod failure;
 mod files;
 mod generate;
 mod inspect;
+mod libraries;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod linux;
 mod llvm_tools;

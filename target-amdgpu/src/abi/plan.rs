@@ -13,7 +13,6 @@ use super::limits::{self, RegisterCaps, WorkGroup};
 use super::{FeatureChoices, FunctionContext, Inputs, KernargLayout, Settings, TargetId, inputs, kernarg};
 use crate::target::{Features, Target};
 
-const DEFAULT_CODE_OBJECT_VERSION: u32 = 6;
 
 pub struct ModulePlan<'a> {
     pub globals: &'a Globals,
@@ -205,7 +204,7 @@ impl<'a> ModulePlan<'a> {
 }
 
 fn code_object_version(globals: &Globals, settings: &Settings) -> Result<u32> {
-    let version = settings.code_object_version.or(globals.code_object_version).unwrap_or(DEFAULT_CODE_OBJECT_VERSION);
+    let version = settings.code_object_version(globals);
     let message = match (version, globals.code_object_version) {
         (5.., Some(own @ ..=4)) => {
             format!("the module is for code object version {own}, whose hidden arguments are not those of {version}")

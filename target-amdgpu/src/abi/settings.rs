@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use comber_core::{Error, Module, Result};
+use comber_core::{Globals, Error, Module, Result};
 
 use crate::target::{CHIPS, Chip, Features, Target, WaveSize};
+
+const DEFAULT_CODE_OBJECT_VERSION: u32 = 6;
 
 /// A chip, and the setting that a code object for it requires of the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,6 +135,11 @@ impl Settings {
             verify: false,
             force_slow_paths: false,
         }
+    }
+
+    /// The version that the output will have, if it is one that can be written.
+    pub fn code_object_version(&self, globals: &Globals) -> u32 {
+        self.code_object_version.or(globals.code_object_version).unwrap_or(DEFAULT_CODE_OBJECT_VERSION)
     }
 
     /// The choices of the module's first kernel, or failing that its first function, under these settings.

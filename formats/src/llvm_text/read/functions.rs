@@ -1,12 +1,14 @@
 //! Function headers, and the second sweep over the bodies that they announce.
 
 use comber_core::{CallingConvention, Function, FunctionDecl, GlobalId, GlobalKind, KernelArgumentInfo, Param};
-use comber_core::{Position, Range, Result, Signature, Type};
+use comber_core::{Globals, Position, Range, Result, Signature, Type};
 use hashbrown::HashMap;
 
 use super::attributes::AttributeList;
 use super::metadata::FunctionMetadata;
+use super::symbols::Symbol;
 use super::{Name, Reader};
+use crate::link::Definitions;
 use crate::llvm::attributes::convention_numbered;
 use crate::llvm::keywords::OTHER_CONVENTIONS;
 use crate::llvm::metadata::Nodes;
@@ -175,6 +177,12 @@ impl<'a> Reader<'a> {
         headers.iter().filter_map(|header| Some(self.function_body(header, header.body?))).collect()
     }
 
+    /// In place of the second sweep: gets ready to read bodies one at a time, in any order.
+    pub fn into_library(mut self) -> impl Definitions + Send + 'a {
+        self.headers.pending.sort_unstable_by_key(|header| header.id);
+        self
+    }
+
     fn function_body(&mut self, header: &Header<'a>, (start, length): (Position, usize)) -> Result<Function> {
         self.begin_function(header, length)?;
         self.text.seek(start);
@@ -205,5 +213,24 @@ impl<'a> Reader<'a> {
             self.ir.set_range(param, range);
         }
         Ok(())
+    }
+}
+
+impl Definitions for Reader<'_> {
+    fn globals(&self) -> &Globals {
+        &self.ir.globals
+    }
+
+    fn find(&mut self, name: &str) -> Result<Option<GlobalId>> {
+        let symbols: &HashMap<Name<'_>, Symbol> = &self.symbols;
+        Ok(if let Some(&Symbol::Global(id)) = symbols.get(&Name::Text(name.as_bytes())) { Some(id) } else { None })
+    }
+
+    fn define(&mut self, id: GlobalId) -> Result<Option<Function>> {
+        let headers = std::mem::take(&mut self.headers.pending);
+        let header = headers.binary_search_by_key(&id, |header| header.id).ok().map(|index| &headers[index]);
+        let body = header.and_then(|header| Some(self.function_body(header, header.body?)));
+        self.headers.pending = headers;
+        body.transpose()
     }
 }

@@ -169,9 +169,6 @@ impl<'a> Reader<'a> {
         if !ty.is_pointer() || ty.is_vector() {
             return Err(self.name_error(start, &format!("is a pointer, not {}", self.ir.show(ty))));
         }
-        if self.ir.function.id == GlobalId::NONE {
-            return Ok(self.ir.function.make_global_address(ty, id));
-        }
         self.ir.global_address(id, ty, start)
     }
 }

@@ -8,6 +8,7 @@ use comber::{Denormals, Emit, Level, Options};
 
 use super::cache::Cache;
 use crate::failure::Failure;
+use crate::libraries::LibraryFlags;
 
 /// Optimise LLVM IR and compile it to a code object.
 #[derive(clap::Parser)]
@@ -25,9 +26,6 @@ pub struct Arguments {
     /// How hard to optimise.
     #[arg(short = 'O', value_name = "0|1|2|3", default_value = "2", value_parser = level)]
     level: Level,
-    /// Link what is used from a library of IR.
-    #[arg(long, value_name = "LIB", hide = true)]
-    pub link: Vec<PathBuf>,
     /// Threads [default: all cores].
     #[arg(short = 'j', long = "jobs", value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub threads: Option<u16>,
@@ -93,6 +91,9 @@ pub struct Arguments {
     print_after: Vec<String>,
     #[arg(long, hide = true)]
     force_slow_paths: bool,
+
+    #[command(flatten)]
+    libraries: LibraryFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -160,11 +161,9 @@ impl Form {
 
 impl Arguments {
     pub fn options_for_each_chip(&self) -> Result<Vec<Options>, Failure> {
-        if let Some(library) = self.link.first() {
-            let library = library.display();
-            return Err(Failure::wrong_call(format!("--link is not supported; link {library} with llvm-link first")));
-        }
-        let mut all = vec![self.options(); self.mcpu.len().max(1)];
+        let mut options = self.options();
+        self.libraries.apply(&mut options)?;
+        let mut all = vec![options; self.mcpu.len().max(1)];
         all.iter_mut().zip(&self.mcpu).for_each(|(options, chip)| options.chip = Some(chip.clone()));
         all.sort_by(|first, second| first.chip.cmp(&second.chip));
         all.dedup_by(|first, second| first.chip == second.chip);

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use comber::Options;
+use comber::{Library, Options};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::failure::Failure;
@@ -36,7 +36,9 @@ pub fn of_program() -> Result<u128, Failure> {
 pub fn of_recipe(program: u128, options: &Options) -> u128 {
     let mut options = options.clone();
     (options.threads, options.time_limit, options.memory_limit) = Default::default();
-    digest(&[&program.to_le_bytes(), format!("{options:?}").as_bytes()])
+    let libraries = std::mem::take(&mut options.libraries);
+    let libraries = digest(&libraries.iter().map(Library::bytes).collect::<Vec<_>>());
+    digest(&[&program.to_le_bytes(), &libraries.to_le_bytes(), format!("{options:?}").as_bytes()])
 }
 
 /// Stands for an output.

@@ -10,6 +10,7 @@ use comber::{Compiler, Options};
 
 use crate::failure::Failure;
 use crate::files;
+use crate::libraries::LibraryFlags;
 use spec::Spec;
 
 const ELF_MAGIC: &[u8] = b"\x7fELF";
@@ -44,6 +45,8 @@ pub struct Args {
     /// Fault once the launch has executed this many instructions
     #[arg(long, value_name = "N", default_value_t = Launch::DEFAULT_INSTRUCTION_LIMIT)]
     instruction_limit: u64,
+    #[command(flatten)]
+    libraries: LibraryFlags,
 }
 
 /// One to three numbers.
@@ -104,6 +107,7 @@ fn load(args: &Args) -> Result<CodeObject, Failure> {
         let mut options = Options::default();
         options.chip.clone_from(&args.mcpu);
         options.fallback_chip = Some(DEFAULT_CHIP.into());
+        args.libraries.apply(&mut options)?;
         bytes = Compiler::new(options)?.compile(&name, &bytes)?.bytes;
     }
     CodeObject::load(&bytes).map_err(|fault| Failure::refused(format!("{name}: {fault}")))
