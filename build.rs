@@ -18,7 +18,7 @@ fn main() -> std::io::Result<()> {
     let is_native_glibc = variable("TARGET") == variable("HOST") && variable("TARGET").ends_with("linux-gnu");
     // Sanitisers and the like need the dynamic loader.
     let is_plain_release = variable("PROFILE") == "release" && variable("CARGO_ENCODED_RUSTFLAGS").is_empty();
-    if !is_native_glibc || !is_plain_release {
+    if !is_native_glibc || !is_plain_release || variable("CARGO_FEATURE_COMMAND").is_empty() {
         return Ok(());
     }
     let Some(archives) = ARCHIVES.into_iter().map(locate).collect::<Option<Vec<_>>>() else { return Ok(()) };

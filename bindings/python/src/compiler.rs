@@ -1,0 +1,122 @@
+//! The compiler and its modules, with results as the fields of the package's dataclasses.
+
+use comber::{Constant, ErrorKind, Kernel, Options, Output};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+
+use crate::spares::Spares;
+
+pyo3::import_exception!(comber._errors, CompileError);
+
+/// The bytes, and the fields of each kernel.
+type Compiled<'py> = (Bound<'py, PyBytes>, Vec<Bound<'py, PyDict>>);
+
+#[pyclass(frozen, module = "comber._native")]
+pub struct Compiler {
+    options: Options,
+    spares: Spares,
+}
+
+/// IR that was read once, to be compiled many times.
+#[pyclass(frozen, module = "comber._native")]
+pub struct Module(comber::Module);
+
+#[derive(FromPyObject)]
+enum Value {
+    Integer(i128),
+    Float(f64),
+    Bytes(Vec<u8>),
+}
+
+#[pymethods]
+impl Compiler {
+    #[new]
+    fn new(python: Python<'_>, settings: Vec<(String, String)>) -> PyResult<Self> {
+        let mut options = Options::default();
+        settings.iter().try_for_each(|(name, value)| options.set(name, value)).map_err(exception)?;
+        let compiler = Self { options, spares: Spares::default() };
+        compiler.without_gil(python, |_| Ok(()))?;
+        Ok(compiler)
+    }
+
+    fn compile<'py>(&self, python: Python<'py>, name: &str, source: &[u8]) -> PyResult<Compiled<'py>> {
+        describe(python, &self.without_gil(python, |compiler| compiler.compile(name, source))?)
+    }
+
+    fn read(&self, python: Python<'_>, name: &str, source: &[u8]) -> PyResult<Module> {
+        self.without_gil(python, |compiler| compiler.read(name, source)).map(Module)
+    }
+
+    fn compile_module<'py>(
+        &self,
+        python: Python<'py>,
+        module: &Module,
+        constants: Vec<(String, Value)>,
+    ) -> PyResult<Compiled<'py>> {
+        let constant = |value: &Value| match value {
+            Value::Integer(number) => Constant::Integer(*number),
+            Value::Float(number) => Constant::Float(*number),
+            Value::Bytes(bytes) => Constant::Bytes(bytes.clone()),
+        };
+        let constants: Vec<_> = constants.iter().map(|(name, value)| (&**name, constant(value))).collect();
+        describe(python, &self.without_gil(python, |compiler| compiler.compile_module(&module.0, &constants))?)
+    }
+
+    fn release_memory(&self) {
+        self.spares.clear();
+    }
+}
+
+impl Compiler {
+    fn without_gil<T: Send>(
+        &self,
+        python: Python<'_>,
+        work: impl FnOnce(&mut comber::Compiler) -> Result<T, comber::Error> + Send,
+    ) -> PyResult<T> {
+        let spare = self.spares.take();
+        let make = || spare.map_or_else(|| comber::Compiler::new(self.options.clone()), Ok);
+        let (outcome, compiler) =
+            python.detach(|| make().map(|mut compiler| (work(&mut compiler), compiler))).map_err(exception)?;
+        self.spares.put(compiler);
+        outcome.map_err(exception)
+    }
+}
+
+fn exception(error: comber::Error) -> PyErr {
+    let kind = match error.kind() {
+        ErrorKind::Input => "input",
+        ErrorKind::Options => "options",
+        ErrorKind::TimeLimit => "time_limit",
+        ErrorKind::MemoryLimit => "memory_limit",
+        _ => "internal",
+    };
+    let (line, column) = error.location().map(|location| (location.line, location.column)).unzip();
+    CompileError::new_err((error.to_string(), kind, line, column))
+}
+
+fn describe<'py>(python: Python<'py>, output: &Output) -> PyResult<Compiled<'py>> {
+    let kernels = output.kernels.iter().map(|kernel| fields(python, kernel)).collect::<PyResult<_>>()?;
+    Ok((PyBytes::new(python, &output.bytes), kernels))
+}
+
+fn fields<'py>(python: Python<'py>, kernel: &Kernel) -> PyResult<Bound<'py, PyDict>> {
+    let fields = PyDict::new(python);
+    let arguments = kernel.arguments.iter().map(|it| (&it.name, it.kind, it.offset, it.size));
+    fields.set_item("arguments", arguments.collect::<Vec<_>>())?;
+    fields.set_item("name", &kernel.name)?;
+    fields.set_item("has_dynamic_stack", kernel.has_dynamic_stack)?;
+    for (name, number) in [
+        ("kernarg_bytes", kernel.kernarg_bytes),
+        ("kernarg_align", kernel.kernarg_align),
+        ("max_work_group_size", kernel.max_work_group_size),
+        ("wave_size", kernel.wave_size),
+        ("vgprs", kernel.vgprs),
+        ("sgprs", kernel.sgprs),
+        ("lds_bytes", kernel.lds_bytes),
+        ("scratch_bytes", kernel.scratch_bytes),
+        ("occupancy", kernel.occupancy),
+    ] {
+        fields.set_item(name, number)?;
+    }
+    Ok(fields)
+}
