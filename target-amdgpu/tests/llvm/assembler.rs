@@ -3,15 +3,19 @@
 use crate::listings::{finished, text};
 use crate::samples::{plain, samples, targets};
 use comber_target_amdgpu::finish::{self, AddressHalf};
-use comber_target_amdgpu::isa::{self, MachineInst, Op};
-use comber_target_amdgpu::target::{CHIPS, Target};
+use comber_target_amdgpu::isa::{self, Encoding, MachineInst, Op, OpFlags};
+use comber_target_amdgpu::target::{CHIPS, Features, Target};
 use std::collections::HashMap;
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
 pub fn llvm_mc(target: &Target, flags: &[&str], source: &str) -> Output {
-    let mut child = Command::new("llvm-mc-22")
-        .arg("-triple=amdgcn-amd-amdhsa")
+    run("llvm-mc-22", target, flags, source)
+}
+
+fn run(tool: &str, target: &Target, flags: &[&str], source: &str) -> Output {
+    let mut child = Command::new(tool)
+        .arg(if tool == "llvm-mc-22" { "-triple=amdgcn-amd-amdhsa" } else { "-mtriple=amdgcn-amd-amdhsa" })
         .arg(format!("-mcpu={}", target.chip.name))
         .arg(format!("-mattr=+wavefrontsize{}", target.wave.lanes()))
         .args(flags)
@@ -19,7 +23,7 @@ pub fn llvm_mc(target: &Target, flags: &[&str], source: &str) -> Output {
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
-        .expect("llvm-mc-22 is installed");
+        .expect("LLVM 22 is installed");
     // It reads all of its input before it writes, so the pipes cannot block each other.
     child.stdin.take().unwrap().write_all(source.as_bytes()).unwrap();
     child.wait_with_output().unwrap()
@@ -146,4 +150,22 @@ fn relocation_row(fixup: &finish::Fixup) -> String {
     let addend =
         if addend == 0 { String::new() } else { format!("{}{:#x}", if addend < 0 { '-' } else { '+' }, addend.abs()) };
     format!("{:016x} R_AMDGPU_{kind}_{half} symbol{symbol}{addend}", fixup.offset)
+}
+
+#[test]
+fn matrix_products_take_as_many_passes_as_in_llvms_model() {
+    for target in targets().filter(|target| target.has(Features::ACCUMULATION_REGISTERS)) {
+        let is_product = |op: &&Op| op.exists_on(target.chip) && op.info().flags.contains(OpFlags::MFMA);
+        let (rows, mut source): (Vec<_>, _) = (Op::ALL.iter().filter(is_product).collect(), String::new());
+        for &&op in &rows {
+            isa::print(&plain(op, Encoding::Native, &target), &target, &mut source);
+            source.push('\n');
+        }
+        let output = run("llvm-mca-22", &target, &["-all-views=0", "-instruction-info", "-iterations=1"], &source);
+        let table = String::from_utf8(output.stdout).unwrap();
+        let latencies = table.lines().filter(|line| line.contains("mfma")).map(|line| line.split_whitespace().nth(1));
+        let theirs: Vec<_> = rows.iter().zip(latencies).map(|(op, cell)| (op, cell.unwrap().parse().unwrap())).collect();
+        let ours: Vec<_> = rows.iter().map(|op| (op, op.matrix_passes(target.chip))).collect();
+        assert_eq!(ours, theirs, "{}", target.chip.name);
+    }
 }

@@ -7,6 +7,7 @@ mod hazards;
 mod issue;
 mod listings;
 mod parsing;
+mod random_hazards;
 mod random_waits;
 mod round_trip;
 mod samples;
