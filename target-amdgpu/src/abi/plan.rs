@@ -13,7 +13,6 @@ use super::limits::{self, RegisterCaps, WorkGroup};
 use super::{FeatureChoices, FunctionContext, Inputs, KernargLayout, Settings, TargetId, inputs, kernarg};
 use crate::target::{Features, Target};
 
-
 pub struct ModulePlan<'a> {
     pub globals: &'a Globals,
     /// The bodies that the output needs, in the order of the input.

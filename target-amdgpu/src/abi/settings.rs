@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use comber_core::{Globals, Error, Module, Result};
+use comber_core::{Error, Globals, Module, Result};
 
 use crate::target::{CHIPS, Chip, Features, Target, WaveSize};
 

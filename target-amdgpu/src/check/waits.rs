@@ -11,7 +11,7 @@ use super::Finding;
 use super::paths::{self, Fate, Risk};
 use super::program::{Program, Step};
 use super::registers::Registers;
-use crate::isa::{Format, Op, Operand, OperandType, WaitCounts, WaitPair};
+use crate::isa::{Format, Op, OpFlags, Operand, OperandType, WaitCounts, WaitPair};
 use crate::target::{Features, Generation, Target};
 
 const RETURN_ADDRESS: Operand = Operand::sgpr(30);
@@ -82,6 +82,7 @@ fn counters(step: &Step, target: &Target) -> &'static [Counter] {
 fn queues_on(step: &Step, counter: Counter, target: &Target) -> bool {
     let is_counted = counter == Counter::Lds
         || !step.writes.is_empty()
+        || step.has(OpFlags::TO_LDS)
         || target.generation().is_gcn()
         || step.inst.op == Op::global_inv;
     route(step, target).is_some_and(|route| route != Route::Unordered)

@@ -154,6 +154,8 @@ fn relocation_row(fixup: &finish::Fixup) -> String {
 
 #[test]
 fn matrix_products_take_as_many_passes_as_in_llvms_model() {
+    /// What its latencies have beyond the passes.
+    const OPERAND_CYCLES: u32 = 4;
     for target in targets().filter(|target| target.has(Features::ACCUMULATION_REGISTERS)) {
         let is_product = |op: &&Op| op.exists_on(target.chip) && op.info().flags.contains(OpFlags::MFMA);
         let (rows, mut source): (Vec<_>, _) = (Op::ALL.iter().filter(is_product).collect(), String::new());
@@ -164,8 +166,9 @@ fn matrix_products_take_as_many_passes_as_in_llvms_model() {
         let output = run("llvm-mca-22", &target, &["-all-views=0", "-instruction-info", "-iterations=1"], &source);
         let table = String::from_utf8(output.stdout).unwrap();
         let latencies = table.lines().filter(|line| line.contains("mfma")).map(|line| line.split_whitespace().nth(1));
-        let theirs: Vec<_> = rows.iter().zip(latencies).map(|(op, cell)| (op, cell.unwrap().parse().unwrap())).collect();
-        let ours: Vec<_> = rows.iter().map(|op| (op, op.matrix_passes(target.chip))).collect();
+        let theirs: Vec<_> =
+            rows.iter().zip(latencies).map(|(op, cell)| (op, cell.unwrap().parse().unwrap())).collect();
+        let ours: Vec<_> = rows.iter().map(|op| (op, op.matrix_passes(target.chip) + OPERAND_CYCLES)).collect();
         assert_eq!(ours, theirs, "{}", target.chip.name);
     }
 }

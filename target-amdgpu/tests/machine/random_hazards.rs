@@ -56,7 +56,7 @@ fn crowded(mut inst: MachineInst, below: &mut impl FnMut(u64) -> u64) -> Machine
 
 #[test]
 fn the_checkers_find_nothing_in_finished_code() {
-    let mut below = random_below();
+    let (mut below, mut report) = (random_below(), String::new());
     for target in targets() {
         let kinds = kinds(&target);
         for round in 0..ROUNDS {
@@ -79,8 +79,10 @@ fn the_checkers_find_nothing_in_finished_code() {
             let forces_long_branches = round % 3 == 0;
             let bytes = finish::assemble(&listing, &target, forces_long_branches).bytes;
             if let Err(error) = check_code(&bytes, &target, listing.is_kernel) {
-                panic!("{}: {error}\n{}", target.chip.name, text(&listing, &target, forces_long_branches));
+                report += &format!("{}: {error}\n{}", target.chip.name, text(&listing, &target, forces_long_branches));
+                break;
             }
         }
     }
+    assert!(report.is_empty(), "{report}");
 }

@@ -110,7 +110,7 @@ fn complete_vector(inst: &mut MachineInst, target: &Target) {
         to_agpr(&mut inst.src[2]);
     }
     if inst.op == Op::v_writelane_b32 {
-        inst.src[1] = Operand::ZERO;
+        inst.src[1] = Operand::M0;
     }
     if info.flags.contains(OpFlags::WRITES_EXEC) && !target.generation().is_gcn() {
         inst.dst[0] = Operand::EXEC;
