@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use comber_programs::{Program, reduce};
-use comber_properties::{Case, Kind, assert_families, check_any_input, check_encoding};
+use comber_properties::{Case, Kind, assert_families, check_any_input, check_encoding, mutate_words};
 
 fn check_family(family: &str, seeds: Range<u64>, each: usize) {
     seeds.for_each(|seed| assert_families(&[family], &Program::from_seed(seed), each));
@@ -64,11 +64,8 @@ fn reduction_keeps_the_cause_and_little_else() {
 fn damaged_programs_are_refused_or_compiled() {
     for seed in 500..540 {
         let program = Program::from_seed(seed);
-        let words: Vec<&str> = program.text().split_inclusive([' ', '\n']).collect();
         for step in 1..=10 {
-            let mut damaged = words.clone();
-            damaged[step * 7919 % words.len()] = words[step * 104_729 % words.len()];
-            check_any_input(damaged.concat().as_bytes())
+            check_any_input(mutate_words(program.text(), 10 * seed + step).as_bytes())
                 .unwrap_or_else(|finding| panic!("seed {seed}, step {step}: {finding}"));
         }
     }

@@ -6,9 +6,11 @@ mod execution;
 mod finding;
 mod llvm;
 mod property;
+mod words;
 
 pub use bytes::{check_any_input, check_encoding};
 pub use case::Case;
 pub use execution::Configuration;
 pub use finding::{Finding, Kind};
 pub use property::{Property, assert_families};
+pub use words::mutate_words;

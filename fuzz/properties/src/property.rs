@@ -1,7 +1,7 @@
 //! The properties of one case, each with a spelling by which a finding can be run again.
 
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::str::FromStr;
 
@@ -12,6 +12,7 @@ use comber_target_amdgpu::cost::AmdgpuCosts;
 use comber_target_amdgpu::target::{Chip, Target, WaveSize};
 
 use crate::case::read_verified;
+use crate::words::dice;
 use crate::{Case, Configuration, Finding, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,12 +33,7 @@ impl Property {
 
     /// Up to `count` properties of one family, chosen by a seed.
     pub fn sample(family: &str, seed: impl Hash, count: usize) -> Vec<Self> {
-        let mut hasher = DefaultHasher::new();
-        seed.hash(&mut hasher);
-        let mut below = |bound: usize| {
-            hasher.write_u8(0);
-            hasher.finish() as usize % bound
-        };
+        let mut below = dice(seed);
         if family == "passes" {
             let names: Vec<&str> = Pipeline::pass_names().filter(|&name| name != "verify").collect();
             return vec![Self::Passes((0..count).map(|_| names[below(names.len())].into()).collect())];
