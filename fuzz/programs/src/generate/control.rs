@@ -35,6 +35,7 @@ impl Generator<'_> {
                 (self.weight(Features::JUMPS, 2 * nests), Self::escapable_region),
                 (self.weight(Features::JUMPS, 10 * jumps), Self::jump),
                 (self.weight(Features::JUMPS, 1), Self::dead_end),
+                (self.weight(Features::BRANCHES, if repeats > 1 { 3 } else { 1 }), Self::guarded_fault),
             ]);
         }
     }
@@ -62,7 +63,7 @@ impl Generator<'_> {
         format!("label %b{}", target.block)
     }
 
-    fn go_to(&mut self, target: &mut Target) {
+    pub(super) fn go_to(&mut self, target: &mut Target) {
         let label = self.edge_to(target);
         self.function.line(format_args!("br {label}"));
     }
@@ -82,7 +83,7 @@ impl Generator<'_> {
     pub(super) fn random_phis(&mut self) -> Vec<Value> {
         let count = self.choices.below(5);
         let make = |_| {
-            let ty = self.any_type();
+            let ty = if self.choices.chance(25) { Type::I1 } else { self.any_type() };
             let is_tainted = self.has(Features::TAINT) && self.choices.chance(20);
             Value { is_tainted, is_uniform: self.choices.chance(self.uniform_share), ..self.function.add_phi(ty) }
         };
@@ -119,7 +120,7 @@ impl Generator<'_> {
         self.function.binary_with("urem", &shifted, bound)
     }
 
-    fn conditional(&mut self) {
+    pub(super) fn conditional(&mut self) {
         let is_agreed = self.choices.chance(15);
         let condition = if is_agreed {
             let number = self.agreed_number(2);

@@ -63,6 +63,9 @@ impl Generator<'_> {
             let label = self.edge_to(&mut end);
             self.leave_if(&is_done, &label);
         }
+        if !self.function.targets.is_empty() && self.choices.chance(25) {
+            self.staggered_exit(&header.counter, &first, &mut end);
+        }
         self.nested(most, is_agreed);
         let flags = self.choices.pick(&["add", "add nsw", if step > 0 { "add nuw nsw" } else { "add" }]);
         let next = self.function.binary_with(flags, &header.counter, step);
@@ -82,6 +85,9 @@ impl Generator<'_> {
         }
         self.function.counters.pop();
         self.join(end);
+        if self.choices.chance(40) {
+            self.observe(&header.counter);
+        }
     }
 
     fn count(&mut self) -> Count {

@@ -13,6 +13,7 @@ mod integer;
 mod memory;
 mod observe;
 mod pointers;
+mod traps;
 mod types;
 mod values;
 mod vector;
@@ -196,6 +197,7 @@ impl<'a> Generator<'a> {
         let may_synchronise = may_communicate && self.function.context.is_in_lockstep;
         self.one_of(&[
             (30, Self::integer_operation),
+            (3, Self::kept_promise),
             (6, Self::comparison),
             (6, Self::selection),
             (8, Self::conversion),

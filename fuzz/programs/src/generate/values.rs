@@ -111,7 +111,13 @@ impl Generator<'_> {
     /// A clean `i1` that is likely to go both ways.
     pub(super) fn condition(&mut self) -> Value {
         self.function.wants_uniform = self.choices.chance(self.uniform_share);
-        if self.choices.chance(40) { self.variable(Type::I1) } else { self.test() }
+        if self.choices.chance(40) {
+            return self.variable(Type::I1);
+        }
+        // Phis of booleans draw on these.
+        let test = self.test();
+        self.function.scope.values.push(test.clone());
+        test
     }
 
     fn test(&mut self) -> Value {

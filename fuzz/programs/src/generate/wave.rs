@@ -77,19 +77,24 @@ impl Generator<'_> {
     pub(super) fn exchange(&mut self) {
         let (value, partner) = (self.clean_variable(Type::I32), self.index_below(self.group_size));
         let item = Value::new(Type::I32, "%item").divergent();
-        let [own, others] = if self.choices.chance(70) {
+        let [own, others] = if self.choices.chance(50) {
             self.declarations
                 .insert(format!("@exchange = internal addrspace(3) global [{} x i32] poison", self.group_size));
             [&item, &partner]
                 .map(|index| self.element_address(&Value::new(Type::pointer(LOCAL), "@exchange"), Type::I32, index))
         } else {
-            let (own, distance) =
-                (self.element_address(&record(), Type::I32, &word(1)), self.function.binary("sub", &partner, &item));
-            let text = format!("getelementptr [{RECORD_BYTES} x i8], {own}, {distance}");
-            [own.clone(), self.function.emit(own.ty, text, &[&own])]
+            // With a uniform partner this address is uniform, and tempts the compiler to use the scalar cache.
+            let own = self.element_address(&record(), Type::I32, &word(1));
+            let first = self.function.binary_with("mul", &Value::new(Type::I32, "%group"), self.group_size);
+            let index = self.function.binary("add", &first, &partner);
+            let text = format!("getelementptr [{} x i32], {} %output, {index}, i32 1", RECORD_BYTES / 4, own.ty);
+            [own.clone(), self.function.emit(own.ty, text, &[&index])]
         };
         self.function.line(format_args!("store {value}, {own}, align 4"));
         self.barrier();
+        if self.choices.chance(40) {
+            self.conditional();
+        }
         let received = self.function.emit(Type::I32, format_args!("load i32, {others}, align 4"), &[&others]);
         self.barrier();
         self.function.keep(received);
