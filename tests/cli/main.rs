@@ -7,6 +7,7 @@ mod fused_code;
 mod fuzzing;
 mod inspect;
 mod kernel_abi;
+mod linking;
 mod llvm_tools;
 mod loops;
 mod objects;

@@ -1,4 +1,6 @@
-//! LLVM judges what the writer prints.
+//! LLVM judges what the writer prints, and makes bitcode for the reader.
+
+mod bitcode;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -9,14 +11,14 @@ fn reprint(text: &[u8]) -> String {
     llvm_text::write(&llvm_text::read(text, &ReadOptions { keep_names: true }).unwrap())
 }
 
-/// What `opt` prints of the text, which it must accept.
-fn verified_by_llvm(text: &str) -> Vec<u8> {
-    let mut command = Command::new("opt-22");
-    command.args(["-passes=verify", "-S"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = command.spawn().expect("opt-22 is installed");
-    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+/// What a tool, which must succeed, makes of its standard input.
+fn pipe(tool: &str, flags: &[&str], input: &[u8]) -> Vec<u8> {
+    let mut command = Command::new(tool);
+    command.args(flags).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap_or_else(|error| panic!("{tool} must be installed: {error}"));
+    child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "{text}");
+    assert!(output.status.success(), "{tool}: {}", String::from_utf8_lossy(input));
     output.stdout
 }
 
@@ -28,7 +30,7 @@ fn llvm_accepts_each_printed_case_and_its_own_print_reads_back() {
     assert!(!paths.is_empty());
     for path in paths {
         let printed = reprint(&std::fs::read(&path).unwrap());
-        let again = reprint(&verified_by_llvm(&printed));
+        let again = reprint(&pipe("opt-22", &["-passes=verify", "-S"], printed.as_bytes()));
         // LLVM folds constants and adds attributes, but leaves the instructions' kinds and order alone.
         let opcodes = |text: &str| -> Vec<String> {
             let statements =

@@ -32,11 +32,7 @@ fn pieces(text: &str) -> Vec<&[u8]> {
 #[test]
 fn damaged_text_is_refused_at_a_place_or_read_as_valid_ir() {
     let rounds = std::env::var("COMBER_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap());
-    let mut state = 0x2545_f491_4f6c_dd1du64;
-    let mut below = |limit: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % limit
-    };
+    let mut below = crate::random_below();
     let (mut accepted, mut refused) = (0, 0);
     for (_, source) in all() {
         let original = pieces(&source);

@@ -1,7 +1,8 @@
-//! Tests of the LLVM IR reader and writer.
+//! Tests of the LLVM IR readers and writer.
 //!
 //! Each `tests/cases/NAME.ll` has its printed form beside it, as `NAME.out`; `COMBER_BLESS=1` records them again.
 
+mod bitcode;
 mod cases;
 mod limits;
 mod meaning;
@@ -29,4 +30,13 @@ fn read(text: &str) -> Module {
 
 fn print(text: &str) -> String {
     comber_formats::llvm_text::write(&read(text))
+}
+
+/// A seeded source of numbers, each below the limit that it is asked for.
+fn random_below() -> impl FnMut(usize) -> usize {
+    let mut state = 0x2545_f491_4f6c_dd1du64;
+    move |limit| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as usize % limit
+    }
 }
