@@ -2,11 +2,10 @@
 
 use bumpalo::Bump;
 use comber_core::{Budget, Function, GlobalKind, Module, Resource, Result};
-use comber_target_amdgpu::abi::{FeatureChoices, Settings, TargetId};
+use comber_target_amdgpu::abi::{Settings, TargetId};
 use comber_target_amdgpu::compile::{Request, Timings};
 use comber_target_amdgpu::cost::AmdgpuCosts;
 use comber_target_amdgpu::object::Format;
-use comber_target_amdgpu::target::WaveSize;
 
 use crate::module::Origin;
 use crate::steps::Step;
@@ -29,9 +28,17 @@ impl<'a> Compilation<'a> {
         Self { compiler, timings, origin, budget, output: Output::default() }
     }
 
-    pub fn run(mut self, module: Module, constants: &[(&str, Constant)]) -> std::result::Result<Output, Error> {
+    pub fn run(self, mut module: Module, constants: &[(&str, Constant)]) -> std::result::Result<Output, Error> {
+        let standing = self.compiler.options.constants.iter().map(|(name, value)| (&**name, value));
+        let all: Vec<_> = standing.chain(constants.iter().map(|(name, value)| (*name, value))).collect();
+        constants::specialise(&mut module, &all)
+            .map_err(|message| Error::options(format!("{}: {message}", self.origin.name)))?;
+        self.run_specialised(module)
+    }
+
+    pub fn run_specialised(mut self, module: Module) -> std::result::Result<Output, Error> {
         self.compiler.module = module;
-        self.specialise(constants).map_err(|message| Error::options(format!("{}: {message}", self.origin.name)))?;
+        self.override_float_modes();
         let Some(target) = self.target().map_err(|error| self.origin.error(error))? else {
             let name = &self.origin.name;
             return Err(Error::options(format!("no chip is named, and {name} has no \"target-cpu\" attribute")));
@@ -55,8 +62,7 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    /// Writes into the module what the caller has chosen in its place.
-    fn specialise(&mut self, constants: &[(&str, Constant)]) -> std::result::Result<(), String> {
+    fn override_float_modes(&mut self) {
         let Compiler { options, module, .. } = self.compiler;
         for global in &mut module.globals.symbols {
             if let GlobalKind::Function(function) = &mut global.kind {
@@ -66,9 +72,6 @@ impl<'a> Compilation<'a> {
                     options.denormals_f16_f64.map_or(attributes.denormals_f16_f64, |mode| mode.to_ir());
             }
         }
-        let standing = options.constants.iter().map(|(name, value)| (&**name, value));
-        let all: Vec<_> = standing.chain(constants.iter().map(|(name, value)| (*name, value))).collect();
-        constants::specialise(module, &all)
     }
 
     fn target(&self) -> Result<Option<TargetId>> {
@@ -78,10 +81,9 @@ impl<'a> Compilation<'a> {
 
     fn settings(&self, target: TargetId) -> Settings {
         let options = &self.compiler.options;
-        let wave = options.wave_size.map(|lanes| if lanes == 64 { WaveSize::Wave64 } else { WaveSize::Wave32 });
         Settings {
             target,
-            features: FeatureChoices { wave, ..FeatureChoices::default() }.or(FeatureChoices::parse(&options.features)),
+            features: self.compiler.feature_choices(),
             code_object_version: options.code_object_version,
             max_vgprs: options.max_vgprs,
             max_sgprs: options.max_sgprs,

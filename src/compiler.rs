@@ -1,7 +1,8 @@
 //! The compiler as callers hold it: checked options, and the memory and threads that last between modules.
 
-use comber_target_amdgpu::abi::TargetId;
+use comber_target_amdgpu::abi::{FeatureChoices, TargetId};
 use comber_target_amdgpu::compile::BackEnd;
+use comber_target_amdgpu::target::WaveSize;
 
 use crate::compilation::Compilation;
 use crate::error::catch_panic;
@@ -47,9 +48,18 @@ impl Compiler {
     /// Compiles a module that was read or built before. `constants` add to [`Options::constants`], and override them.
     pub fn compile_module(&mut self, module: &Module, constants: &[(&str, Constant)]) -> Result<Output, Error> {
         catch_panic(&module.origin.name, || {
+            #[cfg(feature = "formats")]
+            if module.origin.is_shader() {
+                return self.compile_shader(&module.origin, constants);
+            }
             let compilation = Compilation::start(self, &module.origin);
             compilation.run(module.ir.clone(), constants)
         })
+    }
+
+    pub(crate) fn feature_choices(&self) -> FeatureChoices {
+        let wave = self.options.wave_size.map(|lanes| if lanes == 64 { WaveSize::Wave64 } else { WaveSize::Wave32 });
+        FeatureChoices { wave, ..FeatureChoices::default() }.or(FeatureChoices::parse(&self.options.features))
     }
 
     /// Frees the memory that is kept for the next module, and ends any threads of the compiler's own.

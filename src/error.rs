@@ -43,6 +43,8 @@ struct Details {
     location: Option<Location>,
     excerpt: Option<Excerpt>,
     offset: Option<usize>,
+    /// The offset is shown in 32-bit words, as SPIR-V's tools count.
+    counts_words: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -66,14 +68,22 @@ impl Error {
         self.0.location
     }
 
-    /// The byte at fault in a binary input, such as bitcode.
+    /// The byte at fault in a binary input, such as bitcode or SPIR-V.
     pub fn offset(&self) -> Option<usize> {
         self.0.offset
     }
 
     pub(crate) fn options(message: impl Into<String>) -> Self {
         let (kind, message) = (ErrorKind::Options, message.into());
-        Self(Box::new(Details { kind, message, file: None, location: None, excerpt: None, offset: None }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            file: None,
+            location: None,
+            excerpt: None,
+            offset: None,
+            counts_words: false,
+        }))
     }
 
     pub(crate) fn in_file(error: comber_core::Error, file: &str, location: Option<Location>) -> Self {
@@ -85,6 +95,7 @@ impl Error {
             location,
             excerpt: None,
             offset: None,
+            counts_words: false,
         }))
     }
 
@@ -99,6 +110,12 @@ impl Error {
         let mut error = Self::in_file(error, file, location);
         error.0.excerpt = excerpt;
         error
+    }
+
+    #[cfg(feature = "formats")]
+    pub(crate) fn in_words(mut self) -> Self {
+        self.0.counts_words = true;
+        self
     }
 
     pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
@@ -149,14 +166,16 @@ fn printable(character: char) -> char {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { kind, message, file, location, excerpt, offset } = &*self.0;
+        let Details { kind, message, file, location, excerpt, offset, counts_words } = &*self.0;
         match (file, location) {
             (Some(file), Some(location)) => write!(out, "{file}:{}:{}: ", location.line, location.column)?,
             (Some(file), None) => write!(out, "{file}: ")?,
             (None, _) => {}
         }
-        if let Some(offset) = offset {
-            write!(out, "byte {offset}: ")?;
+        match offset {
+            Some(offset) if *counts_words => write!(out, "word {}: ", offset / size_of::<u32>())?,
+            Some(offset) => write!(out, "byte {offset}: ")?,
+            None => {}
         }
         if *kind == ErrorKind::Internal {
             out.write_str("internal error in comber: ")?;

@@ -45,6 +45,8 @@ mod output;
 mod printing;
 #[cfg(feature = "formats")]
 mod reading;
+#[cfg(feature = "formats")]
+mod shaders;
 mod steps;
 mod threads;
 
@@ -57,8 +59,15 @@ pub use module::Module;
 pub use options::{CostKind, Denormals, Emit, Level, Library, Options, Pipeline};
 pub use output::{Output, Remark};
 
+/// The interface of a shader that was compiled from SPIR-V.
+#[cfg(feature = "formats")]
+pub mod reflection {
+    pub use comber_formats::spirv::{Argument, ArgumentKind, Member, Reflection, SpecConstant};
+}
+
 /// Runs code objects with no GPU, and faults on what hardware would get wrong in silence.
 #[cfg(feature = "emulator")]
 pub mod emulator {
     pub use comber_emulator::{Argument, CodeObject, Fault, FaultKind, Launch, Statistics};
+    pub use comber_emulator::{Edge, Filter, Image, ImageShape, Sampler};
 }

@@ -27,9 +27,16 @@ pub struct Origin<'a> {
 }
 
 impl Origin<'_> {
+    #[cfg(feature = "formats")]
+    pub fn is_shader(&self) -> bool {
+        comber_formats::spirv::is_spirv(&self.source)
+    }
+
     pub fn error(&self, error: comber_core::Error) -> Error {
         match self.calls.get(error.position.index()) {
             Some(call) => Error::in_file(error, call.file(), Some(location_of(call))),
+            #[cfg(feature = "formats")]
+            None if self.is_shader() => Error::in_source(error, &self.name, &self.source).in_words(),
             None => Error::in_source(error, &self.name, &self.source),
         }
     }

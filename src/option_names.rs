@@ -20,19 +20,21 @@ impl Options {
     ///
     /// | name | value |
     /// |---|---|
-    /// | `chip`, `fallback_chip`, `features` | as in the field |
+    /// | `chip`, `fallback_chip`, `features`, `entry_point` | as in the field |
     /// | `level` | `0` to `3` |
     /// | `emit` | `hsaco`, `obj`, `asm`, `ir` or `dot` |
     /// | `denormals_f32`, `denormals_f16_f64` | `keep` or `flush` |
     /// | `wave_size`, `code_object_version`, `max_vgprs`, `max_sgprs`, `min_waves`, `threads` | a number |
     /// | `time_limit`, `memory_limit` | seconds; bytes |
-    /// | `verify` | `true` or `false`, `1` or `0` |
+    /// | `verify`, `robust_buffer_access` | `true` or `false`, `1` or `0` |
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let setting = Setting { name, value };
         match name {
             "chip" => self.chip = Some(value.into()),
             "fallback_chip" => self.fallback_chip = Some(value.into()),
             "features" => self.features = value.into(),
+            "entry_point" => self.entry_point = Some(value.into()),
+            "robust_buffer_access" => self.robust_buffer_access = setting.choice(SWITCH)?,
             "level" => self.level = setting.choice(LEVELS)?,
             "emit" => self.emit = setting.choice(FORMS)?,
             "denormals_f32" => self.denormals_f32 = Some(setting.choice(DENORMAL_MODES)?),

@@ -33,7 +33,13 @@ pub struct Options {
     /// Keeps registers few enough for this many waves to fit on one SIMD.
     pub min_waves: Option<u32>,
     /// Values for the input's constant globals and kernel arguments, by name. Of two with one name the later counts.
+    ///
+    /// SPIR-V's specialisation constants go by their names or by their ids in decimal.
     pub constants: Vec<(String, Constant)>,
+    /// The SPIR-V entry point, which is needed if a module has several compute shaders.
+    pub entry_point: Option<String>,
+    /// A shader's load beyond a bound buffer gives zeros, and its store there does nothing.
+    pub robust_buffer_access: bool,
     /// What the input uses and does not define is taken from these. A compiler reads each of them once.
     pub libraries: Vec<Library>,
     /// Lets ROCm's libraries assume that no float is an infinity or a NaN.

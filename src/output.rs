@@ -13,6 +13,9 @@ pub struct Output {
     pub bytes: Vec<u8>,
     /// In the order of the input. Empty when no machine code was made.
     pub kernels: Vec<Kernel>,
+    /// For SPIR-V, what the kernel's arguments stand for.
+    #[cfg(feature = "formats")]
+    pub reflection: Option<crate::reflection::Reflection>,
     /// With [`Options::time_stages`](crate::Options::time_stages), each stage's time, summed over threads.
     pub timings: Vec<(&'static str, Duration)>,
     /// Empty without [`Options::remarks`](crate::Options::remarks).

@@ -12,6 +12,9 @@ impl Compiler {
     pub fn compile(&mut self, name: &str, source: &[u8]) -> Result<Output, Error> {
         let origin = Origin { name: name.into(), source: source.into(), ..Origin::default() };
         catch_panic(name, || {
+            if origin.is_shader() {
+                return self.compile_shader(&origin, &[]);
+            }
             let mut compilation = Compilation::start(self, &origin);
             let module = compilation.timings.time("read", || read(&origin, &compilation.compiler.options))?;
             compilation.run(module, &[])
@@ -19,8 +22,13 @@ impl Compiler {
     }
 
     /// Reads a module once, for [`Self::compile_module`] to compile with other constants or for other chips.
+    ///
+    /// SPIR-V is only kept, since its constants decide its types. Its faults show when it is compiled.
     pub fn read(&self, name: &str, source: &[u8]) -> Result<Module, Error> {
         let origin = Origin { name: name.to_owned().into(), source: source.to_vec().into(), ..Origin::default() };
+        if origin.is_shader() {
+            return Ok(Module { ir: comber_core::Module::default(), origin });
+        }
         catch_panic(name, || Ok(Module { ir: read(&origin, &self.options)?, origin }))
     }
 }

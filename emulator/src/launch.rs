@@ -80,4 +80,15 @@ pub enum Argument {
     Lds(u32),
     /// A null pointer.
     Null,
+    /// The address of an image's descriptor. After the launch the image holds what the kernel left there.
+    Image(crate::Image),
+    /// After the last argument: a buffer that the kernel reaches only by [`Self::unbound_address`].
+    Unbound(Vec<u8>),
+}
+
+impl Argument {
+    /// Where a launch's [`Self::Unbound`] buffers lie, counted from zero.
+    pub fn unbound_address(index: u16) -> u64 {
+        crate::memory::buffer_address(index.into())
+    }
 }

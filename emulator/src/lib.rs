@@ -6,6 +6,7 @@ mod clock;
 mod execute;
 mod fault;
 mod float;
+mod images;
 mod interpreter;
 mod launch;
 mod loader;
@@ -16,6 +17,7 @@ mod rules;
 mod runtime;
 
 pub use fault::{Fault, FaultKind};
+pub use images::{Edge, Filter, Image, ImageShape, Sampler};
 pub use interpreter::{Interpreter, Outcome};
 pub use launch::{Argument, Launch};
 pub use loader::CodeObject;

@@ -2,7 +2,7 @@
 
 use comber_core::{Error, Position, Result};
 
-const SPIRV: &str = "this is SPIR-V; comber reads LLVM IR as text";
+const SPIRV: &str = "this is SPIR-V, where LLVM IR is needed";
 const UTF16: &str = "this file is UTF-16 or UTF-32; save it as UTF-8";
 
 /// The bytes that open a format, and the message for it.
@@ -20,9 +20,9 @@ const MAGIC_NUMBERS: &[(&[u8], &str)] = &[
 /// How lines start in other languages, and the message for each. The first language that fits wins.
 const LINE_STARTS: &[(&[&str], &str)] = &[
     (&[".version ", ".target sm_", ".visible .entry"], "this is PTX, which is for NVIDIA GPUs; comber reads LLVM IR"),
-    (&["OpCapability "], "this is SPIR-V assembly; comber reads LLVM IR"),
+    (&["OpCapability "], "this is SPIR-V assembly; assemble it with `spirv-as`"),
     (&[".amdgcn_target", ".amdhsa_", "s_endpgm", ".text"], "this is assembly, not LLVM IR; assemble it with `llvm-mc`"),
-    (&["#version "], "this is GLSL source; comber reads LLVM IR"),
+    (&["#version "], "this is GLSL source; compile it to SPIR-V with `glslc` first"),
     (
         &[
             "#include",

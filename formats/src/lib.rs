@@ -6,6 +6,7 @@ mod link;
 mod llvm;
 mod llvm_bitcode;
 pub mod llvm_text;
+pub mod spirv;
 
 use comber_core::{Module, Result};
 
@@ -19,6 +20,9 @@ pub struct ReadOptions {
 
 /// Reads a module, telling its format from its content.
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Module> {
+    if spirv::is_spirv(bytes) {
+        return spirv::read(bytes, &spirv::Options::default()).map(|(module, _)| module);
+    }
     let module = match llvm_bitcode::is_bitcode(bytes) {
         true => llvm_bitcode::read(bytes, options)?,
         false => detect::as_text(bytes, || llvm_text::read(bytes, options))?,

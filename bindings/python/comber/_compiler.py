@@ -28,6 +28,9 @@ class Options(TypedDict, total=False):
     memory_limit: int
     """In bytes, for each compilation."""
     verify: bool
+    entry_point: str
+    """For SPIR-V with several compute shaders."""
+    robust_buffer_access: bool
 
 
 @dataclass(frozen=True)

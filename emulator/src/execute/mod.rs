@@ -113,7 +113,7 @@ impl Action {
             }
             _ if cross_lane::handles(inst.op) => Self::CrossLane,
             format if format.is_vector_alu() => Self::Vector(vector::Bundle::prepare(insts, target.wave, rules)?),
-            Format::Mimg => return Err(unsupported("images")),
+            Format::Mimg => Self::Access(access::Access::for_image(inst)?),
             _ if info.flags.intersects(OpFlags::LOAD | OpFlags::STORE | OpFlags::ATOMIC) => {
                 Self::Access(access::Access::prepare(inst, target.wave, rules)?)
             }
@@ -174,6 +174,6 @@ impl Wave {
     }
 }
 
-fn unsupported(what: impl std::fmt::Display) -> Fault {
+pub(crate) fn unsupported(what: impl std::fmt::Display) -> Fault {
     Fault::new(FaultKind::Unsupported, format!("the emulator does not support {what}"))
 }

@@ -132,6 +132,9 @@ impl Layout<'_> {
         let stored = if param.flags.contains(ParamFlags::BY_REF) { param.pointee } else { ty };
         let address = match argument {
             Argument::Null | Argument::Value(_) => None,
+            Argument::Image(_) | Argument::Unbound(_) => {
+                return Err(bad_launch("images and unbound buffers need machine code".into()));
+            }
             _ if !ty.is_pointer() || ty.is_vector() => return Err(bad_launch(format!("{ty} is no pointer"))),
             Argument::Buffer(bytes) => Some(self.place(ty.address_space(), bytes, true)?),
             Argument::Lds(bytes) => Some(self.local.allocate((*bytes).into(), param.align)?.base),

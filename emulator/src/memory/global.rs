@@ -31,15 +31,24 @@ pub(crate) struct GlobalMemory<'a> {
     regions: Vec<Region<'a>>,
 }
 
+/// Where the buffers start, in the order in which they are mapped.
+pub(crate) fn buffer_address(index: usize) -> u64 {
+    ((index as u64 + 2) << SLOT_BITS) + BUFFER_OFFSET
+}
+
 impl<'a> GlobalMemory<'a> {
     pub fn new(image: &'a mut [u8], writable: Vec<Range<usize>>) -> Self {
         let name = "the code object".into();
         Self { regions: vec![Region { name, base: IMAGE_BASE, bytes: image, writable, stored: Vec::new() }] }
     }
 
+    pub fn next_address(&self) -> u64 {
+        buffer_address(self.regions.len() - 1)
+    }
+
     /// Gives `bytes` an address.
     pub fn map(&mut self, name: impl Into<Cow<'static, str>>, bytes: &'a mut [u8], writable: bool) -> u64 {
-        let base = ((self.regions.len() as u64 + 1) << SLOT_BITS) + BUFFER_OFFSET;
+        let base = self.next_address();
         let writable = writable.then_some(0..bytes.len()).into_iter().collect();
         self.regions.push(Region { name: name.into(), base, bytes, writable, stored: Vec::new() });
         base

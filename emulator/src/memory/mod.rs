@@ -5,7 +5,7 @@
 
 mod global;
 
-pub(crate) use global::{GlobalMemory, IMAGE_BASE};
+pub(crate) use global::{GlobalMemory, IMAGE_BASE, buffer_address};
 
 use crate::{Fault, FaultKind};
 

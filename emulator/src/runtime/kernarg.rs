@@ -1,5 +1,7 @@
 //! Fills the kernel argument segment: the caller's arguments, then the hidden ones that the metadata asks for.
 
+use comber_target_amdgpu::target::Generation;
+
 use super::bad_launch;
 use crate::loader::{Descriptor, KernelMetadata, Parameter};
 use crate::memory::{GlobalMemory, LDS_APERTURE, PRIVATE_APERTURE};
@@ -30,7 +32,9 @@ pub(super) fn build<'a>(
     launch: &Launch,
     arguments: &'a mut [Argument],
     memory: &mut GlobalMemory<'a>,
+    generation: Generation,
 ) -> Result<Kernarg, Fault> {
+    let arguments = map_unbound(arguments, memory);
     let fits = |parameter: &Parameter| parameter.offset.saturating_add(parameter.size) <= kernel.kernarg_bytes;
     if kernel.kernarg_bytes > MAX_KERNARG_BYTES || !kernel.parameters.iter().all(fits) {
         return Err(Fault::new(FaultKind::Malformed, "its arguments do not fit its kernarg segment"));
@@ -46,6 +50,7 @@ pub(super) fn build<'a>(
         bytes: vec![0; (kernel.kernarg_bytes as usize).next_multiple_of(KERNARG_GRANULE)],
         lds_bytes: u64::from(descriptor.lds_bytes) + u64::from(launch_lds),
         buffers: vec![None; explicit.len()],
+        generation,
     };
     for (index, (parameter, argument)) in explicit.into_iter().zip(arguments).enumerate() {
         builder.add(index, parameter, argument, memory)?;
@@ -57,11 +62,24 @@ pub(super) fn build<'a>(
     Ok(Kernarg { bytes: builder.bytes, lds_bytes })
 }
 
+/// Maps the unbound buffers that end the list, before anything else, and gives the rest of it.
+fn map_unbound<'a>(arguments: &'a mut [Argument], memory: &mut GlobalMemory<'a>) -> &'a mut [Argument] {
+    let count = arguments.iter().rposition(|it| !matches!(it, Argument::Unbound(_))).map_or(0, |last| last + 1);
+    let (passed, unbound) = arguments.split_at_mut(count);
+    for (index, argument) in unbound.iter_mut().enumerate() {
+        if let Argument::Unbound(bytes) = argument {
+            memory.map(format!("unbound buffer {index}"), bytes, true);
+        }
+    }
+    passed
+}
+
 struct Builder {
     bytes: Vec<u8>,
     lds_bytes: u64,
     /// The address of each argument that is a buffer.
     buffers: Vec<Option<u64>>,
+    generation: Generation,
 }
 
 impl Builder {
@@ -84,6 +102,12 @@ impl Builder {
                 self.buffers[index] = Some(address);
                 self.put(parameter, &address.to_le_bytes());
             }
+            Argument::Image(image) if *size == POINTER_BYTES => {
+                let bytes = image.place_at(memory.next_address(), self.generation)?;
+                self.put(parameter, &memory.map(format!("the image of argument {index}"), bytes, true).to_le_bytes());
+            }
+            Argument::Image(_) => return Err(misfit("an image")),
+            Argument::Unbound(_) => return Err(misfit("an unbound buffer")),
             Argument::SameBuffer(earlier) => {
                 let address = self.buffers.get(*earlier).copied().flatten();
                 let address = address.ok_or_else(|| bad_launch(format!("argument {earlier} is no earlier buffer")))?;

@@ -40,7 +40,8 @@ pub(crate) fn run(
     let mut program = Program::new(target, rules, descriptor.allocation, image.executable.clone());
     let mut memory = GlobalMemory::new(&mut image.bytes, image.writable.clone());
 
-    let mut kernarg = kernarg::build(kernel, descriptor, launch, arguments, &mut memory).map_err(in_kernel)?;
+    let mut kernarg =
+        kernarg::build(kernel, descriptor, launch, arguments, &mut memory, target.generation()).map_err(in_kernel)?;
     if kernarg.lds_bytes > target.chip.lds_bytes {
         let (bytes, limit) = (kernarg.lds_bytes, target.chip.lds_bytes);
         return Err(in_kernel(bad_launch(format!("{bytes} bytes of LDS exceed the limit of {limit}"))));

@@ -92,7 +92,6 @@ fn other_formats_and_targets_are_recognised() {
     refuses("target triple = ^\"nvptx64-nvidia-cuda\"", "for `nvptx64-nvidia-cuda`, not for an AMD GPU");
     for (input, message) in [
         (&b"BC\xc0\xde\x35\x14"[..], "bitcode"),
-        (b"\x03\x02\x23\x07\0\0\x01\0", "SPIR-V"),
         (b"\x7fELF\x02", "already compiled"),
         (b"\xff\xfed\0e\0", "UTF-16"),
         (b"// add\n__kernel void add(__global int *p) { *p += 1; }", "OpenCL source"),

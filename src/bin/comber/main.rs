@@ -12,6 +12,7 @@ mod llvm_tools;
 mod reduce;
 mod reports;
 mod run;
+mod shader_flags;
 
 use std::ffi::OsString;
 use std::path::Path;

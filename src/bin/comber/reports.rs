@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use comber::reflection::{Argument, Member, Reflection, SpecConstant};
 use comber::{Kernel, Output};
 use serde_json::{Value, json};
 
@@ -37,7 +38,34 @@ pub fn with_input(input: &str, kernel: &Value) -> Value {
 }
 
 pub fn describe_kernels(output: &Output) -> Vec<Value> {
-    output.kernels.iter().map(figures).collect()
+    let mut kernels: Vec<_> = output.kernels.iter().map(figures).collect();
+    if let Some((kernel, reflection)) = kernels.first_mut().zip(output.reflection.as_ref()) {
+        kernel["reflection"] = describe(reflection);
+    }
+    kernels
+}
+
+fn describe(reflection: &Reflection) -> Value {
+    let member = |it: &Member| json!({ "name": it.name, "offset": it.offset, "size": it.size, "stride": it.stride });
+    let constant = |it: &SpecConstant| json!({ "id": it.id, "name": it.name, "bits": it.bits });
+    let argument = |it: &Argument| {
+        json!({
+            "kind": it.kind.name(),
+            "name": it.name,
+            "set": it.binding.map(|(set, _)| set),
+            "binding": it.binding.map(|(_, binding)| binding),
+            "element": it.element,
+            "offset": it.offset,
+            "size": it.size,
+            "writable": it.is_writable,
+            "members": it.members.iter().map(member).collect::<Value>(),
+        })
+    };
+    json!({
+        "workgroup_size": reflection.workgroup_size,
+        "arguments": reflection.arguments.iter().map(argument).collect::<Value>(),
+        "spec_constants": reflection.spec_constants.iter().map(constant).collect::<Value>(),
+    })
 }
 
 fn figures(kernel: &Kernel) -> Value {

@@ -5,6 +5,7 @@
 
 mod addressing;
 mod atomic;
+mod image;
 mod resource;
 mod transfer;
 
@@ -73,18 +74,10 @@ impl Access {
         group: &mut GroupState,
         device: &mut Device,
     ) -> Result<Flow, Fault> {
-        // A result may overwrite the address register, so all addresses come first.
-        let mut targets = [Targets::EMPTY; 2];
-        let mut touched = Touched::default();
-        for (part, targets) in self.parts.iter().zip(&mut targets) {
-            targets.locate(&instruction.inst, part.offset, self.bytes, &wave.registers, device)?;
-            touched.add(targets);
-        }
-        let mut space = AddressSpace { global: &mut device.memory, lds: &mut group.lds, scratch: &mut wave.scratch };
-        for (part, targets) in self.parts.iter().zip(&targets) {
-            self.transfer.run(part, targets, &mut wave.registers, &mut space)?;
-        }
-
+        let touched = match instruction.inst.op.info().format {
+            Format::Mimg => self.move_texels(&instruction.inst, &mut wave.registers, device)?,
+            _ => self.move_bytes(wave, &instruction.inst, group, device)?,
+        };
         let returns = self.parts[0].result != Operand::NONE;
         let address = touched.global.start().or(touched.lds.start());
         let is_polling = returns && address.is_some_and(|address| wave.polling.note(address));
@@ -93,6 +86,27 @@ impl Access {
         }
         self.count(wave, instruction, touched, group, device);
         Ok(if is_polling { Flow::Yield } else { Flow::Continue })
+    }
+
+    fn move_bytes(
+        &self,
+        wave: &mut Wave,
+        inst: &MachineInst,
+        group: &mut GroupState,
+        device: &mut Device,
+    ) -> Result<Touched, Fault> {
+        // A result may overwrite the address register, so all addresses come first.
+        let mut targets = [Targets::EMPTY; 2];
+        let mut touched = Touched::default();
+        for (part, targets) in self.parts.iter().zip(&mut targets) {
+            targets.locate(inst, part.offset, self.bytes, &wave.registers, device)?;
+            touched.add(targets);
+        }
+        let mut space = AddressSpace { global: &mut device.memory, lds: &mut group.lds, scratch: &mut wave.scratch };
+        for (part, targets) in self.parts.iter().zip(&targets) {
+            self.transfer.run(part, targets, &mut wave.registers, &mut space)?;
+        }
+        Ok(touched)
     }
 
     /// A coherent read is how waves synchronise, so only the others need their data published.

@@ -110,8 +110,8 @@ fn a_damaged_file_gives_a_fault_and_never_a_panic() {
 }
 
 #[test]
-fn a_trap_and_an_image_stop_the_launch() {
+fn a_trap_and_an_image_of_halves_stop_the_launch() {
     Kernel::new(RDNA2, "s_trap 2").assert_faults(FaultKind::Trap);
-    let image = Kernel::new(RDNA2, "image_load v[2:5], v[0:1], s[16:23] dmask:0xf dim:SQ_RSRC_IMG_2D unorm");
-    assert!(image.assert_faults(FaultKind::Unsupported).ends_with("does not support images"));
+    let image = Kernel::new(RDNA2, "image_load v[2:3], v[0:1], s[16:23] dmask:0xf dim:SQ_RSRC_IMG_2D unorm d16");
+    assert!(image.assert_faults(FaultKind::Unsupported).contains("does not support 16-bit values"));
 }

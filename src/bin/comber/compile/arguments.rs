@@ -9,12 +9,13 @@ use comber::{Denormals, Emit, Level, Options};
 use super::cache::Cache;
 use crate::failure::Failure;
 use crate::libraries::LibraryFlags;
+use crate::shader_flags::ShaderFlags;
 
 /// Optimise LLVM IR and compile it to a code object.
 #[derive(clap::Parser)]
 #[command(args_override_self = true, bin_name = "comber compile")]
 pub struct Arguments {
-    /// LLVM IR, or - for standard input. With --out-dir, any number of files and folders, or - for a list.
+    /// LLVM IR or SPIR-V, or - for standard input. With --out-dir, any number of files and folders, or - for a list.
     #[arg(required = true, value_name = "IN")]
     pub inputs: Vec<PathBuf>,
     /// The output file, or - for standard output.
@@ -66,6 +67,9 @@ pub struct Arguments {
     /// Use few enough registers for N waves to fit on a SIMD.
     #[arg(long, value_name = "N", help_heading = "Target")]
     min_waves: Option<u32>,
+
+    #[command(flatten)]
+    shader: ShaderFlags,
 
     /// Compile a batch; a/b.ll under a folder becomes DIR/a/b.hsaco.
     #[arg(long, value_name = "DIR", help_heading = "Batches")]
@@ -209,6 +213,7 @@ impl Arguments {
         options.remarks = self.remarks;
         options.print_after.clone_from(&self.print_after);
         options.force_slow_paths = self.force_slow_paths;
+        self.shader.apply(&mut options);
         options
     }
 }

@@ -1,6 +1,7 @@
 //! `comber run`: launches one kernel in the emulator, and writes back or prints its buffers.
 
 mod element;
+mod image;
 mod spec;
 
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use comber::{Compiler, Options};
 use crate::failure::Failure;
 use crate::files;
 use crate::libraries::LibraryFlags;
+use crate::shader_flags::ShaderFlags;
 use spec::Spec;
 
 const ELF_MAGIC: &[u8] = b"\x7fELF";
@@ -19,7 +21,7 @@ const DEFAULT_CHIP: &str = "gfx1030";
 #[derive(clap::Args)]
 #[command(after_help = spec::HELP)]
 pub struct Args {
-    /// A code object from any compiler, or LLVM IR to compile first
+    /// A code object from any compiler, or LLVM IR or SPIR-V to compile first
     file: PathBuf,
     /// The kernel to launch; needed if there are several
     #[arg(long, value_name = "NAME")]
@@ -27,7 +29,7 @@ pub struct Args {
     /// Work-items in the launch
     #[arg(long, value_name = "X[,Y,Z]", value_parser = parse_axes::<u32>)]
     grid: Axes<u32>,
-    /// Work-items in a work-group [default: the whole grid]
+    /// Work-items in a work-group [default: a shader's own size, else the whole grid]
     #[arg(long, value_name = "X[,Y,Z]", value_parser = parse_axes::<u32>)]
     block: Option<Axes<u32>>,
     /// What OpenCL adds to each global id
@@ -39,6 +41,8 @@ pub struct Args {
     /// The chip to compile LLVM IR for [default: the input's, else gfx1030]
     #[arg(long, value_name = "NAME")]
     mcpu: Option<String>,
+    #[command(flatten)]
+    shader: ShaderFlags,
     /// Write the instructions executed and the cycles estimated, as JSON
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
@@ -75,22 +79,25 @@ impl From<Fault> for Failure {
 }
 
 pub fn main(args: Args) -> Result<(), Failure> {
-    let mut code = load(&args)?;
+    let (mut code, shader_block) = load(&args)?;
     let kernel = match &args.kernel {
         Some(name) => name.clone(),
         None => only_kernel(&code)?,
     };
     let before = spec::arguments(&args.specs)?;
     let mut after = before.clone();
-    let statistics = code.run(&kernel, &launch(&args), &mut after)?;
+    let statistics = code.run(&kernel, &launch(&args, shader_block), &mut after)?;
 
     let mut printed = String::new();
     for (index, spec) in args.specs.iter().enumerate() {
-        match (spec, &after[index]) {
-            (Spec::File(path), Argument::Buffer(bytes)) if after[index] != before[index] => files::write(path, bytes)?,
-            (Spec::Typed(element, _), Argument::Buffer(bytes)) => {
-                printed += &format!("arg {index}: {}\n", element.print(bytes))
-            }
+        let bytes = match &after[index] {
+            Argument::Buffer(bytes) | Argument::Unbound(bytes) => bytes,
+            Argument::Image(image) => &image.texels(),
+            _ => continue,
+        };
+        match spec.storage() {
+            Spec::File(path) if after[index] != before[index] => files::write(path, bytes)?,
+            Spec::Typed(element, _) => printed += &format!("arg {index}: {}\n", element.print(bytes)),
             _ => {}
         }
     }
@@ -101,16 +108,20 @@ pub fn main(args: Args) -> Result<(), Failure> {
     files::write("-".as_ref(), printed.as_bytes())
 }
 
-fn load(args: &Args) -> Result<CodeObject, Failure> {
+/// Also gives the size of a work-group, if the input is a shader.
+fn load(args: &Args) -> Result<(CodeObject, Option<Axes<u32>>), Failure> {
     let (name, mut bytes) = (files::input_name(&args.file), files::read(&args.file)?);
+    let mut block = None;
     if !bytes.starts_with(ELF_MAGIC) {
         let mut options = Options::default();
         options.chip.clone_from(&args.mcpu);
         options.fallback_chip = Some(DEFAULT_CHIP.into());
         args.libraries.apply(&mut options)?;
-        bytes = Compiler::new(options)?.compile(&name, &bytes)?.bytes;
+        args.shader.apply(&mut options);
+        let output = Compiler::new(options)?.compile(&name, &bytes)?;
+        (bytes, block) = (output.bytes, output.reflection.map(|shader| Axes(shader.workgroup_size.into())));
     }
-    CodeObject::load(&bytes).map_err(|fault| Failure::refused(format!("{name}: {fault}")))
+    Ok((CodeObject::load(&bytes).map_err(|fault| Failure::refused(format!("{name}: {fault}")))?, block))
 }
 
 fn only_kernel(code: &CodeObject) -> Result<String, Failure> {
@@ -121,8 +132,8 @@ fn only_kernel(code: &CodeObject) -> Result<String, Failure> {
     }
 }
 
-fn launch(args: &Args) -> Launch {
-    let block = args.block.as_ref().unwrap_or(&args.grid);
+fn launch(args: &Args, shader_block: Option<Axes<u32>>) -> Launch {
+    let block = args.block.as_ref().or(shader_block.as_ref()).unwrap_or(&args.grid);
     Launch {
         grid: args.grid.padded(1),
         block: block.padded(1),

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use comber::emulator::Argument;
+use comber::emulator::{Argument, Image};
 
 use super::element::Element;
+use super::image::{parse_image, parse_sampler};
 use crate::failure::Failure;
 use crate::files;
 
@@ -17,6 +18,13 @@ SPEC is one of:
   hex:BYTES       a value, as its little-endian bytes
   lds:N           N bytes of dynamic LDS; after the last argument, the launch's own
   null            a null pointer
+  u32:1/f32:2     values one after another, as in a struct or a shader's push constants
+  image:rgba8:2d:4x4:u8[64]
+                  an image: its GLSL format, shape, size (4x4/3 has three levels), and a buffer of its texels
+  sampler:linear:repeat
+                  a sampler: nearest or linear, then clamp, repeat, mirror or border
+  unbound:f32[64] after the last argument, a buffer that is reached only by its address
+  addr:K          a value: the address of unbound buffer K, from 0
 The types are i8 to i64, u8 to u64, f16, bf16, f32 and f64.";
 
 const MAX_TYPED_BYTES: usize = 1 << 30;
@@ -27,6 +35,9 @@ pub enum Spec {
     /// A buffer that is printed after the run.
     Typed(Element, Vec<u8>),
     Plain(Argument),
+    /// The next two hold a file or a typed buffer.
+    Image(Image, Box<Spec>),
+    Unbound(Box<Spec>),
 }
 
 impl Spec {
@@ -38,13 +49,50 @@ impl Spec {
         Ok(Self::Plain(match (form, value) {
             ("null", None) => Argument::Null,
             ("buf", Some(path)) => return Ok(Self::File(path.into())),
-            ("hex", Some(digits)) => {
-                Argument::Value(hex_bytes(digits).ok_or("expected two hexadecimal digits for each byte")?)
+            ("image", Some(description)) => {
+                let (image, contents) = parse_image(description)?;
+                return Ok(Self::Image(image, Self::contents(contents)?));
             }
+            ("unbound", Some(contents)) => return Self::contents(contents).map(Self::Unbound),
+            ("sampler", Some(description)) => Argument::Buffer(parse_sampler(description)?.descriptor()),
             ("lds", Some(bytes)) => Argument::Lds(bytes.parse().map_err(|_| "expected a number of bytes")?),
-            (name, Some(values)) => Argument::Value(Element::named(name)?.parse_list(values)?),
+            (_, Some(_)) => Argument::Value(text.split('/').map(value_bytes).collect::<Result<Vec<_>, _>>()?.concat()),
             (_, None) => return Err("expected a form such as i32:5, f32[64] or buf:PATH".into()),
         }))
+    }
+
+    fn contents(text: &str) -> Result<Box<Self>, String> {
+        match Self::parse(text)? {
+            buffer @ (Self::File(_) | Self::Typed(..)) => Ok(buffer.into()),
+            _ => Err(format!("`{text}` is no buffer such as u8[64] or buf:PATH")),
+        }
+    }
+
+    /// The part that says where the bytes come from and go to.
+    pub fn storage(&self) -> &Self {
+        match self {
+            Self::Image(_, contents) | Self::Unbound(contents) => contents,
+            _ => self,
+        }
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, Failure> {
+        match self.storage() {
+            Self::File(path) => files::read(path),
+            Self::Typed(_, bytes) => Ok(bytes.clone()),
+            _ => Ok(Vec::new()),
+        }
+    }
+}
+
+fn value_bytes(text: &str) -> Result<Vec<u8>, String> {
+    match text.split_once(':').ok_or("expected a value such as i32:5")? {
+        ("hex", digits) => hex_bytes(digits).ok_or_else(|| "expected two hexadecimal digits for each byte".into()),
+        ("addr", index) => {
+            let index = index.parse().map_err(|_| "expected the number of an unbound buffer")?;
+            Ok(Argument::unbound_address(index).to_le_bytes().into())
+        }
+        (name, values) => Element::named(name)?.parse_list(values),
     }
 }
 
@@ -84,6 +132,12 @@ pub fn arguments(specs: &[Spec]) -> Result<Vec<Argument>, Failure> {
         },
         Spec::Typed(_, bytes) => Ok(Argument::Buffer(bytes.clone())),
         Spec::Plain(argument) => Ok(argument.clone()),
+        Spec::Unbound(_) => spec.bytes().map(Argument::Unbound),
+        Spec::Image(image, _) => {
+            let mut image = image.clone();
+            image.set_texels(&spec.bytes()?)?;
+            Ok(Argument::Image(image))
+        }
     };
     specs.iter().enumerate().map(argument).collect()
 }
