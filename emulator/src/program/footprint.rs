@@ -7,6 +7,8 @@ use smallvec::SmallVec;
 use crate::bits::low_bits;
 use crate::registers::vgpr_index;
 
+const CYCLES_PER_PASS: u32 = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unit {
     /// Branches, waits and hints.
@@ -85,16 +87,17 @@ impl Footprint {
     pub fn of(insts: &[MachineInst], target: &Target) -> Self {
         let (info, wave) = (insts[0].op.info(), target.wave);
         let unit = Unit::of(info.format);
-        let passes = match unit {
-            // GCN's SIMD has 16 lanes, and a wave gets a turn to issue every fourth cycle.
-            _ if target.generation().is_gcn() => 4,
-            Unit::Vector => wave.mask_dwords(),
-            _ => 1,
+        let issue_cycles = match unit {
+            Unit::Vector if info.flags.contains(OpFlags::MFMA) => {
+                CYCLES_PER_PASS * insts[0].op.matrix_passes(target.chip)
+            }
+            Unit::Vector => u32::from(info.rate) * wave.mask_dwords(),
+            _ => info.rate.into(),
         };
         let mut footprint = Self {
             unit,
             flags: info.flags,
-            issue_cycles: u64::from(info.rate) * u64::from(passes),
+            issue_cycles: issue_cycles.into(),
             scalar_reads: 0,
             mask_reads: 0,
             scalar_writes: 0,

@@ -124,6 +124,10 @@ impl MachineInst {
     /// The distinct scalar registers and literals that a vector instruction reads.
     #[inline]
     pub fn constant_bus_reads(&self) -> usize {
+        // A lane's number in M0 has a path of its own.
+        if self.op == Op::v_writelane_b32 && self.src[1] == Operand::M0 {
+            return self.src[0].uses_constant_bus().into();
+        }
         let info = self.op.info();
         let wave = WaveSize::Wave64;
         let same =

@@ -7,12 +7,15 @@ use std::process::Command;
 
 use comber_target_amdgpu::check::check_code;
 use comber_target_amdgpu::isa::{self, MachineInst, Op};
-use comber_target_amdgpu::target::{CHIPS, Target, WaveSize};
+use comber_target_amdgpu::target::{CHIPS, Chip, Target, WaveSize};
 use object::read::elf::{ElfFile64, FileHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolKind};
 
 /// The byte and the bit of a kernel descriptor that select wave32.
 const WAVE32_FLAG: (usize, u8) = (57, 1 << 2);
+
+const SAMPLED_CHIPS: [&str; 10] =
+    ["gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1200"];
 
 struct Function {
     name: String,
@@ -44,6 +47,10 @@ fn functions(bytes: &[u8]) -> Vec<Function> {
     names.into_iter().map(function).collect()
 }
 
+fn with_wave_sizes(chip: &str) -> impl Iterator<Item = (&str, u32)> {
+    Chip::by_name(chip).unwrap().wave_sizes().iter().map(move |wave| (chip, wave.lanes()))
+}
+
 fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect()
@@ -65,7 +72,7 @@ fn without_waits(Function { code, target, .. }: &Function) -> Vec<u8> {
     while changed.len() < code.len() {
         let rest = &code[changed.len()..];
         match isa::decode(rest, target).unwrap() {
-            wait if wait.inst.op == Op::s_waitcnt => {
+            wait if wait.inst.op == Op::s_waitcnt || wait.inst.op.name().starts_with("s_wait_") => {
                 isa::encode(&[MachineInst::new(Op::s_nop, &[], &[])], target, &mut changed)
             }
             other => changed.extend_from_slice(&rest[..other.size]),
@@ -84,7 +91,7 @@ fn llvms_code_passes_until_its_waits_are_removed() {
         }
     };
     for source in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples"), "ll") {
-        for (chip, lanes) in ["gfx1010", "gfx1030", "gfx1100"].into_iter().flat_map(|chip| [(chip, 32), (chip, 64)]) {
+        for (chip, lanes) in SAMPLED_CHIPS.into_iter().flat_map(with_wave_sizes) {
             for function in functions(&llc(&source, chip, lanes)) {
                 check(&source, &function);
                 let outcome = check_code(&without_waits(&function), &function.target, function.is_kernel);

@@ -6,7 +6,7 @@ use comber_target_amdgpu::finish::assemble;
 use crate::listings::{finished, listing};
 use crate::target;
 
-fn check(chip: &str, source: &str, long_branches: bool) -> Result<(), String> {
+pub fn check(chip: &str, source: &str, long_branches: bool) -> Result<(), String> {
     let target = target(chip);
     let listing = listing(source, &target);
     let code = assemble(&listing, &target, long_branches).bytes;
@@ -14,7 +14,7 @@ fn check(chip: &str, source: &str, long_branches: bool) -> Result<(), String> {
 }
 
 /// Also shows that `finish` makes good what was taken out.
-fn needs_each(chips: &str, problem: &str, source: &str) {
+pub fn needs_each(chips: &str, problem: &str, source: &str) {
     let lines: Vec<_> = source.lines().map(str::trim).collect();
     let without = |omitted: usize| {
         let kept = lines.iter().enumerate().filter(|&(index, _)| index != omitted);

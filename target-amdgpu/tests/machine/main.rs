@@ -2,6 +2,7 @@
 
 mod assembling;
 mod checkers;
+mod checkers_gcn;
 mod diffs;
 mod hazards;
 mod issue;

@@ -1,10 +1,10 @@
 //! Every row of the ISA table has semantics, apart from those that the manual lists as not modelled.
 
 use comber_emulator::FaultKind;
-use comber_target_amdgpu::isa::{self, Encoding, Format, InstFlags, MachineInst, Op, Operand, OperandType};
+use comber_target_amdgpu::isa::{self, Format, InstFlags, MachineInst, Op, Operand, OperandType};
 use comber_target_amdgpu::target::Target;
 
-use super::harness::{CHIPS, Kernel};
+use super::harness::{CDNA1, CDNA2, CDNA3, CDNA4, CHIPS, GCN5, Kernel, RDNA3_5, RDNA4};
 
 fn is_modelled(op: Op) -> bool {
     // These need an immediate that names something, and have tests of their own.
@@ -32,24 +32,22 @@ fn some_instance(op: Op, target: &Target) -> Option<MachineInst> {
     let places: Vec<usize> =
         (0..6).filter(|&place| *info.dst.iter().chain(&info.src).nth(place).unwrap() != OperandType::None).collect();
     (0..kinds.len().pow(places.len() as u32)).find_map(|mut choice| {
-        let mut inst = MachineInst::new(op, &[], &[]);
+        let mut inst = MachineInst::general(op, &[], &[]);
         for &place in &places {
             *inst.dst.iter_mut().chain(&mut inst.src).nth(place).unwrap() = kinds[choice % kinds.len()];
             choice /= kinds.len();
         }
-        let mut variants = [InstFlags::empty(), InstFlags::GLC]
-            .map(|flags| MachineInst { flags, encoding: Encoding::Native, ..inst })
-            .into_iter();
+        let mut variants = [InstFlags::empty(), InstFlags::GLC].map(|flags| MachineInst { flags, ..inst }).into_iter();
         variants.find(|inst| isa::check(&[*inst], target).is_ok())
     })
 }
 
 #[test]
 fn every_instruction_is_executed() {
-    let mut unsupported = Vec::new();
-    for chip in CHIPS {
+    let (mut unsupported, mut untried) = (Vec::new(), Op::ALL.to_vec());
+    for chip in CHIPS.into_iter().chain([GCN5, CDNA1, CDNA2, CDNA3, CDNA4, RDNA3_5, RDNA4]) {
         let target = Kernel::new(chip, "").target;
-        for &op in Op::ALL.iter().filter(|op| op.exists_on(target.chip) && is_modelled(**op)) {
+        for op in untried.extract_if(.., |op| op.exists_on(target.chip) && is_modelled(*op)) {
             let mut bytes = Vec::new();
             isa::encode(
                 &[some_instance(op, &target).unwrap_or_else(|| panic!("no legal {op:?}"))],
@@ -65,5 +63,6 @@ fn every_instruction_is_executed() {
             }
         }
     }
+    assert_eq!(untried.into_iter().find(|&op| is_modelled(op)), None, "no chip has it");
     assert!(unsupported.is_empty(), "{unsupported:#?}");
 }

@@ -102,6 +102,12 @@ fn dpp_and_permutes_reach_across_the_wave() {
 }
 
 #[test]
+fn a_lane_is_written_from_a_scalar_at_a_number_in_m0() {
+    let kernel = Kernel::new(GCN5, "s_mov_b32 s20, 7\n s_mov_b32 m0, 40\n v_writelane_b32 v10, s20, m0");
+    assert_lanes(kernel, |lane| if lane == 40 { 7 } else { OLD });
+}
+
+#[test]
 fn a_compare_into_exec_writes_its_mask_too() {
     let kernel = Kernel::new(GCN5, "v_cmpx_gt_u32_e64 s[20:21], 3, v0\n v_mov_b32 v10, s20");
     assert_lanes(kernel, |lane| if lane < 3 { 7 } else { OLD });

@@ -24,6 +24,8 @@ pub struct Recent {
     pub writes: Registers,
     /// Wait states since.
     pub elapsed: u8,
+    /// The latest instruction made the hardware lose sight of this one.
+    pub is_hidden: bool,
 }
 
 impl Recent {
@@ -186,7 +188,7 @@ impl Risk for Recent {
         let writes_m0 = step.format().is_scalar_alu() && step.writes.overlaps(Registers::M0);
         if step.is_valu() || writes_m0 || sets_register(step.inst.op) || is_wide_store(step) {
             let exec = if step.has(OpFlags::WRITES_EXEC) { Registers::EXEC } else { Registers::default() };
-            add(Self { inst: step.inst, writes: step.writes | exec, elapsed: 0 });
+            add(Self { inst: step.inst, writes: step.writes | exec, elapsed: 0, is_hidden: false });
         }
     }
 
@@ -196,7 +198,7 @@ impl Risk for Recent {
         match self.conflict(step, target) {
             Some(problem) => Fate::Strikes(problem),
             None if elapsed >= longest => Fate::Ends,
-            None => Fate::Becomes(Self { elapsed, ..self }),
+            None => Fate::Becomes(Self { elapsed, is_hidden: mfma::hides_earlier_result(step, target), ..self }),
         }
     }
 }

@@ -162,17 +162,27 @@ fn after_product_on_cdna1(product: &Recent, next: &Step, target: &Target) -> Opt
     ])
 }
 
+/// Memory waits by itself for a vector result, unless one of these comes between.
+pub fn hides_earlier_result(step: &Step, target: &Target) -> bool {
+    match target.generation() {
+        Generation::Gfx9 => matches!(step.inst.op, Op::v_accvgpr_read_b32 | Op::v_accvgpr_write_b32),
+        Generation::Gfx90a => step.has(OpFlags::MATRIX) && pipe(&step.inst, target) == Pipe::Double,
+        _ => false,
+    }
+}
+
 /// `earlier` is any vector instruction but a matrix product.
 pub fn after_vector(earlier: &Recent, next: &Step, target: &Target) -> Option<&'static str> {
     const OPERAND: &str = "hazard: the matrix unit reads a register too soon after a vector write";
     const EXEC: &str = "hazard: the matrix unit is used within 4 wait states of a vector write of exec";
     const DOT: &str = "hazard: a dot product is used within 3 wait states, other than to accumulate";
-    const MOVED: &str = "hazard: memory reads a register within 2 wait states of v_accvgpr_read";
+    const UNSEEN: &str = "hazard: memory reads a register within 2 wait states of a write that it does not see";
     if !target.has(Features::ACCUMULATION_REGISTERS) {
         return None;
     }
     let (result, is_product) = (earlier.writes & Registers::VECTORS, next.has(OpFlags::MATRIX));
     let (is_read, writes_exec) = (result.overlaps(next.reads), earlier.writes.overlaps(Registers::EXEC));
+    let is_stored = is_read && next.is_lane_access();
     if !target.has(Features::UNIFIED_REGISTER_FILE) {
         let uses_unit = is_product || next.inst.op == Op::v_accvgpr_write_b32;
         let is_accumulator = is_product && !result.overlaps(factors(next));
@@ -180,7 +190,7 @@ pub fn after_vector(earlier: &Recent, next: &Step, target: &Target) -> Option<&'
             (uses_unit && writes_exec, 4, EXEC),
             (is_read && earlier.inst.op == Op::v_accvgpr_write_b32, if is_accumulator { 1 } else { 3 }, OPERAND),
             (is_read && uses_unit && earlier.inst.op != Op::v_accvgpr_write_b32, 2, OPERAND),
-            (is_read && next.is_lane_access() && earlier.inst.op == Op::v_accvgpr_read_b32, 2, MOVED),
+            (is_stored && (earlier.is_hidden || earlier.inst.op == Op::v_accvgpr_read_b32), 2, UNSEEN),
         ]);
     }
     let is_dot = earlier.inst.op.name().starts_with("v_dot");
@@ -192,6 +202,7 @@ pub fn after_vector(earlier: &Recent, next: &Step, target: &Target) -> Option<&'
     earlier.broken(&[
         (is_product && writes_exec, 4, EXEC),
         (is_product && is_read && !is_dot, 2, OPERAND),
+        (is_stored && earlier.is_hidden, 2, UNSEEN),
         (!is_product && is_dot && uses_dot, 3, DOT),
     ])
 }
