@@ -264,6 +264,16 @@ intrinsics! {
     WmmaBf16Bf16 "amdgcn.wmma.bf16.16x16x16.bf16" [Result, Arg(0)] DIVERGENT | CONVERGENT,
     WmmaI32Iu8 "amdgcn.wmma.i32.16x16x16.iu8" [Result, Arg(1)] DIVERGENT | CONVERGENT,
     WmmaI32Iu4 "amdgcn.wmma.i32.16x16x16.iu4" [Result, Arg(1)] DIVERGENT | CONVERGENT,
+    WmmaI32Iu4Long "amdgcn.wmma.i32.16x16x32.iu4" [Result, Arg(1)] DIVERGENT | CONVERGENT,
+    WmmaF16F16Tied "amdgcn.wmma.f16.16x16x16.f16.tied" [Result, Arg(0)] DIVERGENT | CONVERGENT,
+    WmmaBf16Bf16Tied "amdgcn.wmma.bf16.16x16x16.bf16.tied" [Result, Arg(0)] DIVERGENT | CONVERGENT,
+
+    // Families of matrix products. The variant is an index into `matrix_shapes`.
+    WmmaF32Fp8 "amdgcn.wmma.f32.16x16x16" [Result, Arg(0)] DIVERGENT | CONVERGENT,
+    Swmmac "amdgcn.swmmac" [Result, Arg(0), Arg(1), Arg(3)] DIVERGENT | CONVERGENT,
+    SwmmacI32 "amdgcn.swmmac.i32" [Result, Arg(1), Arg(3), Arg(5)] DIVERGENT | CONVERGENT,
+    Mfma "amdgcn.mfma" [] DIVERGENT | CONVERGENT,
+    Smfmac "amdgcn.smfmac" [] DIVERGENT | CONVERGENT,
 
     // Synchronisation and machine state.
     SBarrier "amdgcn.s.barrier" [] READS | WRITES | CONVERGENT,

@@ -16,6 +16,7 @@ mod function;
 mod handle;
 mod intrinsic;
 mod intrinsic_signature;
+mod matrix_shapes;
 mod module;
 mod opcode;
 mod predicate;

@@ -1,6 +1,7 @@
 //! The AMD GPU back end of comber.
 
 pub mod abi;
+mod atomics;
 pub mod check;
 pub mod codegen;
 pub mod compile;
@@ -9,5 +10,6 @@ pub mod finish;
 pub mod isa;
 pub mod legalize;
 pub mod listing;
+mod matrix_rows;
 pub mod object;
 pub mod target;

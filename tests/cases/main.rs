@@ -9,9 +9,12 @@ mod pressure;
 
 use std::path::{Path, PathBuf};
 
-use comber_properties::{Case, Property};
+use comber_properties::{Case, Configuration, Property};
 
 const ROOT: &str = "tests/cases";
+/// These chips get every configuration, and the others a few each, which keeps the run short.
+const EXHAUSTED_CHIPS: [&str; 3] = ["gfx1010", "gfx1030", "gfx1100"];
+const CONFIGURATIONS_ON_OTHERS: usize = 4;
 
 fn find_files(folder: &Path, files: &mut Vec<PathBuf>) {
     for entry in folder.read_dir().expect("the folder can be listed") {
@@ -32,8 +35,15 @@ fn check(file: &Path) -> Result<(), String> {
     let orders = text.lines().filter_map(|line| line.strip_prefix("; passes: "));
     let orders = orders.map(|names| Property::Passes(names.split(',').map(String::from).collect()));
     let count = text.lines().find_map(|line| line.strip_prefix("; configurations: ")?.parse().ok());
-    let mut properties =
-        orders.chain([Property::Print]).chain(Property::sample("run", &text, count.unwrap_or(usize::MAX)));
+    let on_chip = |chip: &str| {
+        let count = if EXHAUSTED_CHIPS.contains(&chip) { usize::MAX } else { CONFIGURATIONS_ON_OTHERS };
+        Property::sample_among(Configuration::on(chip), "run", (&text, chip), count)
+    };
+    let runs = match count {
+        Some(count) => Property::sample("run", &text, count),
+        None => Configuration::CHIPS.into_iter().flat_map(on_chip).collect(),
+    };
+    let mut properties = orders.chain([Property::Print]).chain(runs);
     properties.try_for_each(|property| property.check(&case).map_err(|finding| format!("{property}: {finding}")))
 }
 

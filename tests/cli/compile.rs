@@ -38,7 +38,7 @@ fn a_wrong_call_exits_with_two() {
     let sandbox = Sandbox::new();
     for (words, message) in [
         ("k.ll -o out", "no chip is named"),
-        ("k.ll --mcpu gfx42 -o out", "'gfx42' is not supported; the supported chips are gfx900"),
+        ("k.ll --mcpu gfx42 -o out", "'gfx42' is not supported; the nearest name is 'gfx942'"),
         ("k.ll --mcpu gfx1030:xnack+ -o out", "gfx1030 has no setting 'xnack+'"),
         ("k.ll --mcpu gfx1030 --wave 16 -o out", "32 or 64"),
         ("k.ll --mcpu gfx1030 --code-object-version 4 -o out", "5 or 6"),

@@ -1,6 +1,7 @@
 //! The `comber` command, run as a user runs it.
 
 mod batches;
+mod chips;
 mod compile;
 mod examples;
 mod fused_code;
@@ -10,6 +11,7 @@ mod kernel_abi;
 mod linking;
 mod llvm_tools;
 mod loops;
+mod matrix;
 mod objects;
 mod operations;
 mod run;

@@ -75,7 +75,7 @@ fn a_matrix_product_adds_sixteen_terms() {
         store float %last, ptr addrspace(1) %own",
     );
     assert_eq!(run(&sandbox, "gfx1100", 32, 32, "f32[32]"), ["97"; 32].join(" "));
-    sandbox.fails("compile k.ll --mcpu gfx1030 -o k.hsaco", 1, "not supported on gfx1030");
+    sandbox.fails("compile k.ll --mcpu gfx1030 -o k.hsaco", 1, "gfx1030 has no matrix instructions");
 }
 
 #[test]

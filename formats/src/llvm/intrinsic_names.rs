@@ -110,9 +110,13 @@ fn tabulated(name: &str) -> Option<Lowering> {
     if let Some(&opcode) = Opcode::ALL.iter().find(is_named) {
         return Some(Lowering::Opcode(opcode));
     }
+    if let Some((family, variant)) = Intrinsic::matrix_member(name) {
+        return Some(Lowering::Intrinsic(family, variant));
+    }
     let (stem, variant) = split_variant(name).map_or((name, None), |(stem, variant)| (stem, Some(variant)));
     let intrinsic = *Intrinsic::ALL.iter().find(|intrinsic| intrinsic.name() == stem)?;
-    let has_variants = intrinsic.is_image_operation() || intrinsic.is_buffer_atomic();
+    let has_variants =
+        intrinsic.is_image_operation() || intrinsic.is_buffer_atomic() || !intrinsic.matrix_shapes().is_empty();
     (has_variants == variant.is_some()).then(|| Lowering::Intrinsic(intrinsic, variant.unwrap_or(0)))
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use comber::{Compiler, ErrorKind, Level, Options, Pipeline};
 use comber_emulator::CodeObject;
+use comber_target_amdgpu::target::Chip;
 
 use crate::{Case, Finding, Kind};
 
@@ -19,15 +20,24 @@ pub struct Configuration {
 }
 
 impl Configuration {
-    /// Every chip, wave size and level, with and without the slow paths.
+    /// One chip of each kind that gets code of its own.
+    pub const CHIPS: [&str; 10] =
+        ["gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1200"];
+
     pub fn all() -> Vec<Self> {
-        const CHIPS: [&str; 3] = ["gfx1010", "gfx1030", "gfx1100"];
+        Self::CHIPS.into_iter().flat_map(Self::on).collect()
+    }
+
+    /// Every wave size and level of a chip, with and without the slow paths. None for an unknown chip.
+    pub fn on(chip: &str) -> Vec<Self> {
         const LEVELS: [(Level, bool); 5] =
             [(Level::O0, false), (Level::O2, true), (Level::O2, false), (Level::O1, false), (Level::O3, false)];
+        let Some(chip) = Chip::by_name(chip) else { return Vec::new() };
         let mut all = Vec::new();
         for (level, skips_optimiser) in LEVELS {
-            for (wave_size, forces_slow_paths) in [(32, false), (64, false), (32, true), (64, true)] {
-                all.extend(CHIPS.map(|chip| Self { chip, wave_size, level, skips_optimiser, forces_slow_paths }));
+            for forces_slow_paths in [false, true] {
+                let with = |wave_size| Self { chip: chip.name, wave_size, level, skips_optimiser, forces_slow_paths };
+                all.extend(chip.wave_sizes().iter().map(|wave| with(wave.lanes())));
             }
         }
         all

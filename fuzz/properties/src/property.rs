@@ -33,12 +33,21 @@ impl Property {
 
     /// Up to `count` properties of one family, chosen by a seed.
     pub fn sample(family: &str, seed: impl Hash, count: usize) -> Vec<Self> {
+        Self::sample_among(Configuration::all(), family, seed, count)
+    }
+
+    /// The same, with only these configurations to choose from.
+    pub fn sample_among(
+        mut configurations: Vec<Configuration>,
+        family: &str,
+        seed: impl Hash,
+        count: usize,
+    ) -> Vec<Self> {
         let mut below = dice(seed);
         if family == "passes" {
             let names: Vec<&str> = Pipeline::pass_names().filter(|&name| name != "verify").collect();
             return vec![Self::Passes((0..count).map(|_| names[below(names.len())].into()).collect())];
         }
-        let mut configurations = Configuration::all();
         let chosen =
             (0..count.min(configurations.len())).map(|_| configurations.swap_remove(below(configurations.len())));
         match family {
@@ -118,8 +127,9 @@ impl FromStr for Property {
         if let Some(names) = text.strip_prefix("passes=") {
             return Ok(Self::Passes(names.split(',').map(String::from).collect()));
         }
+        let chip = text.split(['=', ',']).nth(1).unwrap_or_default();
         let mut known =
-            Configuration::all().into_iter().flat_map(|it| [Self::Run(it), Self::Llvm(it)]).chain([Self::Print]);
+            Configuration::on(chip).into_iter().flat_map(|it| [Self::Run(it), Self::Llvm(it)]).chain([Self::Print]);
         known
             .find(|property| property.to_string() == text)
             .ok_or_else(|| "expected print, passes=A,B or such as run=gfx1030,wave32,O2".into())

@@ -13,6 +13,7 @@ mod reduce;
 mod reports;
 mod run;
 mod shader_flags;
+mod targets;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -35,6 +36,8 @@ enum Command {
     Run(run::Args),
     /// Show a code object's kernels, what they need, and their instructions.
     Inspect(inspect::Arguments),
+    /// List the chips that can be compiled for.
+    Targets,
     /// Print a random kernel for testing a compiler.
     Generate(generate::Arguments),
     /// Shrink an input while a command still fails on it.
@@ -77,6 +80,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Llc(LlvmWords { words }) => llvm_tools::llc::run(words),
         Command::Run(arguments) => run::main(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
+        Command::Targets => targets::run(),
         Command::Generate(arguments) => generate::run(arguments),
         Command::Reduce(arguments) => reduce::run(arguments),
         Command::Completions { shell } => {

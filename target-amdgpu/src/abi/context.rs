@@ -82,6 +82,7 @@ pub struct FunctionContext<'a> {
     /// The registers that may be used, as the work-group size, the attributes and the options allow.
     pub max_vgprs: u32,
     pub max_sgprs: u32,
+    pub max_agprs: u32,
     pub denormals_f32: DenormalMode,
     pub denormals_f16_f64: DenormalMode,
     pub ieee_mode: bool,

@@ -95,7 +95,9 @@ pub fn kernel_registers(inputs: Inputs, target: Target) -> InputRegisters {
     if target.has(Features::SIXTEEN_INPUTS_BUG) && target.wave == WaveSize::Wave32 {
         next = next.max(MIN_INPUTS_WITH_BUG - WORKGROUP_IDS.iter().filter(|&&id| inputs.contains(id)).count() as u16);
     }
-    registers.workgroup_id = WORKGROUP_IDS.map(|id| take(&mut next, id, 1));
+    if !target.has(Features::ARCHITECTED_WORK_GROUP_IDS) {
+        registers.workgroup_id = WORKGROUP_IDS.map(|id| take(&mut next, id, 1));
+    }
     registers.scratch_wave_offset = (!target.has(Features::ARCHITECTED_SCRATCH)).then_some(next);
     registers.count = next;
     registers
@@ -107,7 +109,10 @@ pub fn user_sgpr_count(registers: &InputRegisters) -> u32 {
 }
 
 /// The calling convention gives each input one place. The work-item ids are packed in `v31`.
-pub fn callable_registers(inputs: Inputs) -> InputRegisters {
+pub fn callable_registers(mut inputs: Inputs, target: Target) -> InputRegisters {
+    if target.has(Features::ARCHITECTED_WORK_GROUP_IDS) {
+        inputs -= Inputs::from_iter(WORKGROUP_IDS);
+    }
     let at = |input: Inputs, register: u16| inputs.contains(input).then_some(register);
     InputRegisters {
         private_segment_buffer: at(Inputs::PRIVATE_SEGMENT_BUFFER, 0),

@@ -10,8 +10,8 @@ use comber_core::{AddressSpace, Error, GlobalId, Globals, Initializer, Result};
 use hashbrown::{HashMap, HashSet};
 
 use super::graph::Graph;
+use crate::target::Chip;
 
-pub const MAX_BYTES_PER_GROUP: u32 = 64 * 1024;
 /// The widest LDS access. Variables are aligned up to it, so that their accesses can be merged.
 const WIDEST_ACCESS: u64 = 16;
 
@@ -40,7 +40,7 @@ pub struct LdsLayout {
 }
 
 impl LdsLayout {
-    pub fn new(globals: &Globals, graph: &Graph<'_>, kernels: &[GlobalId]) -> Result<Self> {
+    pub fn new(globals: &Globals, graph: &Graph<'_>, kernels: &[GlobalId], chip: &Chip) -> Result<Self> {
         let mut layout = Self::default();
         let mut variables = globals.ids().filter(|&id| graph.is_live(id) && is_lds(globals, id)).peekable();
         if variables.peek().is_none() {
@@ -56,7 +56,7 @@ impl LdsLayout {
         layout.place_shared_dynamic(&dynamic);
         for &kernel in kernels {
             layout.place_own_dynamic(kernel, named_by(globals, graph, kernel));
-            check_size(globals, kernel, layout.kernel(kernel).map_or(0, |lds| lds.size))?;
+            check_size(globals, kernel, layout.kernel(kernel).map_or(0, |lds| lds.size), chip)?;
         }
         Ok(layout)
     }
@@ -190,11 +190,11 @@ fn check_initializer(globals: &Globals, id: GlobalId) -> Result<()> {
     }
 }
 
-pub fn check_size(globals: &Globals, kernel: GlobalId, bytes: u64) -> Result<()> {
-    if bytes <= MAX_BYTES_PER_GROUP.into() {
+pub fn check_size(globals: &Globals, kernel: GlobalId, bytes: u64, chip: &Chip) -> Result<()> {
+    if bytes <= chip.lds_bytes.into() {
         return Ok(());
     }
     let name = &globals[kernel].name;
-    let message = format!("the kernel '{name}' needs {bytes} bytes of LDS; the limit is {MAX_BYTES_PER_GROUP}");
+    let message = format!("the kernel '{name}' needs {bytes} bytes of LDS; the limit is {}", chip.lds_bytes);
     Err(Error::new(globals[kernel].position, message))
 }

@@ -4,36 +4,56 @@
 
 use comber_core::FunctionAttributes;
 
+use super::Settings;
 use super::declared::Declared;
-use super::{Settings, lds};
 use crate::isa::Operand;
-use crate::target::Target;
+use crate::target::{Features, Generation, Target};
 
 const MAX_WORK_GROUP_SIZE: u32 = 1024;
-/// `"amdgpu-num-sgpr"` counts VCC as well.
-const VCC_SGPRS: u32 = 2;
+/// In a unified file, the accumulation registers start at a multiple of this.
+pub const ACCUMULATOR_ALIGN: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RegisterCaps {
     pub vgprs: u32,
     pub sgprs: u32,
+    pub agprs: u32,
 }
 
 impl RegisterCaps {
-    pub const HARDWARE: Self = Self { vgprs: 256, sgprs: Operand::SGPR_COUNT as u32 };
+    pub const HARDWARE: Self = Self { vgprs: 256, sgprs: Operand::SGPR_COUNT as u32, agprs: 256 };
     /// Below these a kernel's inputs and the operands of one instruction may not fit.
-    const LEAF_FLOOR: Self = Self { vgprs: 8, sgprs: 24 };
+    const LEAF_FLOOR: Self = Self { vgprs: 8, sgprs: 24, agprs: 0 };
     /// The first registers that survive a call are `v40` to `v47` and `s34` to `s39`.
-    const CALLING_FLOOR: Self = Self { vgprs: 48, sgprs: 48 };
-    const SLOW_PATHS: Self = Self { vgprs: 32, sgprs: 32 };
+    const CALLING_FLOOR: Self = Self { vgprs: 48, sgprs: 48, agprs: 0 };
+    const SLOW_PATHS: Self = Self { vgprs: 32, sgprs: 32, agprs: 32 };
 
     pub fn min(self, other: Self) -> Self {
-        Self { vgprs: self.vgprs.min(other.vgprs), sgprs: self.sgprs.min(other.sgprs) }
+        self.combine(other, u32::min)
     }
 
-    fn max(self, other: Self) -> Self {
-        Self { vgprs: self.vgprs.max(other.vgprs), sgprs: self.sgprs.max(other.sgprs) }
+    fn combine(self, other: Self, pick: fn(u32, u32) -> u32) -> Self {
+        Self {
+            vgprs: pick(self.vgprs, other.vgprs),
+            sgprs: pick(self.sgprs, other.sgprs),
+            agprs: pick(self.agprs, other.agprs),
+        }
     }
+}
+
+/// The scalar registers that a wave has beyond the general ones: VCC, and on GCN `xnack_mask` and `flat_scratch`.
+pub fn special_sgprs(target: Target) -> u32 {
+    if target.generation().is_gcn() { 6 } else { 2 }
+}
+
+/// The most private memory that a lane can have, by the width and the unit of the field that holds a wave's share.
+pub fn max_private_bytes(target: Target) -> u32 {
+    let (bits, step) = match target.generation() {
+        Generation::Gfx12 => (18, 256),
+        Generation::Gfx11 => (15, 256),
+        _ => (13, 1024),
+    };
+    ((1 << bits) - 1) * step / target.wave.lanes()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +96,7 @@ fn compute_units(target: Target) -> u32 {
 }
 
 fn simds(target: Target) -> u32 {
-    2 * compute_units(target)
+    if target.generation().is_gcn() { 4 } else { 2 * compute_units(target) }
 }
 
 fn declared_waves(declared: &Declared, target: Target) -> Option<[u32; 2]> {
@@ -93,21 +113,29 @@ pub fn register_caps(
 ) -> RegisterCaps {
     let wanted_waves = settings.min_waves.or(declared_waves(declared, target).map(|[min, _]| min)).unwrap_or(1);
     let positive = |count: &u32| *count > 0;
-    let declared_sgprs = declared.sgprs.map(|count| count.saturating_sub(VCC_SGPRS));
-    let asked = RegisterCaps {
-        vgprs: settings.max_vgprs.or(declared.vgprs).filter(positive).unwrap_or(u32::MAX),
+    let declared_sgprs = declared.sgprs.map(|count| count.saturating_sub(special_sgprs(target)));
+    let asked_vgprs = settings.max_vgprs.or(declared.vgprs).filter(positive);
+    let share = target.file_share(wanted_waves.max(resident_waves));
+    let wanted = RegisterCaps {
+        vgprs: asked_vgprs.unwrap_or(share).min(share),
         sgprs: settings.max_sgprs.or(declared_sgprs).filter(positive).unwrap_or(u32::MAX),
+        agprs: u32::MAX,
     };
-    let fitting =
-        RegisterCaps { vgprs: target.vgprs_for_waves(wanted_waves.max(resident_waves)), ..RegisterCaps::HARDWARE };
     let forced = if settings.force_slow_paths { RegisterCaps::SLOW_PATHS } else { RegisterCaps::HARDWARE };
     let floor = if follows_calling_convention { RegisterCaps::CALLING_FLOOR } else { RegisterCaps::LEAF_FLOOR };
-    asked.min(fitting).min(forced).max(floor)
+    let chip = RegisterCaps { sgprs: target.chip.sgpr_count().into(), ..RegisterCaps::HARDWARE };
+    let caps = wanted.min(chip).min(forced).combine(floor, u32::max);
+    let agprs = match (target.has(Features::ACCUMULATION_REGISTERS), target.has(Features::UNIFIED_REGISTER_FILE)) {
+        (false, _) => 0,
+        (true, false) => caps.vgprs,
+        (true, true) => wanted.vgprs.saturating_sub(caps.vgprs.next_multiple_of(ACCUMULATOR_ALIGN)),
+    };
+    RegisterCaps { agprs: agprs.min(caps.agprs), ..caps }
 }
 
 /// The most waves per SIMD that the chip, the attributes and the LDS allow.
 pub fn max_waves(declared: &Declared, target: Target, group: &WorkGroup, lds_bytes: u32) -> u32 {
-    let groups = compute_units(target) * lds::MAX_BYTES_PER_GROUP / lds_bytes.max(1);
+    let groups = compute_units(target) * target.chip.lds_bytes / lds_bytes.max(1);
     let by_lds = (groups * group.waves(target)).div_ceil(simds(target));
     let by_attribute = declared_waves(declared, target).map_or(u32::MAX, |[_, max]| max);
     target.chip.max_waves_per_simd.min(by_lds).min(by_attribute).max(group.waves_per_simd(target))

@@ -9,9 +9,12 @@ mod lds;
 mod limits;
 mod plan;
 mod settings;
+mod target_id;
 
 pub use context::{FunctionContext, InputRegisters, Inputs, KernargLayout};
 pub(crate) use inputs::user_sgpr_count;
 pub use limits::waves_for_lds;
+pub(crate) use limits::{ACCUMULATOR_ALIGN, max_private_bytes, special_sgprs};
 pub use plan::ModulePlan;
-pub use settings::{FeatureChoices, Settings, TargetId};
+pub use settings::{FeatureChoices, Settings};
+pub use target_id::TargetId;

@@ -41,14 +41,12 @@ impl<'a> ModulePlan<'a> {
             declared[id.index()] = Declared::of(&globals[id])?;
         }
         let module_features = settings.module_features(module);
-        let has_xnack = settings.target.chip.features.contains(Features::XNACK);
-        let xnack = settings.target.xnack.or(module_features.xnack).filter(|_| has_xnack);
         let mut plan = Self {
             globals,
             functions,
-            target_id: TargetId { xnack, ..settings.target },
+            target_id: settings.target.completed_by(module_features),
             code_object_version: code_object_version(globals, settings)?,
-            lds: LdsLayout::new(globals, &graph, &kernels)?,
+            lds: LdsLayout::new(globals, &graph, &kernels, settings.target.chip)?,
             graph,
             settings: *settings,
             module_features,
@@ -73,10 +71,10 @@ impl<'a> ModulePlan<'a> {
                 kernarg::lay_out(self.globals, function, self.hidden_bytes(id, inputs))?,
             )
         } else {
-            (inputs::callable_registers(inputs), KernargLayout::default())
+            (inputs::callable_registers(inputs, target), KernargLayout::default())
         };
         let reserved_lds = declared.lds_bytes.filter(|_| is_kernel).unwrap_or(0);
-        lds::check_size(self.globals, id, reserved_lds.into())?;
+        lds::check_size(self.globals, id, reserved_lds.into(), target.chip)?;
         let lds_size = self.lds.kernel(id).map_or(0, |lds| lds.size as u32).max(reserved_lds);
         Ok(FunctionContext {
             globals: self.globals,
@@ -92,6 +90,7 @@ impl<'a> ModulePlan<'a> {
             max_waves: limits::max_waves(declared, target, &group, lds_size),
             max_vgprs: self.caps[id.index()].vgprs,
             max_sgprs: self.caps[id.index()].sgprs,
+            max_agprs: self.caps[id.index()].agprs,
             denormals_f32: attributes.denormals_f32,
             denormals_f16_f64: attributes.denormals_f16_f64,
             ieee_mode: !attributes.flags.contains(FunctionFlags::NO_IEEE_MODE),
@@ -128,9 +127,13 @@ impl<'a> ModulePlan<'a> {
     }
 
     /// A callable function that names no mode takes that of the module's first kernel.
-    fn target(&self, id: GlobalId) -> Target {
+    fn features(&self, id: GlobalId) -> FeatureChoices {
         let inherited = if self.globals.is_kernel(id) { FeatureChoices::default() } else { self.module_features };
-        self.settings.features.or(self.declared(id).features).or(inherited).target(self.target_id.chip)
+        self.settings.features.or(self.declared(id).features).or(inherited)
+    }
+
+    fn target(&self, id: GlobalId) -> Target {
+        self.features(id).target(self.target_id.chip)
     }
 
     fn inputs(&self, function: &Function, group: &WorkGroup) -> Inputs {
@@ -188,6 +191,10 @@ impl<'a> ModulePlan<'a> {
         if let CallingConvention::Other(name) = self.globals.signature_of(function).convention {
             return refuse(format!("has the calling convention {name}, which is not supported"));
         }
+        let chip = self.target_id.chip;
+        if let Some(wave) = self.features(function.id).wave.filter(|wave| !chip.wave_sizes().contains(wave)) {
+            return refuse(format!("is for wave{}, which {} does not have", wave.lanes(), chip.name));
+        }
         for &callee in self.graph.callees(function.id).iter().filter(|&&callee| callee != self.graph.indirect()) {
             let name = &self.globals[callee].name;
             if self.globals.is_kernel(callee) {
@@ -207,6 +214,9 @@ fn code_object_version(globals: &Globals, settings: &Settings) -> Result<u32> {
     let message = match (version, globals.code_object_version) {
         (5.., Some(own @ ..=4)) => {
             format!("the module is for code object version {own}, whose hidden arguments are not those of {version}")
+        }
+        (4 | 5, _) if settings.target.chip.features.contains(Features::GENERIC) => {
+            format!("{} needs code object version 6, not {version}", settings.target.chip.name)
         }
         (4..=6, _) => return Ok(version),
         _ => format!("code object version {version} is not supported; versions 4 to 6 are"),

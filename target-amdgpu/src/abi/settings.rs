@@ -1,71 +1,18 @@
 //! What the caller chooses for a whole module: the chip, its features, and caps that override the attributes.
 
-use std::fmt;
+use comber_core::{Globals, Module};
 
-use comber_core::{Error, Globals, Module, Result};
-
-use crate::target::{CHIPS, Chip, Features, Target, WaveSize};
+use super::TargetId;
+use crate::target::{Chip, Features, Target, WaveSize};
 
 const DEFAULT_CODE_OBJECT_VERSION: u32 = 6;
-
-/// A chip, and the setting that a code object for it requires of the machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TargetId {
-    pub chip: &'static Chip,
-    /// `None` for code that runs either way.
-    pub xnack: Option<bool>,
-}
-
-impl TargetId {
-    /// Reads `gfx1010` or `gfx1010:xnack-`.
-    pub fn parse(text: &str) -> std::result::Result<Self, String> {
-        let mut parts = text.split(':');
-        let name = parts.next().unwrap_or_default();
-        let chip = Chip::by_name(name).ok_or_else(|| {
-            let known: Vec<_> = CHIPS.iter().map(|chip| chip.name).collect();
-            format!("the chip '{name}' is not supported; the supported chips are {}", known.join(", "))
-        })?;
-        let mut id = Self { chip, xnack: None };
-        for setting in parts {
-            id.xnack = match setting {
-                "xnack+" | "xnack-" if chip.features.contains(Features::XNACK) => Some(setting.ends_with('+')),
-                _ => return Err(format!("{name} has no setting '{setting}'")),
-            };
-        }
-        Ok(id)
-    }
-
-    /// The chip that the functions' `target-cpu` attributes name, if any does.
-    pub fn of_module(module: &Module) -> Result<Option<Self>> {
-        let mut found: Option<Self> = None;
-        for function in &module.functions {
-            let name = module.globals.declaration_of(function).attributes.target_attribute("target-cpu");
-            let Some(name) = name.filter(|name| !matches!(*name, "" | "generic" | "generic-hsa")) else { continue };
-            let position = module.globals[function.id].position;
-            let id = Self::parse(name).map_err(|message| Error::new(position, message))?;
-            if let Some(earlier) = found.replace(id).filter(|&earlier| earlier != id) {
-                return Err(Error::new(
-                    position,
-                    format!("this function is for {id}, and an earlier one for {earlier}"),
-                ));
-            }
-        }
-        Ok(found)
-    }
-}
-
-impl fmt::Display for TargetId {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.chip.name)?;
-        out.write_str(self.xnack.map_or("", |is_on| if is_on { ":xnack+" } else { ":xnack-" }))
-    }
-}
 
 /// The features that choose a mode. The chip table, not a feature list, says which instructions exist.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FeatureChoices {
     pub wave: Option<WaveSize>,
     pub cu_mode: Option<bool>,
+    pub sramecc: Option<bool>,
     pub xnack: Option<bool>,
 }
 
@@ -80,6 +27,7 @@ impl FeatureChoices {
                 ("wavefrontsize64", true) => choices.wave = Some(WaveSize::Wave64),
                 ("wavefrontsize64", false) => choices.wave = Some(WaveSize::Wave32),
                 ("cumode", _) => choices.cu_mode = Some(is_on),
+                ("sramecc", _) => choices.sramecc = Some(is_on),
                 ("xnack", _) => choices.xnack = Some(is_on),
                 _ => {}
             }
@@ -92,11 +40,16 @@ impl FeatureChoices {
         Self {
             wave: self.wave.or(weaker.wave),
             cu_mode: self.cu_mode.or(weaker.cu_mode),
+            sramecc: self.sramecc.or(weaker.sramecc),
             xnack: self.xnack.or(weaker.xnack),
         }
     }
 
+    /// A chip without work-group processors has one mode, whatever is chosen.
     pub fn target(self, chip: &'static Chip) -> Target {
+        if !chip.features.contains(Features::WAVE32) {
+            return Target { chip, wave: WaveSize::Wave64, cu_mode: true };
+        }
         Target { chip, wave: self.wave.unwrap_or(WaveSize::Wave32), cu_mode: self.cu_mode.unwrap_or(false) }
     }
 }

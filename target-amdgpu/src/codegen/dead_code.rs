@@ -4,6 +4,7 @@
 
 use super::mir::{Condition, Effect, Exit, InstId, Kind, Mir, Reg};
 use crate::isa::Operand;
+use crate::target::Target;
 
 struct Used<'a>([&'a mut [bool]; 2]);
 
@@ -17,7 +18,8 @@ impl Used<'_> {
     }
 }
 
-pub fn remove_dead_code(mir: &mut Mir<'_>) {
+pub fn remove_dead_code(mir: &mut Mir<'_>, target: &Target) {
+    let has_null_register = !target.generation().is_gcn();
     let mut used =
         Used([mir.scalar_count, mir.vector_count].map(|count| mir.arena.alloc_slice_fill_copy(count, false)));
     mir.carriers.iter().filter(|carrier| carrier.is_direct).for_each(|carrier| used.mark(&[carrier.reg]));
@@ -30,7 +32,9 @@ pub fn remove_dead_code(mir: &mut Mir<'_>) {
             is_next_kept = mir[id].is_glued() && is_next_kept || is_needed(mir, id, &mut used);
             if is_next_kept {
                 used.mark(mir.uses(id));
-                discard_unused_carry(mir, id, &mut used);
+                if has_null_register {
+                    discard_unused_carry(mir, id, &mut used);
+                }
                 first_kept -= 1;
                 insts[first_kept] = id;
             }
@@ -64,7 +68,7 @@ fn is_needed(mir: &Mir<'_>, id: InstId, used: &mut Used<'_>) -> bool {
 fn discard_unused_carry(mir: &mut Mir<'_>, id: InstId, used: &mut Used<'_>) {
     let carry = mir.slot(id, 1);
     if mir[id].kind == Kind::Machine && !carry.is_empty() && !carry.iter().any(|&reg| *used.of(reg)) {
-        mir.clear_second_result(id);
+        mir.clear_slot(id, 1);
         mir[id].machine.dst[1] = Operand::NULL;
     }
 }

@@ -37,7 +37,7 @@ pub fn flatten(mir: &mut Mir<'_>, surroundings: &Surroundings, target: &Target, 
                 Kind::Assembly => {
                     listing.insts.extend(mir.assembly[inst.machine.imm as usize].expand(&inst.machine, target)?)
                 }
-                Kind::Machine | Kind::Call => push(&mut listing, inst.machine),
+                Kind::Machine | Kind::Call => push(&mut listing, inst.machine, target),
             }
         }
         drop_fall_through(&mut branches, kept.peek().map(|&next| next as i32));
@@ -102,20 +102,31 @@ fn inverse_branch(op: Op) -> Option<Op> {
     }
 }
 
-fn push(listing: &mut Listing, inst: MachineInst) {
+fn push(listing: &mut Listing, inst: MachineInst, target: &Target) {
+    if is_idle_move(&inst) {
+        return;
+    }
     let block_start = listing.block_starts[listing.block_starts.len() - 1] as usize;
-    match listing.insts[block_start..].last_mut() {
-        _ if is_idle_move(&inst) => {}
-        Some(low) if is_wide_move(low, &inst) => low.op = Op::s_mov_b64,
+    let wide = match inst.op {
+        Op::s_mov_b32 => Some(Op::s_mov_b64),
+        Op::v_mov_b32 => Some(Op::v_mov_b64).filter(|wide| wide.exists_on(target.chip)),
+        _ => None,
+    };
+    match (listing.insts[block_start..].last_mut(), wide) {
+        (Some(low), Some(wide)) if is_wide_move(low, &inst) => low.op = wide,
         _ => listing.insts.push(inst),
     }
 }
 
-/// Whether two scalar moves are the halves of a 64-bit one.
+/// Whether two moves are the halves of a 64-bit one.
 fn is_wide_move(low: &MachineInst, high: &MachineInst) -> bool {
-    let is_pair = |low: Operand, high: Operand| low <= Operand::VCC && low.0.is_multiple_of(2) && high == low.offset(1);
+    let is_pair = |low: Operand, high: Operand| {
+        (low <= Operand::VCC || low.is_vgpr()) && low.0.is_multiple_of(2) && high == low.offset(1)
+    };
     let extends = |low: i32| high.src[0].inline_integer() == Some(low >> 31);
-    (low.op, high.op) == (Op::s_mov_b32, Op::s_mov_b32)
+    low.op == high.op
         && is_pair(low.dst[0], high.dst[0])
         && (is_pair(low.src[0], high.src[0]) || low.src[0].inline_integer().is_some_and(extends))
+        && low.is_plain_move()
+        && high.is_plain_move()
 }

@@ -31,11 +31,6 @@ impl Frame {
         offset
     }
 
-    /// The most private memory that a lane can have: a wave's share is counted in a 13-bit field of KiB.
-    pub fn most_bytes(&self) -> u32 {
-        ((1 << 13) - 1) * 1024 / self.target.wave.lanes()
-    }
-
     /// Whether the stack pointer moves past this frame.
     pub fn moves_stack(&self) -> bool {
         self.has_calls || self.has_dynamic_alloca

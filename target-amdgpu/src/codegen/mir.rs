@@ -9,7 +9,7 @@ use std::ops::Range;
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
-use crate::isa::{Format, MachineInst, Op, Operand};
+use crate::isa::{Format, MachineInst, Op, OpFlags, Operand};
 use crate::listing::SymbolReference;
 
 /// A virtual register. Each bank is numbered from zero.
@@ -144,9 +144,9 @@ impl Inst {
     /// value that is in `src[3]` for the allocator alone.
     #[inline]
     pub fn tied_slot(&self) -> Option<usize> {
-        self.constraints.contains(Constraints::TIED).then(|| match self.machine.op.info().format {
-            Format::Vop3p => FIRST_SOURCE + 2,
-            Format::Mubuf | Format::Mimg => FIRST_SOURCE + 1,
+        self.constraints.contains(Constraints::TIED).then(|| match self.machine.op.info() {
+            info if matches!(info.format, Format::Mubuf | Format::Mimg) => FIRST_SOURCE + 1,
+            info if info.flags.contains(OpFlags::MATRIX) && self.slot(TIED_SOURCE).is_empty() => FIRST_SOURCE + 2,
             _ => TIED_SOURCE,
         })
     }
@@ -291,12 +291,19 @@ impl<'a> Mir<'a> {
         self.create(MachineInst::new(Op::s_mov_b32, &[], &[]), &[&[to], &[], &[from]])
     }
 
-    /// Empties `dst[1]` of its virtual registers.
-    pub fn clear_second_result(&mut self, id: InstId) {
-        let (first, second) = (self[id].slot(0), self[id].slot(1));
-        self.regs.copy_within(first.clone(), first.start + second.len());
-        self[id].first_reg += second.len() as u32;
-        self[id].ends[1..].iter_mut().for_each(|end| *end -= second.len() as u8);
+    /// Empties a slot of its virtual registers.
+    pub fn clear_slot(&mut self, id: InstId, slot: usize) {
+        let (first, cleared) = (self[id].first_reg as usize, self[id].slot(slot));
+        self.regs.copy_within(first..cleared.start, first + cleared.len());
+        self[id].first_reg += cleared.len() as u32;
+        self[id].ends[slot..].iter_mut().for_each(|end| *end -= cleared.len() as u8);
+    }
+
+    /// Appends what the next instruction of a block needs, without parting that from one that is glued to it.
+    pub fn push_prerequisite(&mut self, block: usize, id: InstId) {
+        let is_glued = self.blocks[block].insts.last().is_some_and(|&last| self[last].is_glued());
+        self[id].constraints.set(Constraints::GLUED, is_glued);
+        self.blocks[block].insts.push(id);
     }
 
     #[inline]

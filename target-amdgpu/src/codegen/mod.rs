@@ -1,5 +1,6 @@
 //! From legal IR to a listing of physical instructions.
 
+mod accumulators;
 mod assembly;
 mod check;
 mod convention;
@@ -8,8 +9,10 @@ mod flatten;
 mod frame;
 mod frontier;
 mod irreducible;
+mod lane_registers;
 mod layout;
 mod linearize;
+mod literals;
 mod liveness;
 mod mask_ops;
 mod mir;
@@ -29,7 +32,7 @@ mod vector_alloc;
 use bumpalo::Bump;
 use comber_core::{Error, Position, Result};
 
-use crate::abi::FunctionContext;
+use crate::abi::{FunctionContext, max_private_bytes};
 use crate::isa::Operand;
 use crate::legalize::LegalFunction;
 use crate::listing::Listing;
@@ -38,14 +41,10 @@ use check::{Bank, Snapshot};
 use convention::{FRAME_POINTER, RETURN_ADDRESS, SCRATCH_RESOURCE, STACK_POINTER};
 use frame::Frame;
 use layout::Layout;
-use liveness::Liveness;
 use register_set::{RegisterSet, VGPR_COUNT};
 use scalar_alloc::{Shortage, SpillLanes};
 use select::Selected;
 use uniformity::Uniformity;
-
-/// Registers that phis leave for the instructions after them.
-const ROOM_BESIDE_PHIS: usize = 4;
 
 /// One function's code, before waits and hazards, and what it needs by itself: its callees are not counted.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +53,7 @@ pub struct FunctionCode {
     /// One more than the highest general scalar register used.
     pub sgprs: u32,
     pub vgprs: u32,
-    pub uses_vcc: bool,
+    pub agprs: u32,
     /// Private memory per lane.
     pub frame_bytes: u32,
     pub has_dynamic_alloca: bool,
@@ -91,9 +90,12 @@ pub fn generate(
     let mut set_aside = 0;
     loop {
         let mut selected = select::select(&function, &layout, &uniformity, context, arena)?;
-        dead_code::remove_dead_code(&mut selected.mir);
+        dead_code::remove_dead_code(&mut selected.mir, &context.target);
         if context.optimise {
             pair_lds::pair_lds_accesses(&mut selected.mir);
+        }
+        if context.target.generation().is_gcn() {
+            literals::move_literals_to_registers(&mut selected.mir, &context.target);
         }
         stage_done("select")?;
         let mut code = match allocate(selected, context, set_aside, stage_done)? {
@@ -128,14 +130,7 @@ fn allocate(
     let withheld = (0..VGPR_COUNT).rev().filter(|&register| lane_holders.contains(register)).take(set_aside);
     let permitted = all_vectors & !withheld.collect::<RegisterSet>();
 
-    vector_alloc::demote_excess_phis(&mut mir, &mut frame, permitted.iter().count().saturating_sub(ROOM_BESIDE_PHIS));
-    let liveness = Liveness::new(&mir);
-    let lifetimes = schedule::schedule(&mut mir, &liveness, context);
-    stage_done("schedule")?;
-    let before = context.verify.then(|| Snapshot::new(&mir, &frame));
-    let vectors = vector_alloc::allocate(&mut mir, &liveness, lifetimes, &mut frame, permitted, context.max_waves)?;
-    before.map_or(Ok(()), |before| before.check(&mir, &frame, Bank::Vector(permitted)))?;
-    stage_done("allocate vectors")?;
+    let vectors = lane_registers::allocate(&mut mir, &mut frame, permitted, context, stage_done)?;
     linearize::linearize(&mut mir, wave, context.is_kernel);
     stage_done("linearize")?;
 
@@ -159,9 +154,9 @@ fn allocate(
         Err(shortage) => return Ok(Err(shortage)),
     };
     before.map_or(Ok(()), |before| before.check(&mir, &frame, Bank::Scalar(permitted)))?;
-    if frame.bytes > frame.most_bytes() {
-        let message =
-            format!("the function needs {} bytes of private memory; the limit is {}", frame.bytes, frame.most_bytes());
+    let limit = max_private_bytes(context.target);
+    if frame.bytes > limit {
+        let message = format!("the function needs {} bytes of private memory; the limit is {limit}", frame.bytes);
         return Err(Error::new(Position::NONE, message));
     }
     let listing = flatten::flatten(&mut mir, &surroundings, &context.target, context.is_kernel)?;
@@ -171,14 +166,21 @@ fn allocate(
     let general = (scalars.assigned | clobbers.scalars | fixed) & ((1 << Operand::SGPR_COUNT) - 1);
     Ok(Ok(FunctionCode {
         listing,
-        sgprs: u128::BITS - general.leading_zeros(),
+        sgprs: (u128::BITS - general.leading_zeros()).max(filled_sgprs(context)),
         vgprs: (vectors.touched | lanes.taken | clobbers.vectors).end() as u32,
-        uses_vcc: true,
+        agprs: vectors.accumulators.end() as u32,
         frame_bytes: frame.bytes,
         has_dynamic_alloca: frame.has_dynamic_alloca,
         spilled_sgprs: scalars.spilled,
         spilled_vgprs: vectors.spilled,
     }))
+}
+
+/// The scalar registers that the hardware may fill on entry, which a wave on GCN must have even if it reads none.
+fn filled_sgprs(context: &FunctionContext<'_>) -> u32 {
+    let inputs = &context.input_registers;
+    let is_counted = context.is_kernel && context.target.generation().is_gcn();
+    if is_counted { inputs.scratch_wave_offset.map_or(inputs.count, |offset| offset + 1).into() } else { 0 }
 }
 
 fn permitted_scalars(frame: &Frame, context: &FunctionContext<'_>) -> u128 {

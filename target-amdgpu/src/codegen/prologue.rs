@@ -22,21 +22,26 @@ pub struct Surroundings {
 pub fn for_kernel(frame: &mut Frame, inputs: &InputRegisters) -> Surroundings {
     let mut prologue = Vec::new();
     if let Some(wave_offset) = inputs.scratch_wave_offset.filter(|_| frame.needs_scratch()).map(Operand::sgpr) {
-        let add_wave_offset = |low: Operand| {
-            let high = low.offset(1);
+        let add_wave_offset = |sum: Operand, base: Operand| {
             [
-                MachineInst::new(Op::s_add_u32, &[low], &[low, wave_offset]),
-                MachineInst::new(Op::s_addc_u32, &[high], &[high, Operand::ZERO]),
+                MachineInst::new(Op::s_add_u32, &[sum], &[base, wave_offset]),
+                MachineInst::new(Op::s_addc_u32, &[sum.offset(1)], &[base.offset(1), Operand::ZERO]),
             ]
         };
-        prologue.extend(add_wave_offset(SCRATCH_RESOURCE));
-        if let Some(base) = inputs.flat_scratch_init.map(Operand::sgpr) {
-            prologue.extend(add_wave_offset(base));
-            let set = |half: u16| {
-                MachineInst::new(Op::s_setreg_b32, &[], &[base.offset(half)])
-                    .with_imm(FLAT_SCRATCH_LOW + i32::from(half))
-            };
-            prologue.extend([set(0), set(1)]);
+        prologue.extend(add_wave_offset(SCRATCH_RESOURCE, SCRATCH_RESOURCE));
+        match inputs.flat_scratch_init.map(Operand::sgpr) {
+            None => {}
+            Some(base) if frame.target.generation().is_gcn() => {
+                prologue.extend(add_wave_offset(Operand::FLAT_SCRATCH, base));
+            }
+            Some(base) => {
+                prologue.extend(add_wave_offset(base, base));
+                let set = |half: u16| {
+                    MachineInst::new(Op::s_setreg_b32, &[], &[base.offset(half)])
+                        .with_imm(FLAT_SCRATCH_LOW + i32::from(half))
+                };
+                prologue.extend([set(0), set(1)]);
+            }
         }
     }
     if frame.moves_stack() {

@@ -48,6 +48,17 @@ impl RegisterSet {
         std::iter::from_fn(move || self.first().inspect(|&register| self.remove(register)))
     }
 
+    /// The members at multiples of `step`, which is 1 or 2.
+    #[inline]
+    pub fn aligned(self, step: usize) -> Self {
+        const EVEN: u64 = u64::MAX / 0b11;
+        if step == 1 { self } else { Self(self.0.map(|word| word & EVEN)) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
     /// The members that start a run of `length` members.
     #[inline]
     pub fn runs(self, length: usize) -> Self {

@@ -61,7 +61,7 @@ pub fn compile<'a>(
         usage: Usage {
             sgprs: code.sgprs,
             vgprs: code.vgprs,
-            uses_vcc: code.uses_vcc,
+            agprs: code.agprs,
             stack_bytes: code.frame_bytes,
             has_dynamic_stack: code.has_dynamic_alloca,
         },

@@ -117,6 +117,8 @@ fn compile_functions<'a>(
 
 fn describe(plan: &ModulePlan<'_>, kernel: &CompiledFunction<'_>) -> Kernel {
     let (context, usage) = (&kernel.context, &kernel.usage);
+    let by_registers =
+        context.target.waves_for_vgprs(kernel.total_vgprs()).min(context.target.waves_for_sgprs(kernel.total_sgprs()));
     Kernel {
         name: kernel.global().name.to_string(),
         arguments: object::kernel_arguments(plan, kernel),
@@ -126,13 +128,13 @@ fn describe(plan: &ModulePlan<'_>, kernel: &CompiledFunction<'_>) -> Kernel {
         instructions: kernel.instructions,
         code_bytes: kernel.code.len() as u32,
         wave_size: context.target.wave.lanes(),
-        vgprs: usage.vgprs,
-        sgprs: usage.sgprs_with_vcc(),
+        vgprs: kernel.total_vgprs(),
+        sgprs: kernel.total_sgprs(),
         spilled_vgprs: kernel.spilled_vgprs,
         spilled_sgprs: kernel.spilled_sgprs,
         lds_bytes: context.lds_size,
         scratch_bytes: usage.stack_bytes,
         has_dynamic_stack: usage.has_dynamic_stack,
-        occupancy: context.target.waves_for_vgprs(usage.vgprs).min(context.max_waves),
+        occupancy: by_registers.min(context.max_waves),
     }
 }

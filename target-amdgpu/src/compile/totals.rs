@@ -5,9 +5,8 @@
 
 use comber_core::{Error, GlobalId, Result};
 
-use crate::abi::ModulePlan;
+use crate::abi::{ModulePlan, max_private_bytes};
 use crate::object::{CompiledFunction, Program, Usage};
-use crate::target::Generation;
 
 /// What is added in place of a dynamic stack where the runtime cannot be asked for one.
 const ASSUMED_STACK_BYTES: u32 = 16 * 1024;
@@ -47,8 +46,10 @@ fn with_unknown_callees(function: &CompiledFunction<'_>, plan: &ModulePlan<'_>) 
     for &callee in plan.graph.callees(function.body.id).iter().filter(|&&callee| plan.is_unknown_callee(callee)) {
         usage.has_dynamic_stack = true;
         if callee != plan.graph.indirect() {
-            usage =
-                larger(usage, Usage { sgprs: context.max_sgprs, vgprs: context.max_vgprs, uses_vcc: true, ..usage });
+            usage = larger(
+                usage,
+                Usage { sgprs: context.max_sgprs, vgprs: context.max_vgprs, agprs: context.max_agprs, ..usage },
+            );
         }
     }
     usage
@@ -58,7 +59,7 @@ fn larger(left: Usage, right: Usage) -> Usage {
     Usage {
         sgprs: left.sgprs.max(right.sgprs),
         vgprs: left.vgprs.max(right.vgprs),
-        uses_vcc: left.uses_vcc | right.uses_vcc,
+        agprs: left.agprs.max(right.agprs),
         stack_bytes: left.stack_bytes.max(right.stack_bytes),
         has_dynamic_stack: left.has_dynamic_stack | right.has_dynamic_stack,
     }
@@ -66,9 +67,7 @@ fn larger(left: Usage, right: Usage) -> Usage {
 
 fn check_stack(function: &CompiledFunction<'_>) -> Result<()> {
     let (target, bytes, global) = (function.context.target, function.usage.stack_bytes, function.global());
-    // The width and unit of the register field that holds a wave's scratch size.
-    let (bits, step) = if target.generation() >= Generation::Gfx11 { (15, 256) } else { (13, 1024) };
-    let limit = ((1 << bits) - 1) * step / target.wave.lanes();
+    let limit = max_private_bytes(target);
     if bytes <= limit {
         return Ok(());
     }

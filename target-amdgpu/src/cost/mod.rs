@@ -7,10 +7,12 @@ mod price;
 mod report;
 mod table;
 
-use comber_core::{AddressSpace, AtomicOp, CostKind, CostModel, Flags, Function, Intrinsic, Opcode, Type, Value};
+use comber_core::{Access, CostKind, CostModel, DenormalMode, Flags, Function, Intrinsic, Opcode, Type, Value};
 pub use report::write_report;
 
+use crate::atomics;
 use crate::isa::Op;
+use crate::matrix_rows;
 use crate::target::{Features, Target};
 use price::Price;
 use table::Class;
@@ -21,6 +23,8 @@ const BYTES_PER_ACCESS: u32 = 16;
 const MAX_UNROLLED_BYTES: u64 = 256;
 /// What waiting for a load adds to its latency, on LLVM's scale.
 const LOAD_WAIT: u32 = 3;
+/// The cycles of an instruction on doubles, on a chip with [`Features::FAST_DOUBLES`].
+const FAST_DOUBLE_RATE: u32 = 2;
 /// How far after a product its addition is looked for; the bound keeps a block's cost linear.
 const FUSION_WINDOW: usize = 256;
 
@@ -75,7 +79,7 @@ impl AmdgpuCosts {
             Select if ty.element() == Type::I1 && (constant(1).is_some() || constant(2).is_some()) => of_type(And, ty),
             _ if opcode.is_cast() => table::operation(opcode, table::cast_class(operand_type(0), ty)).times(ty.lanes()),
             Store => accesses(operand_type(1).bytes()),
-            AtomicRmw if !self.has_atomic(function.access(inst).op, operand_type(0), ty) => table::ATOMIC_LOOP,
+            AtomicRmw if !self.has_atomic(function.access(inst), operand_type(0), ty) => table::ATOMIC_LOOP,
             MemCopy | MemMove | MemSet => match constant(2).filter(|&bytes| bytes <= MAX_UNROLLED_BYTES) {
                 Some(bytes) => accesses(bytes as u32).times(if opcode == MemSet { 1 } else { 2 }),
                 None => table::MEMORY_LOOP,
@@ -89,8 +93,22 @@ impl AmdgpuCosts {
         }
     }
 
+    /// The tables have the rate of doubles on consumer chips.
+    fn on_chip(&self, price: Price, is_double: impl FnOnce() -> bool) -> Price {
+        let is_faster = self.target.has(Features::FAST_DOUBLES) && is_double();
+        if is_faster {
+            Price { cycles: price.cycles.min(FAST_DOUBLE_RATE * price.instructions), ..price }
+        } else {
+            price
+        }
+    }
+
     fn intrinsic_price(&self, function: &Function, inst: Value) -> Price {
-        let intrinsic = Intrinsic::from_imm(function.imm(inst)).0;
+        let (intrinsic, variant) = Intrinsic::from_imm(function.imm(inst));
+        if let Some(&op) = matrix_rows::candidates(intrinsic, variant).iter().find(|op| op.exists_on(self.target.chip))
+        {
+            return Price::of(op);
+        }
         let is_work_item_id =
             matches!(intrinsic, Intrinsic::WorkitemIdX | Intrinsic::WorkitemIdY | Intrinsic::WorkitemIdZ);
         if is_work_item_id && self.target.has(Features::PACKED_WORK_ITEM_IDS) {
@@ -103,15 +121,8 @@ impl AmdgpuCosts {
             .map_or(table::single_instruction(intrinsic), |lane| lane.times(ty.lanes()))
     }
 
-    fn has_atomic(&self, op: AtomicOp, address: Type, ty: Type) -> bool {
-        let exists = |op: Op| op.exists_on(self.target.chip);
-        match op {
-            _ if ty.bits() < 32 => false,
-            AtomicOp::FAdd if address.address_space() == AddressSpace::LOCAL => ty == Type::F32,
-            AtomicOp::FAdd => ty == Type::F32 && exists(Op::global_atomic_add_f32),
-            AtomicOp::Nand | AtomicOp::FSub | AtomicOp::FMaximum | AtomicOp::FMinimum => false,
-            _ => true,
-        }
+    fn has_atomic(&self, access: Access, address: Type, ty: Type) -> bool {
+        atomics::is_native(access, ty, address.address_space(), self.target.chip, DenormalMode::Flush)
     }
 
     /// Selection fuses a one-use product with the addition in its block, when both allow it.
@@ -154,7 +165,11 @@ impl CostModel for AmdgpuCosts {
             }
             opcode @ (Opcode::Phi | Opcode::Load) => self.operation_cost(opcode, function.ty(inst), kind),
             opcode if opcode.is_terminator() => self.operation_cost(opcode, Type::VOID, kind),
-            _ => self.price(function, inst, use_counts).as_kind(kind),
+            opcode => {
+                let mut types = std::iter::once(inst).chain(function.operands(inst).take(1)).map(|it| function.ty(it));
+                let is_double = || opcode.is_pure() && types.any(|ty| ty.element() == Type::F64);
+                self.on_chip(self.price(function, inst, use_counts), is_double).as_kind(kind)
+            }
         }
     }
 
@@ -169,7 +184,7 @@ impl CostModel for AmdgpuCosts {
             Opcode::Load if kind == CostKind::Latency => accesses(ty.bytes()).cycles + LOAD_WAIT,
             // With an unknown mask, about half of the registers are already in place.
             Opcode::Shuffle => ty.dwords().div_ceil(2),
-            _ => of_type(opcode, ty).as_kind(kind),
+            _ => self.on_chip(of_type(opcode, ty), || ty.element() == Type::F64).as_kind(kind),
         }
     }
 

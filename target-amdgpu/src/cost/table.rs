@@ -207,9 +207,6 @@ pub fn intrinsic(intrinsic: Intrinsic, class: Class) -> Option<Price> {
 pub fn single_instruction(intrinsic: Intrinsic) -> Price {
     use Intrinsic::*;
     match intrinsic {
-        WmmaF32F16 | WmmaF32Bf16 | WmmaF16F16 | WmmaBf16Bf16 => price!(v_wmma_f32_16x16x16_f16),
-        WmmaI32Iu8 => price!(v_wmma_i32_16x16x16_iu8),
-        WmmaI32Iu4 => price!(v_wmma_i32_16x16x16_iu4),
         MakeBufferRsrc => price!(s_and_b32, s_mov_b32 * 2),
         _ => price!(v_mov_b32),
     }

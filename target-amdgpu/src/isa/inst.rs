@@ -235,6 +235,13 @@ impl MachineInst {
         (self.src[0] == Operand::LITERAL) | (self.src[1] == Operand::LITERAL) | (self.src[2] == Operand::LITERAL)
     }
 
+    /// A move with no modifier.
+    pub(crate) fn is_plain_move(&self) -> bool {
+        matches!(self.op, Op::s_mov_b32 | Op::s_mov_b64 | Op::v_mov_b32)
+            && (self.flags, self.modifiers, self.imm) == Default::default()
+            && !self.encoding.is_dpp()
+    }
+
     /// Exchanges the first two sources with their modifiers, if some instruction computes the same that way round.
     pub fn swap_sources(&mut self) -> bool {
         let Some(swapped) = self.op.swapped() else { return false };

@@ -10,7 +10,7 @@ use super::data::DeviceVariable;
 use super::document::Node;
 use super::elf::{Section, WORD_BYTES};
 use super::metadata::TARGET_PREFIX;
-use super::program::{self, CODE_END};
+use super::program::{self, EndPadding};
 use super::{CompiledFunction, Program, descriptor};
 
 const BYTES_PER_LINE: usize = 16;
@@ -48,10 +48,9 @@ fn print_module(
     for (index, function) in program.functions.iter().enumerate() {
         print_function(function, index, out)?;
     }
-    if !program.functions.is_empty() {
-        let (line, padding) = program.end_padding();
-        writeln!(out, "\n\t.text\n\t.p2alignl {}, {CODE_END:#x}", line.ilog2())?;
-        writeln!(out, "\t.fill {}, 4, {CODE_END:#x}", padding / 4)?;
+    if let Some(EndPadding { word, line, bytes }) = program.end_padding() {
+        writeln!(out, "\n\t.text\n\t.p2alignl {}, {word:#x}", line.ilog2())?;
+        writeln!(out, "\t.fill {}, 4, {word:#x}", bytes / 4)?;
     }
     for variable in variables {
         print_variable(globals, variable, out)?;

@@ -8,7 +8,7 @@ use comber_core::{DenormalMode, Error, FunctionFlags, Result};
 use hashbrown::HashMap;
 
 use super::{CompiledFunction, Program, SymbolName};
-use crate::abi::{Inputs, user_sgpr_count};
+use crate::abi::{ACCUMULATOR_ALIGN, Inputs, user_sgpr_count};
 use crate::target::{Features, Generation, WaveSize};
 
 pub const SIZE: usize = 64;
@@ -26,7 +26,9 @@ const RSRC2: usize = 13;
 const PROPERTIES: usize = 14;
 
 const PREFETCH_STEP: usize = 128;
-const MAX_PREFETCH_STEPS: usize = 63;
+/// GCN's scalar registers are counted in these steps, from this bit of `RSRC1` on.
+const SGPR_STEP: u32 = 8;
+const SGPR_COUNT_SHIFT: u32 = 6;
 
 /// The directive after `.amdhsa_`, the word, the lowest bit, and the value; `None` for a field to leave out.
 type Field = (&'static str, usize, u32, Option<u32>);
@@ -42,7 +44,15 @@ fn fields(kernel: &CompiledFunction<'_>) -> impl Iterator<Item = (&'static str, 
         if is_architected { "enable_private_segment" } else { "system_sgpr_private_segment_wavefront_offset" };
     let extra_ids = (context.inputs & (Inputs::WORK_ITEM_ID_Y | Inputs::WORK_ITEM_ID_Z)).bits().count_ones();
     let clamps = !context.globals.declaration_of(kernel.body).attributes.flags.contains(FunctionFlags::NO_DX10_CLAMP);
-    let prefetch = kernel.code.len().div_ceil(PREFETCH_STEP).min(MAX_PREFETCH_STEPS) as u32;
+    let most_prefetch_steps = match target.generation() {
+        Generation::Gfx11 => Some(63),
+        Generation::Gfx12 => Some(255),
+        _ => None,
+    };
+    let prefetch = most_prefetch_steps.map(|most| kernel.code.len().div_ceil(PREFETCH_STEP).min(most) as u32);
+    let rdna_flag = |is_set: bool| flag(is_set).filter(|_| !target.generation().is_gcn());
+    // RDNA 4 always behaves as the others do with both bits set.
+    let float_mode = |is_set: bool| flag(is_set).filter(|_| target.generation() < Generation::Gfx12);
     let fields: [Field; 25] = [
         ("group_segment_fixed_size", GROUP_SEGMENT_SIZE, 0, Some(context.lds_size)),
         ("private_segment_fixed_size", PRIVATE_SEGMENT_SIZE, 0, Some(usage.stack_bytes)),
@@ -54,7 +64,7 @@ fn fields(kernel: &CompiledFunction<'_>) -> impl Iterator<Item = (&'static str, 
         ("user_sgpr_kernarg_segment_ptr", PROPERTIES, 3, input(Inputs::KERNARG_PTR)),
         ("user_sgpr_dispatch_id", PROPERTIES, 4, input(Inputs::DISPATCH_ID)),
         ("user_sgpr_flat_scratch_init", PROPERTIES, 5, scratch_input(Inputs::FLAT_SCRATCH_INIT)),
-        ("wavefront_size32", PROPERTIES, 10, flag(target.wave == WaveSize::Wave32)),
+        ("wavefront_size32", PROPERTIES, 10, rdna_flag(target.wave == WaveSize::Wave32)),
         ("uses_dynamic_stack", PROPERTIES, 11, usage.has_dynamic_stack.then_some(1)),
         (scratch, RSRC2, 0, flag(usage.stack_bytes > 0 || usage.has_dynamic_stack)),
         ("system_sgpr_workgroup_id_x", RSRC2, 7, input(Inputs::WORKGROUP_ID_X)),
@@ -63,12 +73,12 @@ fn fields(kernel: &CompiledFunction<'_>) -> impl Iterator<Item = (&'static str, 
         ("system_vgpr_workitem_id", RSRC2, 11, Some(extra_ids)),
         ("float_denorm_mode_32", RSRC1, 16, denormals(context.denormals_f32)),
         ("float_denorm_mode_16_64", RSRC1, 18, denormals(context.denormals_f16_f64)),
-        ("dx10_clamp", RSRC1, 21, flag(clamps)),
-        ("ieee_mode", RSRC1, 23, flag(context.ieee_mode)),
-        ("workgroup_processor_mode", RSRC1, 29, flag(!target.cu_mode)),
-        ("memory_ordered", RSRC1, 30, flag(true)),
-        ("forward_progress", RSRC1, 31, flag(true)),
-        ("inst_pref_size", RSRC3, 4, (target.generation() >= Generation::Gfx11).then_some(prefetch)),
+        ("dx10_clamp", RSRC1, 21, float_mode(clamps)),
+        ("ieee_mode", RSRC1, 23, float_mode(context.ieee_mode)),
+        ("workgroup_processor_mode", RSRC1, 29, rdna_flag(!target.cu_mode)),
+        ("memory_ordered", RSRC1, 30, rdna_flag(true)),
+        ("forward_progress", RSRC1, 31, rdna_flag(true)),
+        ("inst_pref_size", RSRC3, 4, prefetch),
     ];
     fields.into_iter().filter_map(|(directive, word, bit, value)| Some((directive, word, bit, value?)))
 }
@@ -86,11 +96,19 @@ pub fn check_names(program: &Program<'_>) -> Result<()> {
     }
 }
 
-/// The entry offset is left zero. A wave always has all scalar registers, so only vector ones are counted.
+/// The entry offset is left zero. On RDNA a wave always has all scalar registers, so they are not counted.
 pub fn encode(kernel: &CompiledFunction<'_>) -> [u8; SIZE] {
     let mut words = [0u32; SIZE / 4];
-    let vgpr_step = 8 / kernel.context.target.wave.mask_dwords();
-    words[RSRC1] = kernel.usage.vgprs.max(1).div_ceil(vgpr_step) - 1;
+    let target = kernel.context.target;
+    let is_unified = target.has(Features::UNIFIED_REGISTER_FILE);
+    let vgpr_step = if is_unified || target.wave == WaveSize::Wave32 { 8 } else { 4 };
+    words[RSRC1] = kernel.total_vgprs().max(1).div_ceil(vgpr_step) - 1;
+    if target.generation().is_gcn() {
+        words[RSRC1] |= (kernel.total_sgprs().div_ceil(SGPR_STEP) - 1) << SGPR_COUNT_SHIFT;
+    }
+    if is_unified {
+        words[RSRC3] = kernel.accumulator_offset() / ACCUMULATOR_ALIGN - 1;
+    }
     for (_, word, bit, value) in fields(kernel) {
         words[word] |= value << bit;
     }
@@ -98,9 +116,9 @@ pub fn encode(kernel: &CompiledFunction<'_>) -> [u8; SIZE] {
 }
 
 pub fn print(kernel: &CompiledFunction<'_>, out: &mut String) -> std::fmt::Result {
-    let usage = &kernel.usage;
-    let counts =
-        [("next_free_vgpr", usage.vgprs), ("next_free_sgpr", usage.sgprs), ("reserve_vcc", usage.uses_vcc.into())];
+    let is_unified = kernel.context.target.has(Features::UNIFIED_REGISTER_FILE);
+    let counts = [("next_free_vgpr", kernel.total_vgprs()), ("next_free_sgpr", kernel.usage.sgprs)];
+    let counts = counts.into_iter().chain(is_unified.then(|| ("accum_offset", kernel.accumulator_offset())));
     writeln!(out, "\t.amdhsa_kernel {}", SymbolName(&kernel.global().name))?;
     for (directive, value) in fields(kernel).map(|(directive, _, _, value)| (directive, value)).chain(counts) {
         writeln!(out, "\t\t.amdhsa_{directive} {value}")?;

@@ -6,7 +6,7 @@ use comber_core::GlobalId;
 use object::elf::{self, FileHeader64, ProgramHeader64, Rela64, SectionHeader64, Sym64};
 use object::{I64, LittleEndian as LE, Pod, U16, U32, U64, bytes_of, bytes_of_slice};
 
-use crate::abi::ModulePlan;
+use crate::abi::{ModulePlan, TargetId};
 use crate::target::Features;
 
 /// The `R_AMDGPU_*` relocation types.
@@ -21,9 +21,10 @@ pub mod reloc {
 }
 
 const ELFOSABI_AMDGPU_HSA: u8 = 64;
-const XNACK_ANY: u32 = 0x100;
-const XNACK_OFF: u32 = 0x200;
-const XNACK_ON: u32 = 0x300;
+/// Where the header's flags have `xnack` and `sramecc`, two bits each, and the version of a generic target.
+const XNACK_SHIFT: u32 = 8;
+const SRAMECC_SHIFT: u32 = 10;
+const GENERIC_VERSION_1: u32 = 1 << 24;
 
 pub const HEADER_BYTES: u64 = size_of::<FileHeader64<LE>>() as u64;
 pub const SYMBOL_BYTES: u64 = size_of::<Sym64<LE>>() as u64;
@@ -245,13 +246,7 @@ impl ElfFile {
     }
 
     fn file_header(&self, plan: &ModulePlan<'_>, segment_count: usize) -> FileHeader64<LE> {
-        let (target, is_linked) = (plan.target_id, segment_count > 0);
-        let xnack = match target.xnack {
-            _ if !target.chip.features.contains(Features::XNACK) => 0,
-            None => XNACK_ANY,
-            Some(false) => XNACK_OFF,
-            Some(true) => XNACK_ON,
-        };
+        let is_linked = segment_count > 0;
         FileHeader64 {
             e_ident: elf::Ident {
                 magic: elf::ELFMAG,
@@ -269,7 +264,7 @@ impl ElfFile {
             e_entry: U64::new(LE, 0),
             e_phoff: U64::new(LE, if is_linked { HEADER_BYTES } else { 0 }),
             e_shoff: U64::new(LE, self.end),
-            e_flags: U32::new(LE, u32::from(target.chip.elf_machine) | xnack),
+            e_flags: U32::new(LE, header_flags(plan.target_id)),
             e_ehsize: U16::new(LE, HEADER_BYTES as u16),
             e_phentsize: U16::new(LE, if is_linked { size_of::<ProgramHeader64<LE>>() as u16 } else { 0 }),
             e_phnum: U16::new(LE, segment_count as u16),
@@ -278,6 +273,19 @@ impl ElfFile {
             e_shstrndx: U16::new(LE, self[Section::ShStrTab].index),
         }
     }
+}
+
+fn header_flags(TargetId { chip, sramecc, xnack }: TargetId) -> u32 {
+    let setting = |feature: Features, value: Option<bool>| match value {
+        _ if !chip.features.contains(feature) => 0,
+        None => 1,
+        Some(false) => 2,
+        Some(true) => 3,
+    };
+    u32::from(chip.elf_machine)
+        | setting(Features::XNACK, xnack) << XNACK_SHIFT
+        | setting(Features::SRAMECC, sramecc) << SRAMECC_SHIFT
+        | if chip.features.contains(Features::GENERIC) { GENERIC_VERSION_1 } else { 0 }
 }
 
 impl std::ops::Index<Section> for ElfFile {

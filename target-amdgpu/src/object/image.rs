@@ -10,7 +10,7 @@ use rmp::encode::ByteBuf;
 use super::data::DeviceVariable;
 use super::document::Node;
 use super::elf::{Section, Symbol, reloc};
-use super::program::{self, CODE_END, NO_OPERATION};
+use super::program::{self, NO_OPERATION};
 use super::{CompiledFunction, Program, descriptor};
 use crate::finish::{self, AddressHalf};
 
@@ -98,15 +98,16 @@ impl<'a> Image<'a> {
     }
 
     fn add_code(&mut self, program: &Program<'a>) {
-        let (line, padding) = program.end_padding();
+        let padding = program.end_padding();
+        let most_padding = padding.map_or(0, |padding| padding.line + padding.bytes);
         let most_bytes = program.functions.iter().map(|function| function.code.len() + function.align() as usize);
-        self.contents[Section::Text as usize].bytes.reserve(most_bytes.sum::<usize>() + (line + padding) as usize);
+        self.contents[Section::Text as usize].bytes.reserve(most_bytes.sum::<usize>() + most_padding as usize);
         for function in &program.functions {
             self.fill_code(NO_OPERATION, function.align(), 0);
             self.add_function(function);
         }
-        if !program.functions.is_empty() {
-            self.fill_code(CODE_END, line, padding);
+        if let Some(padding) = padding {
+            self.fill_code(padding.word, padding.line, padding.bytes);
         }
     }
 

@@ -10,6 +10,7 @@ use super::arguments::{KernelArgument, hidden_arguments, is_lds_pointer, is_scal
 use super::document::Node::{self, Flag, List, Map, Number, Text, Word};
 use super::{CompiledFunction, Program, descriptor};
 use crate::abi::{ModulePlan, kernarg};
+use crate::target::Features;
 
 pub const TARGET_PREFIX: &str = "amdgcn-amd-amdhsa--";
 
@@ -51,9 +52,11 @@ fn describe_kernel<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_>, 
     let kind = kinds.into_iter().find(|(attribute, _)| attributes.target_attribute(attribute).is_some());
     let since_version_5 = |node: Node<'a>| (!plan.is_version_4()).then_some(node);
     let is_uniform = attributes.flags.contains(FunctionFlags::UNIFORM_WORK_GROUP_SIZE);
+    let processor_mode = Number((!context.target.cu_mode).into());
     let mut symbol = String::from_str_in(name, arena);
     symbol.push_str(descriptor::SUFFIX);
     let entries = [
+        (".agpr_count", context.target.has(Features::ACCUMULATION_REGISTERS).then_some(Number(usage.agprs))),
         (".args", Some(describe_arguments(plan, kernel, arena))),
         (".group_segment_fixed_size", Some(Number(context.lds_size))),
         (".kernarg_segment_align", Some(Number(context.kernarg.align))),
@@ -68,7 +71,7 @@ fn describe_kernel<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_>, 
         (".name", Some(Text(name))),
         (".private_segment_fixed_size", Some(Number(usage.stack_bytes))),
         (".reqd_workgroup_size", attributes.required_work_group_size.map(|sizes| numbers(&sizes, arena))),
-        (".sgpr_count", Some(Number(usage.sgprs_with_vcc()))),
+        (".sgpr_count", Some(Number(kernel.total_sgprs()))),
         (".sgpr_spill_count", Some(Number(kernel.spilled_sgprs))),
         (".symbol", Some(Text(symbol.into_bump_str()))),
         (".uniform_work_group_size", since_version_5(Number(1)).filter(|_| is_uniform)),
@@ -77,10 +80,10 @@ fn describe_kernel<'a>(plan: &ModulePlan<'_>, kernel: &'a CompiledFunction<'_>, 
             ".vec_type_hint",
             attributes.vector_type_hint.map(|(ty, is_signed)| Text(opencl_type_name(ty, is_signed, arena))),
         ),
-        (".vgpr_count", Some(Number(usage.vgprs))),
+        (".vgpr_count", Some(Number(kernel.total_vgprs()))),
         (".vgpr_spill_count", Some(Number(kernel.spilled_vgprs))),
         (".wavefront_size", Some(Number(context.target.wave.lanes()))),
-        (".workgroup_processor_mode", since_version_5(Number((!context.target.cu_mode).into()))),
+        (".workgroup_processor_mode", since_version_5(processor_mode).filter(|_| context.target.has(Features::WAVE32))),
         (".workgroup_size_hint", attributes.work_group_size_hint.map(|sizes| numbers(&sizes, arena))),
     ];
     map(&entries, arena)

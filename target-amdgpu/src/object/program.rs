@@ -3,16 +3,14 @@
 use comber_core::{Function, Global, GlobalId, GlobalKind, Linkage, Visibility};
 use object::elf;
 
-use crate::abi::{FunctionContext, ModulePlan};
+use crate::abi::{ACCUMULATOR_ALIGN, FunctionContext, ModulePlan, special_sgprs};
 use crate::finish::Fixup;
-use crate::target::Generation;
+use crate::target::{Features, Generation};
 
 const KERNEL_ALIGN: u64 = 256;
 const INSTRUCTION_ALIGN: u64 = 4;
-/// The instruction fetcher runs up to three cache lines ahead, and must find valid memory there.
-const PREFETCHED_LINES: u64 = 3;
-/// The encoding of `s_code_end`, which fills those lines.
-pub const CODE_END: u32 = 0xbf9f_0000;
+/// The encoding of `s_code_end`.
+const CODE_END: u32 = 0xbf9f_0000;
 /// The encoding of `s_nop 0`, which fills the gaps between functions.
 pub const NO_OPERATION: u32 = 0xbf80_0000;
 
@@ -38,20 +36,23 @@ pub struct CompiledFunction<'a> {
 /// What a wave must be given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Usage {
-    /// Without VCC.
+    /// Only the general ones.
     pub sgprs: u32,
     pub vgprs: u32,
-    pub uses_vcc: bool,
+    pub agprs: u32,
     /// Per lane.
     pub stack_bytes: u32,
     /// The stack's depth has no known bound, so the runtime must add to it.
     pub has_dynamic_stack: bool,
 }
 
-impl Usage {
-    pub fn sgprs_with_vcc(&self) -> u32 {
-        self.sgprs + 2 * u32::from(self.uses_vcc)
-    }
+/// What follows the last function, for the instruction fetcher to run ahead into.
+#[derive(Clone, Copy, Debug)]
+pub struct EndPadding {
+    pub word: u32,
+    /// The size of an instruction cache line. The last one is filled, and then `bytes` more.
+    pub line: u64,
+    pub bytes: u64,
 }
 
 impl<'a> Program<'a> {
@@ -59,10 +60,15 @@ impl<'a> Program<'a> {
         self.functions.iter().filter(|function| function.context.is_kernel)
     }
 
-    /// The size of an instruction cache line, and how many bytes of padding follow the last whole one.
-    pub fn end_padding(&self) -> (u64, u64) {
-        let line = if self.plan.target_id.chip.generation >= Generation::Gfx11 { 128 } else { 64 };
-        (line, PREFETCHED_LINES * line)
+    pub fn end_padding(&self) -> Option<EndPadding> {
+        let (word, line, lines) = match self.plan.target_id.chip.generation {
+            _ if self.functions.is_empty() => return None,
+            Generation::Gfx9 => return None,
+            Generation::Gfx90a | Generation::Gfx942 => (NO_OPERATION, 64, 16),
+            Generation::Gfx10 | Generation::Gfx10_3 => (CODE_END, 64, 3),
+            Generation::Gfx11 | Generation::Gfx12 => (CODE_END, 128, 3),
+        };
+        Some(EndPadding { word, line, bytes: lines * line })
     }
 
     /// Each alias that the output needs, with the global and the offset that it names.
@@ -78,6 +84,22 @@ impl<'a> Program<'a> {
 impl CompiledFunction<'_> {
     pub fn global(&self) -> &Global {
         &self.context.globals[self.body.id]
+    }
+
+    pub fn total_sgprs(&self) -> u32 {
+        self.usage.sgprs + special_sgprs(self.context.target)
+    }
+
+    /// Where the accumulation registers start in a unified file.
+    pub fn accumulator_offset(&self) -> u32 {
+        self.usage.vgprs.max(1).next_multiple_of(ACCUMULATOR_ALIGN)
+    }
+
+    /// What a wave takes of the vector file. Where accumulation registers have their own, it takes as much of both.
+    pub fn total_vgprs(&self) -> u32 {
+        let Usage { vgprs, agprs, .. } = self.usage;
+        let is_stacked = agprs > 0 && self.context.target.has(Features::UNIFIED_REGISTER_FILE);
+        if is_stacked { self.accumulator_offset() + agprs } else { vgprs.max(agprs) }
     }
 
     pub fn align(&self) -> u64 {

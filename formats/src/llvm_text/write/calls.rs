@@ -39,6 +39,8 @@ fn intrinsic_name(function: &Function, inst: Value) -> (String, &'static [Overlo
                 name.extend([".", ImageDim::ALL[usize::from(variant)].1]);
             } else if intrinsic.is_buffer_atomic() {
                 name.extend([".", spelling(BUFFER_ATOMICS, AtomicOp::ALL[usize::from(variant)].0)]);
+            } else if let Some(shape) = intrinsic.matrix_shapes().get(usize::from(variant)) {
+                name.extend([".", shape]);
             }
             return (name, intrinsic.overloads());
         }

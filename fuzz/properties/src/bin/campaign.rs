@@ -9,9 +9,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use clap::Parser;
+use clap::builder::PossibleValuesParser;
 use comber::Emit;
 use comber_programs::Program;
-use comber_properties::{Case, Finding, Kind, Property};
+use comber_properties::{Case, Configuration, Finding, Kind, Property};
+use comber_target_amdgpu::target::CHIPS;
 
 /// One program that takes longer than this counts as a hang.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -46,6 +48,9 @@ struct Search {
     /// Stop at the first finding.
     #[arg(long)]
     stop: bool,
+    /// Compile only for this chip; may repeat [default: one of each kind].
+    #[arg(long, value_parser = PossibleValuesParser::new(CHIPS.iter().map(|chip| chip.name)))]
+    chip: Vec<String>,
     /// Where to write the shortest program for each kind of finding.
     #[arg(long, default_value = "target/findings")]
     out: PathBuf,
@@ -109,7 +114,15 @@ impl Search {
     fn check(&self, program: &Program, seed: u64) -> Result<(), (Property, Finding)> {
         let case = Case::new(program.text()).map_err(|finding| (Property::Print, finding))?;
         let check = |property: Property| property.check(&case).map_err(|finding| (property, finding));
-        Property::sample(&self.family, seed, self.each).into_iter().try_for_each(check)
+        Property::sample_among(self.configurations(), &self.family, seed, self.each).into_iter().try_for_each(check)
+    }
+
+    fn configurations(&self) -> Vec<Configuration> {
+        if self.chip.is_empty() {
+            Configuration::all()
+        } else {
+            self.chip.iter().flat_map(|it| Configuration::on(it)).collect()
+        }
     }
 }
 

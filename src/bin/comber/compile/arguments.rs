@@ -46,7 +46,7 @@ pub struct Arguments {
     /// Target features, such as +cumode.
     #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = "Target")]
     mattr: Vec<String>,
-    /// Lanes in a wave [default: the input's features, else 32].
+    /// Lanes in a wave [default: the input's features, else 32 where the chip has it].
     #[arg(long, value_name = "32|64", help_heading = "Target")]
     wave: Option<u32>,
     /// [default: the input's module flag, else 6]

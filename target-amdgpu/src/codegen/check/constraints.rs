@@ -26,7 +26,7 @@ pub fn check(
             return Err("has a register that is not the allocator's to give");
         }
         let alignment = dwords.len().next_power_of_two().min(4) as u16;
-        if !dwords[0].register.is_vgpr() && !dwords[0].register.0.is_multiple_of(alignment) {
+        if !dwords[0].register.is_per_lane() && !dwords[0].register.0.is_multiple_of(alignment) {
             return Err("has a misaligned run of scalar registers");
         }
     }

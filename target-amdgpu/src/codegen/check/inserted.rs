@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::pairing::{is_plain_move, moved_constant};
+use super::pairing::moved_constant;
 use super::proof::{Place, Proof};
 use super::{Bank, Finding, Site};
 use crate::codegen::convention::{SCRATCH_RESOURCE, is_preserved_vgpr};
@@ -66,10 +66,12 @@ impl<'c> Insertions<'c> {
         let lane =
             |register| second.inline_integer().is_some_and(is_lane).then_some(Place::Lane { register, lane: second });
         Some(match inst.op {
-            Op::s_mov_b32 | Op::v_mov_b32 if is_plain_move(inst) => {
+            Op::s_mov_b32 | Op::v_mov_b32 if inst.is_plain_move() => {
                 (Place::Physical(result), moved_constant(inst).unwrap_or(Place::Physical(first)))
             }
-            Op::v_swap_b32 => (Place::Physical(result), Place::Physical(first)),
+            Op::v_swap_b32 | Op::v_accvgpr_read_b32 | Op::v_accvgpr_write_b32 => {
+                (Place::Physical(result), Place::Physical(first))
+            }
             Op::v_readlane_b32 => (Place::Physical(result), lane(first)?),
             Op::v_writelane_b32 => (lane(result)?, Place::Physical(first)),
             Op::scratch_load_dword | Op::buffer_load_dword => (Place::Physical(result), self.slot(inst)?),

@@ -24,20 +24,23 @@ use pairing::Pairing;
 #[derive(Clone, Copy)]
 pub enum Bank {
     /// Checked on the graph that lanes follow.
-    Vector(RegisterSet),
+    Vector { vectors: RegisterSet, accumulators: RegisterSet },
     /// Checked on the wave's program, whose blocks end in branch instructions.
     Scalar(u128),
 }
 
 impl Bank {
     fn holds(self, reg: Reg) -> bool {
-        reg.is_vector() == matches!(self, Self::Vector(_))
+        reg.is_vector() == matches!(self, Self::Vector { .. })
     }
 
     fn permits(self, register: Operand) -> bool {
         match self {
-            Self::Vector(permitted) => {
-                register.is_vgpr() && permitted.contains(usize::from(register.0 - Operand::FIRST_VGPR))
+            Self::Vector { vectors, .. } if register.is_vgpr() => {
+                vectors.contains(usize::from(register.0 - Operand::FIRST_VGPR))
+            }
+            Self::Vector { accumulators, .. } => {
+                register.is_agpr() && accumulators.contains(usize::from(register.0 - Operand::FIRST_AGPR))
             }
             Self::Scalar(permitted) => register.is_scalar_register() && permitted >> register.0 & 1 != 0,
         }
@@ -63,7 +66,7 @@ impl Snapshot {
         let describe = |site: Site| format!("{} in block {}", describe(mir, site.inst), site.block);
         let outcome = Pairing::run(self, mir, frame, bank).and_then(|proof| proof.conclude());
         outcome.map_err(|Finding { site, problem, culprit }| {
-            let bank = if matches!(bank, Bank::Vector(_)) { "vector" } else { "scalar" };
+            let bank = if matches!(bank, Bank::Vector { .. }) { "vector" } else { "scalar" };
             let culprit = culprit.map(|culprit| format!("; see {}", describe(culprit))).unwrap_or_default();
             Error::internal(format!("{bank} allocation: {} {problem}{culprit}", describe(site)))
         })

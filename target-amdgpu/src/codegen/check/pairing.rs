@@ -159,7 +159,7 @@ impl<'c, 'a> Pairing<'c, 'a> {
     /// For a plain move, where each dword comes from before allocation and after.
     fn copied(&self, site: Site, operands: &Operands) -> Option<SmallVec<[[Place; 2]; 2]>> {
         let (original, sources) = (self.original(site), &operands[FIRST_SOURCE]);
-        if original.kind != Kind::Machine || !is_plain_move(&original.machine) || operands[0].is_empty() {
+        if original.kind != Kind::Machine || !original.machine.is_plain_move() || operands[0].is_empty() {
             return None;
         }
         if sources.len() == operands[0].len() {
@@ -211,6 +211,7 @@ impl<'c, 'a> Pairing<'c, 'a> {
         let survivors = self.stack_registers().fold(SGPRS_PRESERVED_BY_CALLS, |set, register| set | 1 << register.0);
         let scalars = (0..=Operand::M0.0).filter(|index| survivors >> index & 1 == 0).map(Operand);
         let vectors = (0..VGPR_COUNT).filter(|&index| !is_preserved_vgpr(index)).map(|it| Operand::vgpr(it as u16));
+        let vectors = vectors.chain((0..VGPR_COUNT as u16).map(Operand::agpr));
         for register in scalars.chain(vectors).filter(|&it| self.bank.permits(it)).chain([Operand::M0, Operand::SCC]) {
             self.proof.write(Place::Physical(register), Place::Garbage);
         }
@@ -223,14 +224,6 @@ fn run(first: Operand, dwords: u32) -> impl Iterator<Item = Operand> + use<> {
 
 fn named_dword(register: Operand) -> Dword {
     Dword { before: Place::Named(register), register }
-}
-
-/// A move with no modifier.
-pub fn is_plain_move(inst: &MachineInst) -> bool {
-    let plain = MachineInst::new(inst.op, &inst.dst, &inst.src);
-    matches!(inst.op, Op::s_mov_b32 | Op::s_mov_b64 | Op::v_mov_b32)
-        && (inst.flags, inst.modifiers, inst.imm) == (plain.flags, plain.modifiers, plain.imm)
-        && !inst.encoding.is_dpp()
 }
 
 /// The constant that a move of one dword writes.

@@ -95,7 +95,7 @@ fn passes_until(bank: Bank, source: &str, faults: &[(&str, &str, &str)]) {
 }
 
 fn vectors() -> Bank {
-    Bank::Vector(RegisterSet::below(64))
+    Bank::Vector { vectors: RegisterSet::below(64), accumulators: RegisterSet::EMPTY }
 }
 
 const SCALARS: Bank = Bank::Scalar(((1 << 108) - 1) & !(0xf << 30));

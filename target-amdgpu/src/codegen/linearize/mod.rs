@@ -120,7 +120,8 @@ impl Linearizer<'_, '_> {
         let (block, plan) = (&self.mir.blocks[self.block], self.plans[self.block]);
         let is_inert = |&id: &InstId| {
             let (inst, info) = (&self.mir[id], self.mir[id].machine.op.info());
-            let is_lane_wise = info.format.is_vector_alu() && !info.flags.contains(OpFlags::CROSS_LANE);
+            let is_lane_wise =
+                info.format.is_vector_alu() && !info.flags.intersects(OpFlags::CROSS_LANE | OpFlags::MATRIX);
             let is_mask_logic = [self.ops.and, self.ops.or, self.ops.and_not].contains(&inst.machine.op);
             let is_store = info.flags.contains(OpFlags::STORE) && matches!(info.format, Format::Global | Format::Ds);
             inst.kind == Kind::Undefined || inst.kind == Kind::Machine && (is_lane_wise || is_mask_logic || is_store)

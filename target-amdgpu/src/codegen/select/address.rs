@@ -6,10 +6,9 @@ use super::Selector;
 use super::patterns::Path;
 use super::value::{Part, Val};
 use crate::codegen::convention::SCRATCH_RESOURCE;
-use crate::codegen::frame::MAX_PRIVATE_OFFSET;
 use crate::codegen::mir::{Inst, Reg};
 use crate::isa::{InstFlags, MachineInst, Op, Operand};
-use crate::target::{Features, Generation};
+use crate::target::Features;
 
 /// A register part of an address, and the constant still to be added.
 #[derive(Clone, Copy)]
@@ -89,15 +88,11 @@ impl Selector<'_, '_> {
     }
 
     /// The offsets that an instruction can hold. The upper bound is a power of two.
-    fn offset_range(&self, path: Path) -> std::ops::Range<i64> {
-        let limit = if self.target.generation() >= Generation::Gfx11 { 4096 } else { 2048 };
-        match path {
-            Path::Global => -limit..limit,
-            Path::Flat if self.target.has(Features::FLAT_OFFSET_BUG) => 0..1,
-            Path::Flat => 0..limit,
-            Path::Scratch | Path::Buffer => 0..i64::from(MAX_PRIVATE_OFFSET) + 1,
-            Path::Lds => 0..1 << 16,
-        }
+    fn offset_range(&self, op: Op, path: Path) -> std::ops::Range<i64> {
+        let (least, most) = op.immediate_range(&self.target).into_inner();
+        // Chips mishandle some negative offsets on these paths.
+        let least = if matches!(path, Path::Flat | Path::Scratch) { 0 } else { least };
+        least.into()..i64::from(most) + 1
     }
 
     /// Moves into the registers as much of the offset as lies outside `range`, in steps that neighbours share.
@@ -134,7 +129,7 @@ impl Selector<'_, '_> {
 
     /// A memory instruction at an address. `data` is one run of registers, or two for some LDS instructions.
     pub(super) fn access(&mut self, op: Op, address: Address, results: &[Reg], data: [&[Reg]; 2]) -> &mut Inst {
-        let Address { path, vector, scalar, offset } = self.fit_offset(address, self.offset_range(address.path));
+        let Address { path, vector, scalar, offset } = self.fit_offset(address, self.offset_range(op, address.path));
         let mut machine = MachineInst::new(op, &[], &[]).with_imm(offset as i32);
         let vector_dwords = if matches!(path, Path::Global | Path::Flat) && scalar.is_none() { 2 } else { 1 };
         let vector = vector.or((path == Path::Lds).then(|| 0.into()));

@@ -24,6 +24,12 @@ impl Selector<'_, '_> {
                 data[0].extend(expected);
             }
             Some(op)
+        } else if ty.is_vector() {
+            Some(match address.path {
+                Path::Lds => [Op::ds_pk_add_f16, Op::ds_pk_add_rtn_f16][usize::from(is_used)],
+                Path::Flat => Op::flat_atomic_pk_add_f16,
+                _ => Op::global_atomic_pk_add_f16,
+            })
         } else {
             patterns::atomic(function.access(inst).op, address.path, is_wide, is_used)
         };
@@ -32,8 +38,8 @@ impl Selector<'_, '_> {
         let results = self.new_vectors(if returns { ty.dwords() as usize } else { 0 });
         self.order_before(inst, space);
         let atomic = self.access(op, address, &results, [&data[0], &data[1]]);
-        atomic.effect = Effect::Barrier;
         atomic.machine.flags.set(InstFlags::GLC, returns && address.path != Path::Lds);
+        self.set_policy(inst, address.path, Effect::Barrier);
         self.order_after(inst, space, returns);
         self.define_as(inst, &results);
         Ok(())

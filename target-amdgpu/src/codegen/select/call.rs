@@ -8,6 +8,7 @@ use super::value::{Part, Val};
 use crate::codegen::convention::{self, RETURN_ADDRESS, WORK_ITEM_IDS, scalar_argument_registers};
 use crate::codegen::mir::{Effect, Kind};
 use crate::isa::{MachineInst, Op, Operand};
+use crate::target::Features;
 
 impl Selector<'_, '_> {
     pub(super) fn call(&mut self, inst: Value) -> Result<()> {
@@ -58,7 +59,9 @@ impl Selector<'_, '_> {
         let dwords = |(first, input): (u16, Option<Val>)| {
             (first..).map(Operand::sgpr).zip(input.into_iter().flat_map(|it| it.parts))
         };
-        let inputs = pairs.into_iter().chain((convention::WORKGROUP_ID..).zip(self.inputs.workgroup_id));
+        let passes_ids = !self.target.has(Features::ARCHITECTED_WORK_GROUP_IDS);
+        let ids = (convention::WORKGROUP_ID..).zip(self.inputs.workgroup_id).filter(|_| passes_ids);
+        let inputs = pairs.into_iter().chain(ids);
         inputs.flat_map(dwords).filter(|&(_, part)| part != Part::Undefined).collect()
     }
 

@@ -77,7 +77,8 @@ impl Selector<'_, '_> {
     /// The instruction, not yet placed, that sets SCC to a uniform boolean.
     pub(super) fn test(&mut self, condition: Value) -> InstId {
         let is_near = self.function.block_of(condition) == self.block;
-        let compare = if is_near { self.scalar_compare(condition) } else { None };
+        let compare =
+            is_near.then(|| self.scalar_compare(condition).or_else(|| self.scalar_float_compare(condition))).flatten();
         compare.unwrap_or_else(|| self.scalar_unplaced(self.masks.and, &[self.val(condition), Val::EXEC], None).0)
     }
 

@@ -140,9 +140,8 @@ impl Selector<'_, '_> {
     /// A vector instruction's two results. A source after those of its table row is the old value of the first.
     pub(super) fn vector_with_carry(&mut self, op: Op, sources: &[Val]) -> [Val; 2] {
         let info = op.info();
-        let is_wide_shift = matches!(op, Op::v_lshlrev_b64 | Op::v_lshrrev_b64 | Op::v_ashrrev_i64);
         let reads_mask = info.src[2] == OperandType::LaneMask || info.flags.contains(OpFlags::READS_VCC);
-        let mut draft = Draft::new(op, if is_wide_shift || reads_mask { 1 } else { 2 });
+        let mut draft = Draft::new(op, op.constant_bus_limit(&self.target) - usize::from(reads_mask));
         for (index, (&source, &ty)) in sources.iter().zip(&info.src).enumerate() {
             match ty {
                 OperandType::None => {

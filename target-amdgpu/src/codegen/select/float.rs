@@ -13,6 +13,8 @@ use crate::target::Generation;
 const WORD_1: u8 = 5;
 /// `s_denorm_mode`'s two bits for keeping denormals; those for half and double precision are above these.
 const KEEP_DENORMALS: i32 = 3;
+/// `hwreg(HW_REG_MODE, 4, 2)`, where GCN has those two bits.
+const F32_DENORMAL_MODE: i32 = 1 | 4 << 6 | 1 << 11;
 
 /// A float and the sign changes around it.
 #[derive(Clone, Copy)]
@@ -141,7 +143,7 @@ impl Selector<'_, '_> {
     /// With operands that are extended from `half`, the mixed-precision instruction converts them for free.
     fn fused_multiply_add(&mut self, operands: [Signed; 3], ty: Type) -> Option<Val> {
         let halves = operands.map(|it| self.look_into(it.value, Opcode::FpExt).filter(|_| ty == Type::F32));
-        if halves == [None; 3] {
+        if halves == [None; 3] || !Op::v_fma_mix_f32.exists_on(self.target.chip) {
             return Some(self.float_operation(patterns::float(Opcode::Fma, ty)?, &operands));
         }
         let (mut op_sel, mut op_sel_hi) = (0, 0);
@@ -237,7 +239,7 @@ impl Selector<'_, '_> {
             remainder = self.vector(fma, &[denominator.negated(), quotient, numerator]);
         }
         if flushes {
-            self.glue_back_to(|inst| inst.machine.op == Op::s_denorm_mode);
+            self.glue_back_to(|inst| matches!(inst.machine.op, Op::s_denorm_mode | Op::s_setreg_imm32_b32));
             self.set_f32_denormals(0);
             self.last().constraints |= Constraints::GLUED;
         }
@@ -252,7 +254,13 @@ impl Selector<'_, '_> {
 
     fn set_f32_denormals(&mut self, mode: i32) {
         let others = if self.context.denormals_f16_f64 == DenormalMode::Flush { 0 } else { KEEP_DENORMALS };
-        self.emit(MachineInst::new(Op::s_denorm_mode, &[], &[]).with_imm(mode | others << 2), &[]);
+        let machine = if Op::s_denorm_mode.exists_on(self.target.chip) {
+            MachineInst::new(Op::s_denorm_mode, &[], &[]).with_imm(mode | others << 2)
+        } else {
+            let set = MachineInst::new(Op::s_setreg_imm32_b32, &[], &[Operand::LITERAL]).with_imm(F32_DENORMAL_MODE);
+            MachineInst { literal: mode as u32, ..set }
+        };
+        self.emit(machine, &[]);
     }
 
     pub(super) fn div_fmas(&mut self, sources: [Val; 3], was_scaled: Val, ty: Type) -> Val {

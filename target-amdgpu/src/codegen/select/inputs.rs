@@ -55,7 +55,20 @@ impl Selector<'_, '_> {
         self.inputs.implicit_arg_ptr = registers.implicit_arg_ptr.map(|first| self.receive(first, 2));
         self.inputs.dispatch_id = registers.dispatch_id.map(|first| self.receive(first, 2));
         self.inputs.workgroup_id = registers.workgroup_id.map(|register| register.map(|it| self.receive(it, 1)));
+        if self.target.has(Features::ARCHITECTED_WORK_GROUP_IDS) {
+            self.receive_architected_ids();
+        }
         self.load_global_addresses();
+    }
+
+    /// These stay in the trap handler's registers, where any callee can read them too.
+    fn receive_architected_ids(&mut self) {
+        let [x, y_and_z] = [9, 7].map(|index| Val::from(Part::Fixed(Operand::ttmp(index))));
+        self.inputs.workgroup_id = [
+            Some(self.scalar(Op::s_mov_b32, &[x])),
+            Some(self.binary(Opcode::And, y_and_z, 0xffff.into())),
+            Some(self.binary(Opcode::LShr, y_and_z, 16.into())),
+        ];
     }
 
     fn receive(&mut self, first: u16, dwords: u16) -> Val {

@@ -189,7 +189,9 @@ impl Selector<'_, '_> {
             }
             let rows =
                 patterns::fusions(opcode).iter().chain(if is_sum { patterns::fusions(Opcode::Add) } else { &[] });
-            if let Some(&(_, op)) = rows.clone().find(|row| row.0 == self.function.opcode(inner)) {
+            if let Some(&(_, op)) =
+                rows.clone().find(|row| row.0 == self.function.opcode(inner) && row.1.exists_on(self.target.chip))
+            {
                 let [first, second] = self.function.args(inner);
                 let sources = [first, second, other].map(|source| self.val(source));
                 if self.fits_one_instruction(&sources) && !self.has_fused(inner) {

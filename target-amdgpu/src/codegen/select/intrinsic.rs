@@ -115,37 +115,11 @@ impl Selector<'_, '_> {
 
     /// The intrinsics whose results are not one scalar.
     fn wide_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<()> {
-        let (op, is_integer) = match intrinsic {
-            Intrinsic::DivScale => return self.div_scale(inst),
-            Intrinsic::MqsadU32U8 => return self.four_sums_of_differences(inst),
-            Intrinsic::WmmaF32F16 => (Op::v_wmma_f32_16x16x16_f16, false),
-            Intrinsic::WmmaF32Bf16 => (Op::v_wmma_f32_16x16x16_bf16, false),
-            Intrinsic::WmmaF16F16 => (Op::v_wmma_f16_16x16x16_f16, false),
-            Intrinsic::WmmaBf16Bf16 => (Op::v_wmma_bf16_16x16x16_bf16, false),
-            Intrinsic::WmmaI32Iu8 => (Op::v_wmma_i32_16x16x16_iu8, true),
-            Intrinsic::WmmaI32Iu4 => (Op::v_wmma_i32_16x16x16_iu4, true),
-            _ => return self.resource_intrinsic(inst, intrinsic),
-        };
-        let mut machine = MachineInst::new(self.require(inst, op)?, &[], &[]);
-        machine.modifiers.op_sel_hi = 0b111;
-        if is_integer {
-            machine.modifiers.neg = (self.immediate(inst, 0)? | self.immediate(inst, 2)? << 1) as u8;
-            machine.flags.set(InstFlags::CLAMP, self.immediate(inst, 5)? != 0);
-        } else if self.function.operand_count(inst) > 3 {
-            machine.modifiers.op_sel = (self.immediate(inst, 3)? as u8) << 2;
+        match intrinsic {
+            Intrinsic::DivScale => self.div_scale(inst),
+            Intrinsic::MqsadU32U8 => self.four_sums_of_differences(inst),
+            _ => self.resource_intrinsic(inst, intrinsic),
         }
-        let matrices =
-            if is_integer { [1, 3, 4] } else { [0, 1, 2] }.map(|index| self.parts(self.function.operand(inst, index)));
-        if !matrices.iter().zip(op.info().src).all(|(parts, ty)| parts.len() == ty.dwords(self.target.wave) as usize) {
-            return Err(self.unsupported(inst, "a matrix product of these widths, in this wave size,"));
-        }
-        let [left, right] = [0, 1].map(|index| self.in_vectors(matrices[index]));
-        let sums: super::emit::Regs = matrices[2].iter().map(|&part| self.fresh_or_held(part)).collect();
-        let results = self.new_vectors(sums.len());
-        self.emit(machine, &[&results, &[], &left, &right, &sums]).constraints =
-            Constraints::TIED | Constraints::EARLY_CLOBBER;
-        self.define_as(inst, &results);
-        Ok(())
     }
 
     fn four_sums_of_differences(&mut self, inst: Value) -> Result<()> {

@@ -6,6 +6,7 @@
 
 mod address;
 mod atomic;
+mod caches;
 mod call;
 mod compare;
 mod control;
@@ -17,10 +18,12 @@ mod inputs;
 mod integer;
 mod intrinsic;
 mod lanes;
+mod matrix;
 mod memory;
 mod ordering;
 pub mod patterns;
 mod resource;
+mod scalar_float;
 mod stack;
 mod state;
 mod value;
@@ -39,6 +42,7 @@ use super::register_set::RegisterSet;
 use super::uniformity::{Class, Uniformity};
 use crate::abi::FunctionContext;
 use crate::legalize::LegalFunction;
+use crate::matrix_rows;
 use crate::target::Target;
 pub use resource::scalar_operands_of;
 use value::{Part, Val};
@@ -157,7 +161,13 @@ impl<'a> Selector<'a, '_> {
             AtomicRmw | CmpXchg => return self.atomic(inst),
             Fence => return self.fence(inst),
             Call => return self.call(inst),
-            Intrinsic => return self.intrinsic(inst),
+            Intrinsic => {
+                let (intrinsic, variant) = comber_core::Intrinsic::from_imm(self.function.imm(inst));
+                return match matrix_rows::candidates(intrinsic, variant) {
+                    [] => self.intrinsic(inst),
+                    candidates => self.matrix_product(inst, candidates),
+                };
+            }
             InlineAsm => return self.inline_asm(inst),
             Br | CondBr | Ret | Unreachable => return self.terminator(inst),
             Alloca => Some(self.alloca(inst)?),
@@ -165,8 +175,10 @@ impl<'a> Selector<'a, '_> {
             Select => Some(self.choose(inst)),
             ZExt | SExt => self.extend(inst),
             And | Or | Xor if ty == Type::I1 => Some(self.mask_logic(inst)),
-            FpTrunc | FpExt | FpToUi | FpToSi | UiToFp | SiToFp => self.convert(inst),
-            _ if opcode.is_float_arithmetic() => self.float_arithmetic(inst),
+            FpTrunc | FpExt | FpToUi | FpToSi | UiToFp | SiToFp => {
+                self.scalar_float(inst).or_else(|| self.convert(inst))
+            }
+            _ if opcode.is_float_arithmetic() => self.scalar_float(inst).or_else(|| self.float_arithmetic(inst)),
             _ if ty.bits() == 32 && !ty.is_vector() => self.integer_arithmetic(inst),
             _ if ty.bits() == 64 && !ty.is_vector() => self.wide_arithmetic(inst),
             _ => None,

@@ -1,21 +1,42 @@
 //! The memory model: the cache bits, waits and invalidations that atomics, fences and volatile accesses need.
 //!
-//! Waits are requests, which the wait pass drops where nothing is in flight. A work-group spans two L0 caches unless
-//! it runs in CU mode; the agent spans several L1 caches.
+//! Waits are requests, which the wait pass drops where nothing is in flight. What differs between chips is in
+//! [`Caches`].
 
 use comber_core::{Access, AccessFlags, AddressSpace, Opcode, Ordering, Result, Scope, Value};
 
 use super::Selector;
+use super::caches::{Caches, Reach};
 use super::memory::memory_of;
 use super::patterns::Path;
 use crate::codegen::mir::{Effect, Memory};
 use crate::isa::{InstFlags, Op};
 use crate::listing::Pending;
-use crate::target::Generation;
+use crate::target::Features;
 
 const SHARED: Memory = Memory::GLOBAL.union(Memory::LDS);
 
+/// The number by which RDNA 4 names the barrier of the whole work-group.
+const WORK_GROUP_BARRIER: i32 = -1;
+
 impl Selector<'_, '_> {
+    fn caches(&self) -> &'static Caches {
+        Caches::of(self.target.generation())
+    }
+
+    /// Waits for the other waves of the work-group.
+    pub(super) fn barrier(&mut self) {
+        if !self.target.has(Features::BACK_OFF_BARRIER) {
+            self.wait_for(Pending::all());
+        }
+        if !self.target.has(Features::SPLIT_BARRIERS) {
+            return self.emit_barrier(Op::s_barrier, 0);
+        }
+        self.scalar(Op::s_barrier_signal, &[(WORK_GROUP_BARRIER as u32).into()]);
+        self.last().effect = Effect::Barrier;
+        self.emit_barrier(Op::s_barrier_wait, WORK_GROUP_BARRIER);
+    }
+
     pub(super) fn fence(&mut self, inst: Value) -> Result<()> {
         let access = self.function.access(inst);
         let mut ordered = SHARED;
@@ -23,6 +44,9 @@ impl Selector<'_, '_> {
         ordered.set(Memory::GLOBAL, !access.flags.contains(AccessFlags::LOCAL_ONLY));
         if access.flags.contains(AccessFlags::LOCAL_ONLY) {
             ordered |= Memory::LDS;
+        }
+        if access.ordering.releases() {
+            self.write_back(access.scope, ordered);
         }
         self.wait_for_earlier(access.scope, ordered);
         if access.ordering.acquires() {
@@ -34,7 +58,17 @@ impl Selector<'_, '_> {
     pub(super) fn order_before(&mut self, inst: Value, space: AddressSpace) {
         let access = self.function.access(inst);
         if access.ordering.releases() {
+            // A sequentially consistent load has nothing of its own to publish.
+            if self.function.opcode(inst) != Opcode::Load {
+                self.write_back(scope_of(access, space), ordered_by(access, space));
+            }
             self.wait_for_earlier(scope_of(access, space), ordered_by(access, space));
+        } else if access.flags.contains(AccessFlags::VOLATILE)
+            && self.caches().waits_before_volatile_store
+            && self.function.opcode(inst) == Opcode::Store
+            && space != AddressSpace::LOCAL
+        {
+            self.wait_for(Pending::VECTOR_LOADS | Pending::VECTOR_STORES | Pending::SCALAR_LOADS);
         }
         if self.function.opcode(inst) != Opcode::Load && memory_of(space).contains(Memory::GLOBAL) {
             self.settle_scalar_loads();
@@ -71,23 +105,16 @@ impl Selector<'_, '_> {
     /// Gives the instruction just emitted its cache bits and its effect, which is `plain` if it is a plain access.
     pub(super) fn set_policy(&mut self, inst: Value, path: Path, plain: Effect) {
         let access = self.function.access(inst);
-        let is_load = self.function.opcode(inst) == Opcode::Load;
-        let is_volatile = access.flags.contains(AccessFlags::VOLATILE);
-        // Up to RDNA 2 this bit bypasses the L1 cache; after that it keeps data out of the last-level cache.
-        let (past_l1, streaming) = match self.target.generation() >= Generation::Gfx11 {
-            true => (InstFlags::empty(), InstFlags::DLC),
-            false => (InstFlags::DLC, InstFlags::empty()),
-        };
-        let flags = match (access.ordering > Ordering::Unordered, is_load) {
+        let (caches, reach) = (self.caches(), Reach::of(access.scope, &self.target) as usize);
+        let opcode = self.function.opcode(inst);
+        let direction = usize::from(opcode == Opcode::Store);
+        let flags = match opcode {
             _ if path == Path::Lds => InstFlags::empty(),
-            (true, true) if access.scope >= Scope::Agent => InstFlags::GLC | past_l1,
-            (true, true) if access.scope == Scope::Workgroup && !self.target.cu_mode => InstFlags::GLC,
-            (true, _) => InstFlags::empty(),
-            (false, true) if is_volatile => InstFlags::GLC | InstFlags::DLC,
-            (false, false) if is_volatile => streaming,
-            _ if !access.flags.contains(AccessFlags::NONTEMPORAL) => InstFlags::empty(),
-            (false, true) => InstFlags::SLC | streaming,
-            (false, false) => InstFlags::GLC | InstFlags::SLC | streaming,
+            Opcode::AtomicRmw | Opcode::CmpXchg => caches.atomic_update[reach],
+            _ if access.ordering > Ordering::Unordered => [caches.atomic_load, caches.atomic_store][direction][reach],
+            _ if access.flags.contains(AccessFlags::VOLATILE) => caches.volatile[direction],
+            _ if access.flags.contains(AccessFlags::NONTEMPORAL) => caches.nontemporal[direction],
+            _ => InstFlags::empty(),
         };
         let last = self.last();
         last.machine.flags |= flags;
@@ -101,22 +128,27 @@ impl Selector<'_, '_> {
     fn wait_for_earlier(&mut self, scope: Scope, ordered: Memory) {
         let mut pending = Pending::empty();
         if scope >= Scope::Workgroup {
-            pending.set(Pending::VECTOR_LOADS | Pending::VECTOR_STORES, ordered.contains(Memory::GLOBAL));
+            let is_unordered = Reach::of(scope, &self.target) >= self.caches().unordered_from;
+            pending
+                .set(Pending::VECTOR_LOADS | Pending::VECTOR_STORES, ordered.contains(Memory::GLOBAL) && is_unordered);
             pending.set(Pending::SCALAR_LOADS, ordered.contains(Memory::GLOBAL) && self.has_writable_scalar_load);
             pending.set(Pending::LDS, ordered.contains(Memory::LDS));
         }
         self.wait_for(pending);
     }
 
+    fn write_back(&mut self, scope: Scope, ordered: Memory) {
+        self.maintain(self.caches().write_back[Reach::of(scope, &self.target) as usize], ordered);
+    }
+
     fn invalidate(&mut self, scope: Scope, ordered: Memory) {
-        if !ordered.contains(Memory::GLOBAL) {
-            return;
-        }
-        if scope >= Scope::Agent {
-            self.emit_barrier(Op::buffer_gl1_inv, 0);
-        }
-        if scope >= Scope::Agent || scope == Scope::Workgroup && !self.target.cu_mode {
-            self.emit_barrier(Op::buffer_gl0_inv, 0);
+        self.maintain(self.caches().invalidate[Reach::of(scope, &self.target) as usize], ordered);
+    }
+
+    fn maintain(&mut self, insts: &[(Op, InstFlags)], ordered: Memory) {
+        for &(op, flags) in insts.iter().filter(|_| ordered.contains(Memory::GLOBAL)) {
+            self.emit_barrier(op, 0);
+            self.last().machine.flags = flags;
         }
     }
 }

@@ -308,6 +308,7 @@ pub const fn atomic(op: AtomicOp, path: Path, is_wide: bool, returns: bool) -> O
         (FMin, false) => [global_atomic_fmin, flat_atomic_fmin, buffer_atomic_fmin, ds_min_f32, ds_min_rtn_f32],
         (FMin, true) => [global_atomic_fmin_x2, flat_atomic_fmin_x2, buffer_atomic_fmin_x2, ds_min_f64, ds_min_rtn_f64],
         (FAdd, false) => [global_atomic_add_f32, flat_atomic_add_f32, buffer_atomic_add_f32, ds_add_f32, ds_add_rtn_f32],
+        (FAdd, true) => [global_atomic_add_f64, flat_atomic_add_f64, buffer_atomic_add_f64, ds_add_f64, ds_add_rtn_f64],
         _ => return None,
     };
     Some(match path {

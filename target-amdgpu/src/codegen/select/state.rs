@@ -97,7 +97,10 @@ impl Selector<'_, '_> {
                 return Ok(Some(self.scalar(Op::s_mov_b64, &[Part::Fixed(base).into()]).high()));
             }
             // A work-group of one wave has nobody to wait for.
-            Intrinsic::SBarrier if self.context.max_work_group_size > self.target.wave.lanes() => (Op::s_barrier, 0),
+            Intrinsic::SBarrier if self.context.max_work_group_size > self.target.wave.lanes() => {
+                self.barrier();
+                return Ok(Some(Val::UNDEFINED));
+            }
             Intrinsic::SBarrier | Intrinsic::WaveBarrier => (Op::wait_for, 0),
             Intrinsic::SchedBarrier | Intrinsic::SchedGroupBarrier | Intrinsic::IglpOpt => (Op::wait_for, 0),
             Intrinsic::Trap => (Op::s_trap, TRAP_ABORT),

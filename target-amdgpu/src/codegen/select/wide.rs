@@ -3,10 +3,13 @@
 use comber_core::{Opcode, Value};
 
 use super::Selector;
-use super::value::Val;
+use super::value::{Part, Val};
 use crate::codegen::mir::Constraints;
 use crate::isa::Op;
-use crate::target::Generation;
+use crate::target::Features;
+
+/// The largest shift of `v_lshl_add_u64`.
+const MOST_FUSED_SHIFT: u64 = 4;
 
 /// A product of two 32-bit numbers.
 #[derive(Clone, Copy)]
@@ -27,7 +30,13 @@ impl Selector<'_, '_> {
         let is_narrow = self.known.leading_zeros(inst) >= 32;
         Some(match opcode {
             Add | Sub if is_narrow => Val::pair(self.binary(opcode, first, second), 0.into()),
-            Add | Gep => self.fused_sum(left, right).unwrap_or_else(|| self.add_wide(first, second)),
+            Add | Gep => {
+                let fused = self.fused_sum(left, right).or_else(|| self.shifted_sum(left, right));
+                fused.unwrap_or_else(|| self.add_wide(first, second))
+            }
+            Sub if self.suits_wide_scalar(Op::s_sub_nc_u64, first, second) => {
+                self.scalar(Op::s_sub_nc_u64, &[first, second])
+            }
             Sub => {
                 self.carry_chain([Op::s_sub_u32, Op::s_subb_u32, Op::v_sub_co_u32, Op::v_sub_co_ci_u32], first, second)
             }
@@ -43,7 +52,34 @@ impl Selector<'_, '_> {
             let low = self.binary(Opcode::Add, left, right);
             return Val::pair(low, self.binary(Opcode::Add, left.high(), right.high()));
         }
+        if self.suits_wide_scalar(Op::s_add_nc_u64, left, right) {
+            return self.scalar(Op::s_add_nc_u64, &[left, right]);
+        }
+        if (left.is_vector() || right.is_vector()) && Op::v_lshl_add_u64.exists_on(self.target.chip) {
+            return self.vector(Op::v_lshl_add_u64, &[left, 0.into(), right]);
+        }
         self.carry_chain([Op::s_add_u32, Op::s_addc_u32, Op::v_add_co_u32, Op::v_add_co_ci_u32], left, right)
+    }
+
+    /// Whether the chip has a 64-bit scalar instruction, and it can read both operands without a move.
+    fn suits_wide_scalar(&self, op: Op, left: Val, right: Val) -> bool {
+        let is_whole = |operand: Val| match operand.constant_64() {
+            Some(bits) => (-16..=i32::MAX.into()).contains(&(bits as i64)),
+            None => operand.parts.iter().all(|&part| matches!(part, Part::Reg(reg) if !reg.is_vector())),
+        };
+        op.exists_on(self.target.chip) && is_whole(left) && is_whole(right)
+    }
+
+    fn shifted_sum(&mut self, left: Value, right: Value) -> Option<Val> {
+        if !Op::v_lshl_add_u64.exists_on(self.target.chip) {
+            return None;
+        }
+        let sources = [(right, left), (left, right)].into_iter().find_map(|(term, addend)| {
+            let [shifted, amount] = self.look_into(term, Opcode::Shl).filter(|_| self.val(term).is_vector())?;
+            let amount = self.function.constant(amount).filter(|&amount| amount <= MOST_FUSED_SHIFT)?;
+            Some([self.val(shifted), (amount as u32).into(), self.val(addend)])
+        })?;
+        Some(self.vector(Op::v_lshl_add_u64, &sources))
     }
 
     fn carry_chain(&mut self, [scalar, scalar_carry, vector, vector_carry]: [Op; 4], left: Val, right: Val) -> Val {
@@ -83,8 +119,7 @@ impl Selector<'_, '_> {
 
     pub(super) fn multiply_add_wide(&mut self, left: Val, right: Val, addend: Val, is_signed: bool) -> Val {
         let result = self.vector(if is_signed { Op::v_mad_i64_i32 } else { Op::v_mad_u64_u32 }, &[left, right, addend]);
-        // RDNA 3 may write the low half before it has read all the sources.
-        if self.target.generation() >= Generation::Gfx11 {
+        if self.target.has(Features::WIDE_MULTIPLY_OVERLAP_BUG) {
             self.last().constraints |= Constraints::EARLY_CLOBBER;
         }
         result
@@ -100,6 +135,9 @@ impl Selector<'_, '_> {
 
     fn multiply_wide(&mut self, inst: Value, left: Val, right: Val) -> Val {
         let narrow = self.narrow_product(inst);
+        if narrow.is_none() && self.suits_wide_scalar(Op::s_mul_u64, left, right) {
+            return self.scalar(Op::s_mul_u64, &[left, right]);
+        }
         let is_signed = narrow.is_some_and(|product| product.is_signed);
         let product = if left.low().is_vector() || right.low().is_vector() {
             self.multiply_add_wide(left.low(), right.low(), Val::wide_constant(0), is_signed)

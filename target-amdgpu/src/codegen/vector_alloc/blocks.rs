@@ -42,8 +42,8 @@ impl Allocator<'_, '_> {
     /// Spills before a loop what it would spill inside, and have to reload on every trip.
     fn make_room_for_loop(&mut self, entered: Loop) {
         let pressure = self.lifetimes.pressure[entered.header as usize..entered.end as usize].iter().max();
-        let in_memory = self.liveness.live_in.of(self.block).len() - self.file.occupied.iter().count();
-        let room = self.permitted.iter().count() + in_memory;
+        let in_memory = self.liveness.live_in.of(self.block).len() - self.file.occupied.len();
+        let room = self.permitted.len() + in_memory;
         for _ in room..pressure.map_or(0, |&pressure| pressure as usize) {
             let Some(victim) = self.furthest_used(self.permitted).and_then(|it| self.file.holder(it)) else { break };
             self.spill(victim);

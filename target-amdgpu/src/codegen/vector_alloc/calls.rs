@@ -1,7 +1,7 @@
 //! Entries, calls and returns, whose registers the calling convention fixes.
 
 use super::edges::Transfer;
-use super::{Allocator, index_of};
+use super::{Allocator, Bank, index_of};
 use crate::codegen::mir::{FIRST_SOURCE, InstId, Kind, SLOTS};
 use crate::isa::Operand;
 
@@ -45,9 +45,11 @@ impl Allocator<'_, '_> {
         self.emit_transfers(&mut transfers);
         self.define_fixed(id);
         // The instruction itself names only its scalar operands.
-        let machine = &mut self.mir[id].machine;
-        machine.src[1..].fill(Operand::NONE);
-        machine.dst[1] = Operand::NONE;
+        if let Bank::Vector { .. } = self.bank {
+            let machine = &mut self.mir[id].machine;
+            machine.src[1..].fill(Operand::NONE);
+            machine.dst[1] = Operand::NONE;
+        }
     }
 
     /// Moves what lives on into registers that the callee preserves, or else to memory.

@@ -1,9 +1,9 @@
 //! Makes the register file at the end of each block agree with that at the start of the next.
 
-use super::{Allocator, Snapshot, index_of, vgpr};
+use super::{Allocator, Snapshot, index_of};
 use crate::codegen::mir::{Condition, Exit, InstId, Reg};
 use crate::codegen::register_set::{RegisterSet, VGPR_COUNT};
-use crate::isa::{MachineInst, Op};
+use crate::isa::Op;
 
 /// A value that must get to a register, from another one or from memory.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl Allocator<'_, '_> {
         };
         self.note_write(to);
         self.note_write(from);
-        self.emit(MachineInst::new(Op::v_swap_b32, &[vgpr(to)], &[vgpr(from)]));
+        self.emit(self.bank.swap([to, from]));
         transfers.iter_mut().filter(|other| other.from == Some(to)).for_each(|other| other.from = Some(from));
         transfers.retain(|transfer| transfer.from != Some(transfer.to));
     }

@@ -87,11 +87,11 @@ impl Allocator<'_, '_> {
     pub(super) fn choose(&mut self, parts: &[Reg], mut free: RegisterSet, neighbour: Option<usize>) -> Option<usize> {
         if self.frame.has_calls && parts.iter().any(|part| self.lifetimes.crosses_call[part.index()]) {
             let preserved = free & self.preserved_by_calls & self.permitted;
-            free = if preserved.runs(parts.len()).first().is_some() { preserved } else { free & self.budget };
+            free = if self.starts(preserved, parts.len()).first().is_some() { preserved } else { free & self.budget };
         } else {
             free = free & self.budget;
         }
-        let starts = free.runs(parts.len());
+        let starts = self.starts(free, parts.len());
         for (place, &part) in parts.iter().enumerate() {
             let start = self.hints.web(part).wanted.and_then(|wanted| usize::from(wanted).checked_sub(place));
             if let Some(start) = start.filter(|&start| starts.contains(start)) {
@@ -106,11 +106,12 @@ impl Allocator<'_, '_> {
         {
             return Some(start);
         }
-        neighbour.filter(|&it| starts.contains(it)).or_else(|| unclaimed.runs(parts.len()).first()).or(starts.first())
+        let first_unclaimed = || self.starts(unclaimed, parts.len()).first();
+        neighbour.filter(|&it| starts.contains(it)).or_else(first_unclaimed).or(starts.first())
     }
 
     fn room_for_tuple(&self, web: Web, unclaimed: RegisterSet) -> Option<usize> {
-        unclaimed.runs(web.tuple_length.into()).first()
+        self.starts(unclaimed, web.tuple_length.into()).first()
     }
 
     /// Puts a newly defined value in a register, and tells its web and the other parts of its tuple.
@@ -123,7 +124,8 @@ impl Allocator<'_, '_> {
         }
         web.wanted = Some(register as u8);
         let web = *web;
-        let Some(start) = register.checked_sub(web.tuple_place.into()) else { return };
+        let start = register.checked_sub(web.tuple_place.into());
+        let Some(start) = start.filter(|start| start & (self.tuple_align - 1) == 0) else { return };
         for place in 0..usize::from(web.tuple_length).min(VGPR_COUNT - start) {
             let sibling = self.hints.web(self.mir.regs[web.tuple_start as usize + place]);
             if sibling.wanted.is_none() {

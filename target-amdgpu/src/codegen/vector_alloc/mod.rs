@@ -5,6 +5,7 @@
 //! the first place. When the file is full, the value whose next use is furthest goes to memory; it is stored where
 //! it was defined. Afterwards each edge gets the moves that make its two ends agree.
 
+mod bank;
 mod blocks;
 mod calls;
 mod edges;
@@ -20,7 +21,9 @@ use super::frame::Frame;
 use super::liveness::{Lifetimes, Liveness};
 use super::mir::{Kind, Mir, Reg};
 use super::register_set::{RegisterSet, VGPR_COUNT};
-use crate::isa::{MachineInst, Op, Operand};
+use crate::target::Features;
+pub use bank::Bank;
+use bank::{Insts, index_of};
 use file::RegisterFile;
 use hints::Hints;
 use spill::Spills;
@@ -31,6 +34,8 @@ pub struct VectorUsage {
     pub touched: RegisterSet,
     pub written: RegisterSet,
     pub spilled: u32,
+    /// The accumulation registers that took spilled values.
+    pub spill_registers: RegisterSet,
 }
 
 /// Which value each occupied register holds.
@@ -43,6 +48,9 @@ struct Allocator<'a, 'f> {
     lifetimes: Lifetimes<'a>,
     hints: Hints<'a>,
     spills: Spills<'a>,
+    bank: Bank,
+    /// A run of several registers starts at a multiple of this.
+    tuple_align: usize,
     file: RegisterFile<'a>,
     /// The registers that keep the occupancy aimed for. More are taken before anything is spilled.
     budget: RegisterSet,
@@ -61,23 +69,25 @@ struct Allocator<'a, 'f> {
     mark: u32,
 }
 
-/// `permitted` is every register that may be used.
+/// `permitted` is every register of the bank that may be used.
 pub fn allocate<'a>(
     mir: &mut Mir<'a>,
     liveness: &Liveness<'a>,
     lifetimes: Lifetimes<'a>,
     frame: &mut Frame,
-    permitted: RegisterSet,
+    (bank, permitted): (Bank, RegisterSet),
     max_waves: u32,
 ) -> Result<VectorUsage> {
     let budget = frame.target.vgprs_for_waves(frame.target.waves_for_vgprs(lifetimes.peak()).min(max_waves));
     let mut allocator = Allocator {
         hints: Hints::new(mir),
         spills: Spills::default(),
+        bank,
+        tuple_align: if frame.target.has(Features::ALIGNED_TUPLES) { 2 } else { 1 },
         file: RegisterFile::new(mir.vector_count, mir.arena),
         budget: permitted & RegisterSet::below(budget as usize),
         permitted,
-        preserved_by_calls: (0..if frame.has_calls { VGPR_COUNT } else { 0 })
+        preserved_by_calls: (0..if frame.has_calls && matches!(bank, Bank::Vector { .. }) { VGPR_COUNT } else { 0 })
             .filter(|&it| is_preserved_vgpr(it))
             .collect(),
         shunned: RegisterSet::EMPTY,
@@ -94,7 +104,8 @@ pub fn allocate<'a>(
         lifetimes,
     };
     allocator.run()?;
-    Ok(VectorUsage { touched: allocator.file.touched, written: allocator.written, spilled: allocator.spills.count })
+    let Allocator { file, written, spills, .. } = allocator;
+    Ok(VectorUsage { touched: file.touched, written, spilled: spills.count, spill_registers: spills.registers() })
 }
 
 impl Allocator<'_, '_> {
@@ -134,26 +145,26 @@ impl Allocator<'_, '_> {
         self.marks[value.index()] == self.mark
     }
 
-    fn emit(&mut self, machine: MachineInst) {
-        let id = self.mir.create(machine, &[]);
-        self.mir.blocks[self.block].insts.push(id);
+    /// The members of a set at which a run of `length` members may start.
+    #[inline]
+    fn starts(&self, registers: RegisterSet, length: usize) -> RegisterSet {
+        if length == 1 { registers } else { registers.runs(length).aligned(self.tuple_align) }
+    }
+
+    fn emit(&mut self, insts: Insts) {
+        for machine in insts {
+            let id = self.mir.create(machine, &[]);
+            self.mir.blocks[self.block].insts.push(id);
+        }
     }
 
     fn emit_move(&mut self, to: usize, from: usize) {
         self.note_write(to);
-        self.emit(MachineInst::new(Op::v_mov_b32, &[vgpr(to)], &[vgpr(from)]));
+        self.emit(self.bank.copy(to, from));
     }
 
     fn note_write(&mut self, register: usize) {
         self.written.insert(register);
         self.file.touched.insert(register);
     }
-}
-
-fn vgpr(register: usize) -> Operand {
-    Operand::vgpr(register as u16)
-}
-
-fn index_of(register: Operand) -> usize {
-    usize::from(register.0 - Operand::FIRST_VGPR)
 }

@@ -3,7 +3,7 @@
 use comber_core::{Error, Position, Result};
 use smallvec::SmallVec;
 
-use super::{Allocator, index_of, vgpr};
+use super::{Allocator, index_of};
 use crate::codegen::mir::{Constraints, FIRST_SOURCE, InstId, Reg, SLOTS, TIED_SOURCE};
 use crate::codegen::register_set::RegisterSet;
 use crate::isa::{Op, Operand};
@@ -17,7 +17,8 @@ impl Allocator<'_, '_> {
             for slot in FIRST_SOURCE..SLOTS {
                 let range = inst.slot(slot);
                 if !range.is_empty() && (range.len() > 1) == wide && self.mir.regs[range.start].is_vector() {
-                    *self.mir[id].operand(slot) = vgpr(self.gather(range, tied == Some(slot))?);
+                    let start = self.gather(range, tied == Some(slot))?;
+                    *self.mir[id].operand(slot) = self.bank.operand(start);
                 }
             }
         }
@@ -33,7 +34,7 @@ impl Allocator<'_, '_> {
             if tied == Some(TIED_SOURCE) {
                 *self.mir[id].operand(TIED_SOURCE) = Operand::NONE;
             }
-            self.mir[id].machine.dst[0] = vgpr(start);
+            self.mir[id].machine.dst[0] = self.bank.operand(start);
             self.define_run(range, start);
         }
         self.file.locked = RegisterSet::EMPTY;
@@ -54,6 +55,7 @@ impl Allocator<'_, '_> {
     /// those that live on.
     fn gather(&mut self, range: std::ops::Range<usize>, is_overwritten: bool) -> Result<usize> {
         if let Some(start) = self.file.location(self.mir.regs[range.start])
+            && (range.len() == 1 || start.is_multiple_of(self.tuple_align))
             && (start..).zip(range.clone()).all(|(register, at)| self.can_stay(at, register, is_overwritten))
         {
             (start..start + range.len()).for_each(|register| self.file.locked.insert(register));
@@ -135,7 +137,7 @@ impl Allocator<'_, '_> {
                 _ => Some(MOVE + u32::from(self.file.promised.contains(register))),
             };
             let total = |start: usize| (0..length).map(|place| cost(place, start + place)).sum::<Option<u32>>();
-            match self.budget.runs(length).iter().filter_map(|start| Some((total(start)?, start))).min() {
+            match self.starts(self.budget, length).iter().filter_map(|start| Some((total(start)?, start))).min() {
                 Some((_, start)) => return Ok(start),
                 None if self.budget == self.permitted => return Err(self.out_of_registers()),
                 None => self.widen_budget(),
@@ -148,7 +150,7 @@ impl Allocator<'_, '_> {
     }
 
     fn out_of_registers(&self) -> Error {
-        let permitted = self.permitted.iter().count();
+        let permitted = self.permitted.len();
         Error::new(Position::NONE, format!("an instruction needs more than the {permitted} vector registers allowed"))
     }
 

@@ -4,14 +4,13 @@
 
 use comber_core::analysis::Groups;
 
-use super::{Allocator, index_of, vgpr};
+use super::bank::Slot;
+use super::{Allocator, index_of};
 use crate::codegen::frame::Frame;
 use crate::codegen::liveness::vectors;
 use crate::codegen::mir::{Effect, FIRST_SOURCE, Inst, InstId, Kind, Memory, Mir, Reg};
 use crate::codegen::register_set::RegisterSet;
 use crate::isa::{MachineInst, Operand};
-
-const NO_SLOT: u32 = u32::MAX;
 
 /// The tables are built on the first spill, which most functions never reach.
 #[derive(Default)]
@@ -19,9 +18,19 @@ pub struct Spills<'a> {
     /// Each block's instructions before allocation.
     pub bodies: &'a [&'a [InstId]],
     pub count: u32,
-    slots: Vec<u32>,
+    slots: Vec<Option<Slot>>,
     use_times: Option<Groups<'a, u32>>,
     block_start_times: Vec<u32>,
+}
+
+impl Spills<'_> {
+    pub fn registers(&self) -> RegisterSet {
+        let register = |slot: &Option<Slot>| match slot {
+            Some(Slot::Accumulator(register)) => Some(usize::from(*register)),
+            _ => None,
+        };
+        self.slots.iter().filter_map(register).collect()
+    }
 }
 
 impl<'a> Allocator<'a, '_> {
@@ -65,18 +74,17 @@ impl<'a> Allocator<'a, '_> {
 
     pub(super) fn spill(&mut self, value: Reg) {
         self.file.release(value);
-        self.spills.slots.resize(self.mir.vector_count, NO_SLOT);
-        if self.spills.slots[value.index()] == NO_SLOT {
-            self.spills.slots[value.index()] = self.frame.allocate(4, 4);
+        self.spills.slots.resize(self.mir.vector_count, None);
+        if self.spills.slots[value.index()].is_none() {
+            self.spills.slots[value.index()] = Some(self.bank.new_slot(self.frame));
             self.spills.count += 1;
         }
     }
 
     pub(super) fn emit_reload(&mut self, register: usize, value: Reg) {
         self.note_write(register);
-        for inst in self.frame.load(vgpr(register), self.spills.slots[value.index()]) {
-            self.emit(inst);
-        }
+        let slot = self.spills.slots[value.index()].expect("a live value that has no register was spilled");
+        self.emit(self.bank.reload(register, slot, self.frame));
     }
 
     pub(super) fn store_spilled_values(&mut self) {
@@ -103,9 +111,8 @@ impl<'a> Allocator<'a, '_> {
     }
 
     fn store_if_spilled(&mut self, value: Reg, register: usize) {
-        let slot = self.spills.slots[value.index()];
-        if slot != NO_SLOT {
-            self.frame.store(vgpr(register), slot).into_iter().for_each(|inst| self.emit(inst));
+        if let Some(slot) = self.spills.slots[value.index()] {
+            self.emit(self.bank.store(register, slot, self.frame));
         }
     }
 }

@@ -6,9 +6,9 @@
 use comber_core::{Access, AccessFlags, AddressSpace, AtomicOp, IntPredicate, Opcode, Result, Type, Value, low_bits};
 
 use super::{Emitter, Lowering, Op, Parts};
-use crate::isa;
+use crate::abi::FunctionContext;
+use crate::atomics;
 use crate::legalize::expand::Scalar;
-use crate::target::Chip;
 
 /// An atomic instruction, with its operands as dwords.
 #[derive(Clone, Copy)]
@@ -26,25 +26,10 @@ impl Atomic<'_> {
         if self.ty.bits() > 32 { Type::I64 } else { Type::I32 }
     }
 
-    fn is_native(self, space: AddressSpace, chip: &Chip) -> bool {
-        use AtomicOp::*;
-        let (flags, is_lds) = (self.access.flags, space == AddressSpace::LOCAL);
-        let is_coarse = flags.contains(AccessFlags::NO_FINE_GRAINED);
-        let exists = |op: isa::Op| is_lds || is_coarse && op.exists_on(chip);
-        match (self.access.op, self.ty) {
-            _ if self.ty.bits() < 32 => false,
-            _ if self.expected.is_some() => true,
-            (Exchange, _) => true,
-            _ if self.ty.is_vector() => false,
-            (Add, _) => true,
-            // PCIe carries only add, exchange and compare-exchange.
-            (Sub | And | Or | Xor | Max | Min | UMax | UMin | IncrementWrap | DecrementWrap, _) => {
-                is_lds || is_coarse || flags.contains(AccessFlags::NO_REMOTE)
-            }
-            (FAdd, Type::F32) => exists(isa::Op::global_atomic_add_f32),
-            (FMin | FMax, Type::F32) => exists(isa::Op::global_atomic_fmin),
-            (FMin | FMax, Type::F64) => exists(isa::Op::global_atomic_fmin_x2),
-            _ => false,
+    fn is_native(self, space: AddressSpace, context: &FunctionContext<'_>) -> bool {
+        match self.expected {
+            Some(_) => self.ty.bits() >= 32,
+            None => atomics::is_native(self.access, self.ty, space, context.target.chip, context.denormals_f32),
         }
     }
 }
@@ -57,7 +42,7 @@ impl Lowering<'_> {
         let count = self.source.operand_count(inst);
         let expected = (count == 3).then(|| self.words(self.source.operand(inst, 1)));
         let atomic = Atomic { ty, access, expected, operand: self.words(self.source.operand(inst, count - 1)) };
-        let chip = self.context.target.chip;
+        let context = self.context;
         let old = match self.out.ty(address).address_space() {
             AddressSpace::PRIVATE => self.out.private_atomic(atomic, address),
             // The flat instructions do 32-bit atomics on private memory, but not 64-bit ones.
@@ -68,9 +53,9 @@ impl Lowering<'_> {
                     let address = b.cast_address_space(address, AddressSpace::PRIVATE, false);
                     b.private_atomic(atomic, address)
                 });
-                self.out.only_if(is_shared, old, |b| b.shared_atomic(atomic, address, chip))
+                self.out.only_if(is_shared, old, |b| b.shared_atomic(atomic, address, context))
             }
-            _ => self.out.shared_atomic(atomic, address, chip),
+            _ => self.out.shared_atomic(atomic, address, context),
         };
         self.define_words(inst, old);
         Ok(())
@@ -87,19 +72,20 @@ impl<'a> Emitter<'a> {
         old
     }
 
-    fn shared_atomic(&mut self, mut atomic: Atomic<'a>, address: Value, chip: &Chip) -> Parts<'a> {
+    fn shared_atomic(&mut self, mut atomic: Atomic<'a>, address: Value, context: &FunctionContext<'_>) -> Parts<'a> {
         let (space, cell) = (self.ty(address).address_space(), atomic.cell_type());
         let is_subtraction = atomic.expected.is_none() && atomic.access.op == AtomicOp::Sub && atomic.ty == cell;
-        if is_subtraction && !atomic.is_native(space, chip) {
+        if is_subtraction && !atomic.is_native(space, context) {
             let operand = self.scalar_from_words(cell, atomic.operand).value();
             let negated = self.negate(operand);
             (atomic.access.op, atomic.operand) = (AtomicOp::Add, self.words_of(self.scalar(cell, negated)));
         }
-        if !atomic.is_native(space, chip) {
+        if !atomic.is_native(space, context) {
             return self.atomic_loop(atomic, address);
         }
         let ty = if atomic.ty.is_float() && atomic.access.op != AtomicOp::Exchange { atomic.ty } else { cell };
-        let operand = self.scalar_from_words(ty, atomic.operand).value();
+        let operand = self.scalar_from_words(cell, atomic.operand).value();
+        let operand = self.bitcast(operand, ty);
         let op = |opcode| Op::new(opcode, ty).with_imm(atomic.access.to_imm());
         let old = match atomic.expected {
             Some(expected) => {
@@ -108,7 +94,8 @@ impl<'a> Emitter<'a> {
             }
             None => self.append(op(Opcode::AtomicRmw), &[address, operand]),
         };
-        self.words_of(self.scalar(ty, old))
+        let old = self.bitcast(old, cell);
+        self.words_of(self.scalar(cell, old))
     }
 
     fn atomic_loop(&mut self, atomic: Atomic<'a>, address: Value) -> Parts<'a> {
