@@ -5,5 +5,6 @@ mod builder;
 mod harness;
 mod heap;
 mod results;
+mod shaders;
 mod specialising;
 mod threads;
