@@ -1,4 +1,5 @@
 //! Times a warm compiler on the example kernels: whole compilations, and each pass and stage within them.
+//! Also times the readers of text and bitcode on the same modules.
 //!
 //! A stage's time is the one that `--time-passes` prints, so it is measured on the input and in the state of the
 //! caches that it really meets, and a new stage appears here by itself.
@@ -13,6 +14,14 @@ const KERNELS: &[(&str, &str)] = &[
     ("matmul", include_str!("../examples/matmul.ll")),
     ("saxpy", include_str!("../examples/saxpy.ll")),
     ("sum", include_str!("../examples/sum.ll")),
+];
+
+/// Modules in both forms.
+const FORMS: &[(&str, &[u8])] = &[
+    ("llvm14.ll", include_bytes!("../formats/tests/bitcode/llvm14.ll")),
+    ("llvm14.bc", include_bytes!("../formats/tests/bitcode/llvm14.bc")),
+    ("llvm22.ll", include_bytes!("../formats/tests/bitcode/llvm22.ll")),
+    ("llvm22.bc", include_bytes!("../formats/tests/bitcode/llvm22.bc")),
 ];
 
 fn compiler(time_stages: bool) -> Compiler {
@@ -39,6 +48,14 @@ fn whole(criterion: &mut Criterion) {
     }
 }
 
+fn readers(criterion: &mut Criterion) {
+    let (mut group, compiler) = (criterion.benchmark_group("read"), compiler(false));
+    for &(name, source) in FORMS {
+        let read = || compiler.read(name, source).unwrap_or_else(|error| panic!("{error}"));
+        group.bench_function(name, |bencher| bencher.iter(read));
+    }
+}
+
 fn stages(criterion: &mut Criterion) {
     let (mut group, mut compiler) = (criterion.benchmark_group("stage"), compiler(true));
     let mut stages: Vec<_> = timings(&mut compiler).map(|(stage, _)| stage).collect();
@@ -53,5 +70,5 @@ fn stages(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, whole, stages);
+criterion_group!(benches, whole, readers, stages);
 criterion_main!(benches);

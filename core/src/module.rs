@@ -92,6 +92,17 @@ pub enum GlobalKind {
     Removed,
 }
 
+impl GlobalKind {
+    /// A function or variable that is defined elsewhere.
+    pub fn is_declaration(&self) -> bool {
+        match self {
+            Self::Function(function) => !function.has_body,
+            Self::Variable(variable) => variable.initializer == Initializer::External,
+            Self::Alias { .. } | Self::Removed => false,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct FunctionDecl {
     pub signature: SignatureId,

@@ -113,7 +113,7 @@ impl Linker<'_> {
             redirect(self.module, |id| self.resolved.get(&id).copied().unwrap_or(id));
         }
         let Module { globals, functions } = self.module;
-        functions.iter_mut().for_each(|function| inform_calls(function, globals, &is_replaced));
+        functions.iter_mut().for_each(|function| inform_calls(function, globals));
         for id in self.hidden {
             (globals[id].linkage, globals[id].visibility) = (Linkage::Internal, Visibility::Default);
         }
@@ -151,11 +151,10 @@ fn redirect(module: &mut Module, target_of: impl Fn(GlobalId) -> GlobalId) {
     }
 }
 
-/// Tells the calls of linked functions what a reader would have, had it seen the definitions.
-fn inform_calls(function: &mut Function, globals: &Globals, is_linked: &[bool]) {
+/// Tells the calls what a reader would have, had it seen their callees' definitions.
+fn inform_calls(function: &mut Function, globals: &Globals) {
     for call in function.values() {
-        let callee = function.callee(call).filter(|id| is_linked[id.index()]);
-        let Some(callee) = callee.and_then(|id| globals.function(id)) else { continue };
+        let Some(callee) = function.callee(call).and_then(|id| globals.function(id)) else { continue };
         function.set_flags(call, function.flags(call) | call_flags(callee.attributes.flags));
         if is_called_as(&globals[SignatureId(function.imm(call))], &globals[callee.signature]) {
             function.set_imm(call, callee.signature.0);

@@ -1,6 +1,6 @@
 //! Decides which definition each name stands for.
 
-use comber_core::{Error, Global, GlobalId, GlobalKind, Globals, Initializer, Linkage, Position, Result, Signature};
+use comber_core::{Error, Global, GlobalId, GlobalKind, Globals, Linkage, Position, Result, Signature};
 
 use super::{Import, Linker, Source};
 use crate::llvm::symbols::follow_aliases;
@@ -19,8 +19,7 @@ enum Strength {
 fn strength(global: &Global) -> Strength {
     match (&global.kind, global.linkage) {
         (GlobalKind::Removed, _) => Strength::Undefined,
-        (GlobalKind::Function(function), _) if !function.has_body => Strength::Undefined,
-        (GlobalKind::Variable(variable), _) if variable.initializer == Initializer::External => Strength::Undefined,
+        (kind, _) if kind.is_declaration() => Strength::Undefined,
         (_, Linkage::AvailableExternally) => Strength::Borrowed,
         (_, Linkage::External | Linkage::Appending | Linkage::Internal | Linkage::Private) => Strength::Strong,
         _ => Strength::Weak,

@@ -112,7 +112,11 @@ impl<'a> Reader<'a> {
             }
             name::VALUE => {
                 let definition = instructions[..instructions.partition_point(|it| it.number <= number)].last();
-                let row = function.params().nth(index).or_else(|| definition?.row.get());
+                let row = if index < function.params().len() {
+                    Some(Value::new(index))
+                } else {
+                    definition.and_then(|it| it.row.get())
+                };
                 function.names.values.extend(row.map(|row| (row, text())));
             }
             _ => {}

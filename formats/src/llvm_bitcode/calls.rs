@@ -2,12 +2,12 @@
 
 use comber_core::{AddressSpace, Flags, GlobalId, InlineAsm, Opcode, Result, Type, Value};
 
-use super::Reader;
 use super::codes::{constant, flags_of};
 use super::constants::Constant;
 use super::record::{Operands, to_bytes};
 use super::types::FunctionType;
 use super::values::Operand;
+use super::{ELEMENTS_PER_CHARGE, Reader};
 use crate::llvm::attributes::convention_numbered;
 use crate::llvm::calls::CallSite;
 use crate::llvm::intrinsic_names::{Lowering, lowering_of};
@@ -113,7 +113,7 @@ impl<'a> Reader<'a> {
     /// The function type, flags, and two counted strings.
     fn inline_asm(&mut self, constant: Constant) -> Result<InlineAsm> {
         const HAS_SIDE_EFFECTS: u64 = 1;
-        self.charge(self.constants.operands(constant).rest.len())?;
+        self.charge(self.constants.operands(constant).rest.len() / ELEMENTS_PER_CHARGE)?;
         let mut operands = self.constants.operands(constant);
         let [_, flags] = operands.array()?;
         let mut string = || operands.next().and_then(|length| operands.take(length)).map(|it| to_text(&to_bytes(it)));

@@ -2,13 +2,10 @@
 
 use comber_core::{Initializer, Result, Type, low_bits};
 
-use super::Reader;
 use super::codes::constant;
 use super::constants::Constant;
+use super::{ELEMENTS_PER_CHARGE, Reader};
 use crate::llvm::initializers::Image;
-
-/// Storing an element of a list of numbers costs this many times less than making a row.
-const ELEMENTS_PER_CHARGE: usize = 16;
 
 impl Reader<'_> {
     pub(super) fn initializer(&mut self, number: u64, ty: Type) -> Result<Initializer> {

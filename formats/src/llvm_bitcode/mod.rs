@@ -36,6 +36,8 @@ use stream::{Entry, Extent, Stream};
 /// shared is charged to an allowance of this much, and this much more for each byte of the file.
 const BASE_ALLOWANCE: u64 = 1 << 21;
 const ALLOWANCE_PER_BYTE: u64 = 32;
+/// Copying a character, or an element of a list of numbers, costs this many times less than making a row.
+const ELEMENTS_PER_CHARGE: usize = 16;
 /// The first version with a string table.
 const MODULE_VERSION: u64 = 2;
 
@@ -93,7 +95,7 @@ impl<'a> Reader<'a> {
         {
             return Err(Error::new(record.position, "this bitcode is not in the form that LLVM 14 to 22 write"));
         }
-        // Blocks may come before the version.
+        // That stepped over any blocks before the version.
         block = self.stream.enter(extent);
         loop {
             match self.stream.next(&mut block, &mut record)? {

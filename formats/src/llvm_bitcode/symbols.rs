@@ -221,6 +221,13 @@ impl Reader<'_> {
         let global = &mut self.ir.globals[id];
         global.linkage = linkage(self.symbols.field(index, LINKAGE), global.position)?;
         global.visibility = visibility(self.symbols.field(index, visibility_field), global.position)?;
+        let is_possible = match global.linkage {
+            Linkage::External => true,
+            linkage => (linkage == Linkage::ExternWeak) == kind.is_declaration(),
+        };
+        if !is_possible {
+            return Err(malformed(global.position, "a linkage does not suit whether its global is defined"));
+        }
         global.kind = kind;
         Ok(())
     }
@@ -264,6 +271,9 @@ impl Reader<'_> {
             if self.symbols.field(index, field) != 0 {
                 return Err(self.unsupported(name));
             }
+        }
+        if self.symbols.all[index].name.starts_with(b"llvm.") {
+            return Err(self.ir.global_error(id, place, "is an intrinsic, and cannot be defined"));
         }
         let ty = self.function_type(self.symbols.field(index, TYPE))?;
         let mut signature = Signature {
