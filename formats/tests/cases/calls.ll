@@ -13,7 +13,7 @@ define amdgpu_kernel void @kernel(ptr addrspace(1) noalias noundef readonly alig
   %texel = call <4 x float> @llvm.amdgcn.image.load.2darray.v4f32.i32(i32 15, i32 0, i32 1, i32 %id, <8 x i32> poison, i32 0, i32 0)
   %old = call i32 @llvm.amdgcn.raw.ptr.buffer.atomic.smax.i32(i32 1, ptr addrspace(8) poison, i32 0, i32 0, i32 0)
   %wrapped = call i32 @llvm.amdgcn.atomic.inc.i32.p1(ptr addrspace(1) %in, i32 7, i32 2, i32 0, i1 false)
-  %mode = call i32 @llvm.get.fpmode.i32()
+  %mode = call i32 @llvm.unheard.of.i32()
   call void @llvm.memcpy.p5.p1.i64(ptr addrspace(5) align 4 %slot, ptr addrspace(1) align 2 %in, i64 4, i1 false)
   call void @llvm.assume(i1 true) [ "align"(ptr addrspace(1) %in, i64 4) ]
   %pure = call signext i8 @pure(ptr addrspace(5) byval(i32) %slot) #1
