@@ -26,7 +26,7 @@ impl Options {
     /// | `denormals_f32`, `denormals_f16_f64` | `keep` or `flush` |
     /// | `wave_size`, `code_object_version`, `max_vgprs`, `max_sgprs`, `min_waves`, `threads` | a number |
     /// | `time_limit`, `memory_limit` | seconds; bytes |
-    /// | `verify`, `robust_buffer_access` | `true` or `false`, `1` or `0` |
+    /// | `verify`, `robust_buffer_access`, `finite_only`, `unsafe_math`, `approximate_sqrt` | `true`, `false`, `1`, `0` |
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let setting = Setting { name, value };
         match name {
@@ -48,6 +48,9 @@ impl Options {
             "time_limit" => self.time_limit = Some(setting.seconds()?),
             "memory_limit" => self.memory_limit = Some(setting.number()?),
             "verify" => self.verify = setting.choice(SWITCH)?,
+            "finite_only" => self.finite_only = setting.choice(SWITCH)?,
+            "unsafe_math" => self.unsafe_math = setting.choice(SWITCH)?,
+            "approximate_sqrt" => self.approximate_sqrt = setting.choice(SWITCH)?,
             _ => return Err(Error::options(format!("there is no option named '{name}'"))),
         }
         Ok(())

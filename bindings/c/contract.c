@@ -1,4 +1,5 @@
 /* Tests what comber.h promises. `check` builds it with LeakSanitizer, so whatever is not freed fails it too. */
+#define _GNU_SOURCE
 #include <assert.h>
 #include <comber.h>
 #include <string.h>
@@ -44,6 +45,22 @@ static void an_error_has_a_place_and_leaves_the_compiler_usable(void) {
     comber_output_free(output);
 }
 
+static void a_library_is_copied_and_linked(void) {
+    char library[] = "define i32 @answer() { ret i32 4242 }";
+    const char *caller = "declare i32 @answer()\ndefine i32 @f() { %a = call i32 @answer()\nret i32 %a }";
+    comber_options *options = comber_options_new();
+    comber_compiler *compiler;
+    comber_output *output;
+    assert(!comber_options_set(options, "chip", "gfx1030") && !comber_options_set(options, "emit", "ir"));
+    assert(!comber_options_link(options, "answer.ll", library, strlen(library)));
+    memset(library, 0, sizeof library);
+    assert(!comber_compiler_new(options, &compiler) && !comber_compile(compiler, "f", caller, strlen(caller), &output));
+    assert(memmem(comber_output_bytes(output), comber_output_size(output), "ret i32 4242", 12));
+    comber_output_free(output);
+    comber_compiler_free(compiler);
+    comber_options_free(options);
+}
+
 static void limits_have_kinds_of_their_own(void) {
     comber_compiler *hasty = compiler_with("time_limit", "0"), *frugal = compiler_with("memory_limit", "1");
     comber_output *output;
@@ -73,6 +90,7 @@ static void a_wrong_call_is_an_error(void) {
 int main(void) {
     assert(strcmp(comber_version(), EXPECTED_VERSION) == 0);
     an_error_has_a_place_and_leaves_the_compiler_usable();
+    a_library_is_copied_and_linked();
     limits_have_kinds_of_their_own();
     a_wrong_call_is_an_error();
     return 0;

@@ -16,6 +16,7 @@ mod function;
 mod handle;
 mod intrinsic;
 mod intrinsic_signature;
+mod limits;
 mod matrix_shapes;
 mod module;
 mod opcode;
@@ -39,6 +40,7 @@ pub use flags::{Flags, LoopHint};
 pub use function::{Function, Names, Place, Range};
 pub use handle::{Block, GlobalId, Position, SignatureId, Value};
 pub use intrinsic::{ImageDim, Intrinsic, Overload};
+pub use limits::check_limits;
 pub use module::{
     FunctionDecl, Global, GlobalKind, Globals, Initializer, InlineAsm, Linkage, Module, Relocation, Variable,
     Visibility,

@@ -148,7 +148,7 @@ impl KernelBuilder {
         catch_panic(&origin.name, || {
             let arena = Bump::new();
             let checked = misuse.map_or_else(|| ir::verify(&function, &globals, &arena), Err);
-            checked.map_err(|error| origin.error(error))?;
+            checked.and_then(|()| ir::check_limits(&function, &globals)).map_err(|error| origin.error(error))?;
             if !variables.is_empty() {
                 comber_passes::promote_variables(&mut function, &variables, &arena);
             }

@@ -78,7 +78,7 @@ fn no_output_replaces_another_or_an_input() {
 fn a_list_on_standard_input_keeps_its_paths_inside_the_folder() {
     let sandbox = with_folder();
     let outcome =
-        sandbox.pipe("compile - --mcpu gfx1030 --out-dir out", "./in/a.ll\r\n\nin/../k.ll\nabsent.ll\nin/deep/c.ll");
+        sandbox.pipe("compile - --mcpu gfx1030 --out-dir out", "./in/a.ll\r\n\nin/../k.ll\0absent.ll\nin/deep/c.ll");
     assert!(outcome.stderr.contains("cannot read absent.ll") && outcome.stderr.ends_with("1 of 4 inputs failed\n"));
     assert_eq!(sandbox.list("out/in"), ["a.hsaco", "deep", "k.hsaco"]);
     assert_eq!(sandbox.ok("run out/in/deep/c.hsaco --grid 1 --arg i32[1]"), "arg 0: 3\n");

@@ -1,7 +1,7 @@
 //! Kernels that are built by calls compute what Rust computes, and misuse is an error.
 
 use comber::builder::{Atomic, Axis, Binary, Compare, KernelBuilder, Type, Unary, Value};
-use comber::{Emit, ErrorKind, Level, Module};
+use comber::{Emit, ErrorKind, Level, Library, Module};
 
 use crate::harness::{compiler, run};
 
@@ -55,7 +55,8 @@ fn variables_follow_loops_and_branches_and_take_no_memory() {
 #[test]
 fn the_type_chooses_the_operation() {
     let as_float = |operation: fn(f32) -> f32| move |bits: u32| operation(f32::from_bits(bits)).to_bits();
-    let cases: [(Type, Binary, &dyn Fn(u32) -> u32); 9] = [
+    type Reference<'a> = &'a dyn Fn(u32) -> u32;
+    let cases: [(Type, Binary, Reference<'_>); 9] = [
         (Type::U32, Binary::Div, &|x| x / 3),
         (Type::I32, Binary::Div, &|x| (x as i32 / 3) as u32),
         (Type::I32, Binary::Rem, &|x| (x as i32 % 3) as u32),
@@ -112,6 +113,17 @@ fn arrays_barriers_atomics_and_intrinsics_work_across_waves() {
 }
 
 #[test]
+fn a_call_reaches_a_linked_library() {
+    let module = mapping(|kernel, number| {
+        let square = kernel.call("square", Type::U32, &[number]);
+        kernel.call("square", Type::U32, &[square])
+    });
+    let library = Library::new("square.ll", &b"define i32 @square(i32 %x) { %y = mul i32 %x, %x\nret i32 %y }"[..]);
+    let output = compiler(|options| options.libraries = vec![library]).compile_module(&module.unwrap(), &[]).unwrap();
+    assert_eq!(run(&output, 2, &[2, 3], &[]), [16, 81]);
+}
+
+#[test]
 fn misuse_is_an_error_at_the_callers_line() {
     type Body = fn(&mut KernelBuilder, Value) -> Value;
     let cases: [(Body, u32, &str); 10] = [
@@ -152,4 +164,17 @@ fn a_block_that_is_reached_must_end() {
         number
     });
     assert!(outcome.unwrap_err().message().contains("does not end in a terminator"));
+}
+
+#[test]
+fn the_limits_of_text_hold_here_too() {
+    fn nest(kernel: &mut KernelBuilder, condition: Value, depth: u32) {
+        if depth > 0 {
+            kernel.while_loop(|_| condition, |kernel| nest(kernel, condition, depth - 1));
+        }
+    }
+    let mut kernel = KernelBuilder::new("deep", &[("again", Type::BOOL)]);
+    let condition = kernel.argument(0);
+    nest(&mut kernel, condition, 257);
+    assert_eq!(kernel.finish().unwrap_err().message(), "'deep' has 257 loops inside one another; the limit is 256");
 }

@@ -56,6 +56,8 @@ void comber_error_free(comber_error *error);
 comber_options *comber_options_new(void);
 /* Sets an option such as "chip" to a value such as "gfx1100". docs/embedding.md lists them. */
 comber_error *comber_options_set(comber_options *options, const char *name, const char *value);
+/* Adds a library of LLVM IR, such as ROCm's ocml.bc, from which whatever an input uses is linked. */
+comber_error *comber_options_link(comber_options *options, const char *name, const void *library, size_t size);
 void comber_options_free(comber_options *options);
 
 /* ---- Compiling ---- */

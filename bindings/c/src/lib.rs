@@ -10,7 +10,7 @@ mod output;
 
 use std::ffi::c_char;
 
-use comber::{Compiler, Constant, Module, Options};
+use comber::{Compiler, Constant, Library, Module, Options};
 
 use arguments::{Destination, deliver, items, present, text};
 use error::{Error, Status, guarded};
@@ -43,6 +43,20 @@ pub unsafe extern "C" fn comber_options_set(
         // SAFETY: the header asks for two strings.
         let (name, value) = unsafe { (text(name, "name")?, text(value, "value")?) };
         Ok(present(options, "options")?.set(&name, &value)?)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn comber_options_link(
+    options: Option<&mut Options>,
+    name: *const c_char,
+    library: *const u8,
+    size: usize,
+) -> Status {
+    guarded(|| {
+        // SAFETY: the header asks for a string, and for `size` bytes.
+        let (name, library) = unsafe { (text(name, "name")?, items(library, size, "library")?) };
+        present(options, "options").map(|options| options.libraries.push(Library::new(name, library)))
     })
 }
 

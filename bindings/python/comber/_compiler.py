@@ -31,6 +31,11 @@ class Options(TypedDict, total=False):
     entry_point: str
     """For SPIR-V with several compute shaders."""
     robust_buffer_access: bool
+    libraries: Mapping[str, str | bytes]
+    """Libraries of LLVM IR, such as ROCm's `ocml.bc`, under names for messages. What an input uses is linked."""
+    finite_only: bool
+    unsafe_math: bool
+    approximate_sqrt: bool
 
 
 @dataclass(frozen=True)
@@ -83,8 +88,9 @@ class Compiler:
 
     def __init__(self, chip: str | None = None, **options: Unpack[Options]) -> None:
         """`chip` is a name such as `gfx1100`, or a target ID. Without it, each input must name its own."""
-        settings = {"chip": chip, **options}
-        self._native = _native.Compiler([(name, _text(value)) for name, value in settings.items() if value is not None])
+        libraries = [(name, _bytes(library)) for name, library in options.pop("libraries", {}).items()]
+        settings = [(name, _text(value)) for name, value in {"chip": chip, **options}.items() if value is not None]
+        self._native = _native.Compiler(settings, libraries)
 
     def compile(self, source: str | bytes, name: str = "<input>") -> Output:
         """Compile a module, whose format is told from its content. `name` stands for it in messages."""

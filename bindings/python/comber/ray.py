@@ -42,9 +42,11 @@ def compile_all(
 def _results(sources: Iterator[_Source], chunk_size: int, chip: str | None, options: Options) -> Iterator[_Result]:
     task = ray.remote(num_cpus=1, max_retries=_RETRIES)(_compile_chunk)
     window = _TASKS_PER_CPU * max(1, int(ray.cluster_resources().get("CPU", 1)))
+    # Libraries then travel once to each node, not with every chunk.
+    stored_options = ray.put(options)
     pending: deque[Any] = deque()
     while chunk := list(islice(sources, chunk_size)):
-        pending.append(task.remote(chunk, chip, options))
+        pending.append(task.remote(chunk, chip, stored_options))
         if len(pending) == window:
             yield from ray.get(pending.popleft())
     while pending:

@@ -1,6 +1,6 @@
 //! The compiler and its modules, with results as the fields of the package's dataclasses.
 
-use comber::{Constant, ErrorKind, Kernel, Options, Output};
+use comber::{Constant, ErrorKind, Kernel, Library, Options, Output};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
@@ -31,9 +31,14 @@ enum Value {
 #[pymethods]
 impl Compiler {
     #[new]
-    fn new(python: Python<'_>, settings: Vec<(String, String)>) -> PyResult<Self> {
+    fn new(
+        python: Python<'_>,
+        settings: Vec<(String, String)>,
+        libraries: Vec<(String, Bound<'_, PyBytes>)>,
+    ) -> PyResult<Self> {
         let mut options = Options::default();
         settings.iter().try_for_each(|(name, value)| options.set(name, value)).map_err(exception)?;
+        options.libraries = libraries.iter().map(|(name, bytes)| Library::new(name, bytes.as_bytes())).collect();
         let compiler = Self { options, spares: Spares::default() };
         compiler.without_gil(python, |_| Ok(()))?;
         Ok(compiler)

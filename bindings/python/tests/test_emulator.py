@@ -26,6 +26,17 @@ def test_one_array_may_be_two_arguments_and_constants_override_values(saxpy: str
     assert y.tolist() == [0, 1.5, 3, 4.5]
 
 
+def test_a_library_is_linked(saxpy: str) -> None:
+    source = saxpy.replace("fmul contract float %a, %x.value", "call float @square(float %x.value)")
+    library = "define float @square(float %x) { %y = fmul float %x, %x\nret float %y }"
+    output = comber.Compiler("gfx1030", libraries={"square.ll": library}).compile(
+        source + "declare float @square(float)"
+    )
+    x, y = np.arange(4, dtype=np.float32), np.zeros(4, np.float32)
+    run(output, np.float32(0), x, y, np.int32(4), grid=4)
+    assert y.tolist() == [0, 1, 4, 9]
+
+
 def test_a_fault_leaves_the_arrays_as_they_were(saxpy: str) -> None:
     x, y = np.ones(32, np.float32), np.ones(32, np.float32)
     with pytest.raises(Fault, match="saxpy"):

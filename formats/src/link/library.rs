@@ -5,7 +5,7 @@ use std::sync::Arc;
 use comber_core::{Error, Function, GlobalId, Globals, Position, Result};
 use hashbrown::HashMap;
 
-use crate::{ReadOptions, detect, limits, llvm_bitcode, llvm_text};
+use crate::{ReadOptions, detect, llvm_bitcode, llvm_text};
 
 /// A reader that has stopped after the declarations.
 pub trait Definitions {
@@ -68,7 +68,7 @@ impl Library {
         let defined = self.defined.entry(id).or_insert_with(|| {
             self.input.with_dependent_mut(|_, reader| {
                 let body = reader.define(id)?;
-                body.iter().try_for_each(|body| limits::check_function(body, reader.globals())).map(|()| body)
+                body.iter().try_for_each(|body| comber_core::check_limits(body, reader.globals())).map(|()| body)
             })
         });
         defined.clone().map_err(|error| self.relocate(&error, place))

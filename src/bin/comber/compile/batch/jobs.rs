@@ -70,14 +70,19 @@ impl Jobs {
         self.records.push([name, &[SEPARATOR], input].concat())
     }
 
-    /// One file on each line. Its output has the same path, less any root, `.` and `..`.
+    /// Each file ends in a newline or a NUL. Its output has the same path, less any root, `.` and `..`.
     fn add_list(&mut self, list: impl BufRead) -> io::Result<()> {
-        for line in list.split(b'\n') {
-            let line = line?;
-            let input = path_from(line.strip_suffix(b"\r").unwrap_or(&line));
-            if !input.as_os_str().is_empty() {
-                let name: PathBuf = input.components().filter(|part| matches!(part, Component::Normal(_))).collect();
-                self.add(&input, &name)?;
+        let mut line = Vec::new();
+        for byte in list.bytes().chain([Ok(b'\n')]) {
+            match byte? {
+                b'\r' | b'\n' | 0 if line.is_empty() => {}
+                b'\r' | b'\n' | 0 => {
+                    let input = path_from(&std::mem::take(&mut line));
+                    let name: PathBuf =
+                        input.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+                    self.add(&input, &name)?;
+                }
+                other => line.push(other),
             }
         }
         Ok(())
