@@ -14,6 +14,8 @@ struct Product {
     element: (&'static str, &'static str),
     lanes: usize,
     elements_per_lane: usize,
+    /// The quarters of a tile's rows, in the order in which the lanes hold their sums.
+    quarters: [usize; 4],
 }
 
 const MFMA_F32: Product = Product {
@@ -22,6 +24,7 @@ const MFMA_F32: Product = Product {
     element: ("float", "f32"),
     lanes: 64,
     elements_per_lane: 1,
+    quarters: [0, 1, 2, 3],
 };
 const MFMA_F16: Product =
     Product { call: "mfma.f32.16x16x16f16", element: ("half", "f16"), elements_per_lane: 4, ..MFMA_F32 };
@@ -31,7 +34,7 @@ const WMMA_F16: Product =
 impl Product {
     /// One wave multiplies 16 rows of `%a` with `tiles` times 16 rows of `%b`, keeping all the sums in registers.
     fn kernel(&self, tiles: usize) -> String {
-        let Self { call, controls, element: (element, _), lanes, elements_per_lane } = *self;
+        let Self { call, controls, element: (element, _), lanes, elements_per_lane, .. } = *self;
         let (sums_per_lane, step) = (SIDE * SIDE / lanes, lanes / SIDE * elements_per_lane);
         let sums = format!("<{sums_per_lane} x float>");
         let factor = if elements_per_lane > 1 { format!("<{elements_per_lane} x {element}>") } else { element.into() };
@@ -99,7 +102,8 @@ impl Product {
             tiles * a_size
         ));
         let found = printed.split("arg 2:").nth(1).unwrap().split_whitespace().map(|sum| sum.parse::<f32>().unwrap());
-        let term = |at: usize, k: usize| a[(at % SIDE * DEPTH + k) % a.len()] * b[(at / SIDE * DEPTH + k) % b.len()];
+        let row = |at: usize| 4 * self.quarters[at % SIDE / 4] + at % 4;
+        let term = |at: usize, k: usize| a[(row(at) * DEPTH + k) % a.len()] * b[(at / SIDE * DEPTH + k) % b.len()];
         let expected = (0..c_size).map(|at| (0..DEPTH).map(|k| term(at, k)).sum::<i32>() as f32);
         assert_eq!(found.collect::<Vec<_>>(), expected.collect::<Vec<_>>(), "{} with {flags}", self.call);
         sandbox.ok(&format!("compile k.ll --emit asm -o - {flags}"))
@@ -122,7 +126,8 @@ fn sums_stay_in_place_round_a_loop() {
         }
     }
     assert!(!moves_among_products(&WMMA_F16.check(3, "--mcpu gfx1200")));
-    Product { lanes: 64, elements_per_lane: 4, ..WMMA_F16 }.check(3, "--mcpu gfx1200 --wave 64");
+    Product { lanes: 64, elements_per_lane: 4, quarters: [0, 2, 1, 3], ..WMMA_F16 }
+        .check(3, "--mcpu gfx1200 --wave 64");
 }
 
 #[test]

@@ -101,6 +101,21 @@ impl Case {
         interpreter.launch(&self.kernel, launch, &self.arguments)
     }
 
+    /// Whether the module moves data between lanes in a way that only RDNA can.
+    pub(crate) fn needs_rdna(&self) -> bool {
+        /// The DPP controls `row_share` and `row_xmask`.
+        const ROW_BROADCASTS: std::ops::Range<u64> = 0x150..0x170;
+        self.module.functions.iter().any(|function| {
+            function.values().any(|row| match function.intrinsic(row) {
+                Some(Intrinsic::Permlane16 | Intrinsic::Permlanex16 | Intrinsic::MovDpp8) => true,
+                Some(Intrinsic::UpdateDpp) => {
+                    function.constant(function.operand(row, 2)).is_some_and(|control| ROW_BROADCASTS.contains(&control))
+                }
+                _ => false,
+            })
+        })
+    }
+
     fn sees_wave_size(&self) -> bool {
         use Intrinsic::*;
         let sees =

@@ -61,8 +61,8 @@ impl Property {
         let check = || match self {
             Self::Print => check_printing(case),
             Self::Passes(names) => check_passes(case, names),
-            Self::Run(it) => case.check_code_object(&case.compile(it.options())?, it.wave_size),
-            Self::Llvm(it) => case.check_code_object(&case.compile_with_llvm(*it)?, it.wave_size),
+            Self::Run(it) => check_compiled(case, *it, case.compile(it.options())),
+            Self::Llvm(it) => check_compiled(case, *it, case.compile_with_llvm(*it)),
         };
         catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|payload| {
             let message =
@@ -77,6 +77,19 @@ pub fn assert_families(families: &[&str], program: &Program, count: usize) {
     let case = Case::new(program.text()).unwrap_or_else(|finding| panic!("{program:?}\n{finding}"));
     for property in families.iter().flat_map(|family| Property::sample(family, program.text(), count)) {
         property.check(&case).unwrap_or_else(|finding| panic!("{program:?}\n{property}: {finding}"));
+    }
+}
+
+/// A compiler may refuse what the chip has no instruction for, and nothing else.
+fn check_compiled(
+    case: &Case,
+    configuration: Configuration,
+    compiled: Result<Vec<u8>, Finding>,
+) -> Result<(), Finding> {
+    let is_gcn = Chip::by_name(configuration.chip).is_some_and(|chip| chip.generation.is_gcn());
+    match compiled {
+        Err(finding) if finding.kind == Kind::Refused && is_gcn && case.needs_rdna() => Ok(()),
+        compiled => case.check_code_object(&compiled?, configuration.wave_size),
     }
 }
 

@@ -42,6 +42,8 @@ pub struct Caches {
     /// This and the next are for a load, then a store.
     pub volatile: [InstFlags; 2],
     pub nontemporal: [InstFlags; 2],
+    /// What each bit of the policy argument of a buffer or image intrinsic stands for.
+    pub policy_bits: &'static [InstFlags],
     /// What a release does before it waits.
     pub write_back: [Maintenance; Reach::COUNT],
     /// What an acquire does after it waits.
@@ -64,6 +66,7 @@ const GCN5: Caches = Caches {
     atomic_update: [NONE; Reach::COUNT],
     volatile: [GLC, NONE],
     nontemporal: [GLC.union(SLC); 2],
+    policy_bits: &[GLC, SLC],
     write_back: [&[]; Reach::COUNT],
     invalidate: [&[], &[], &[], &[(Op::buffer_wbinvl1_vol, NONE)], &[(Op::buffer_wbinvl1_vol, NONE)]],
     unordered_from: Reach::Agent,
@@ -94,6 +97,7 @@ const CDNA3: Caches = {
         atomic_update: [NONE, NONE, NONE, NONE, InstFlags::SC1],
         volatile: [SYSTEM; 2],
         nontemporal: [InstFlags::NT; 2],
+        policy_bits: &[InstFlags::SC0, InstFlags::NT, NONE, NONE, InstFlags::SC1],
         write_back: [&[], &[], &[], &[(Op::buffer_wbl2, AGENT)], &[(Op::buffer_wbl2, SYSTEM)]],
         invalidate: [&[], &[], &[], &[(Op::buffer_inv, AGENT)], &[(Op::buffer_inv, SYSTEM)]],
         ..GCN5
@@ -107,6 +111,7 @@ const RDNA1: Caches = {
         atomic_load: [NONE, NONE, GLC, GLC.union(DLC), GLC.union(DLC)],
         volatile: [GLC.union(DLC), NONE],
         nontemporal: [SLC, GLC.union(SLC)],
+        policy_bits: &[GLC, SLC, DLC],
         invalidate: [&[], &[], &[(Op::buffer_gl0_inv, NONE)], BOTH, BOTH],
         unordered_from: Reach::ComputeUnit,
         ..GCN5
@@ -133,6 +138,7 @@ const RDNA4: Caches = {
         atomic_update: SCOPES,
         volatile: [SYSTEM; 2],
         nontemporal: [InstFlags::from_temporal_hint(1); 2],
+        policy_bits: &[GLC, SLC, DLC, ENGINE, DEVICE],
         write_back: [&[], &[], &[], &[], &[(Op::global_wb, SYSTEM)]],
         invalidate: [&[], &[], &[(Op::global_inv, ENGINE)], &[(Op::global_inv, DEVICE)], &[(Op::global_inv, SYSTEM)]],
         unordered_from: Reach::ComputeUnit,

@@ -12,6 +12,7 @@ use super::emit::Regs;
 use super::value::Part;
 use crate::codegen::mir::{Constraints, Effect, Memory};
 use crate::isa::{InstFlags, MachineInst, Op, OpFlags};
+use crate::target::Generation;
 
 const RESOURCE_DWORDS: usize = 8;
 const CHANNELS: u32 = 4;
@@ -53,7 +54,12 @@ impl Selector<'_, '_> {
             _ => Effect::Load(Memory::GLOBAL),
         };
         let (mut flags, effect) = self.cache_policy(inst, plain, is_atomic.then_some(returns))?;
-        flags.set(InstFlags::UNORM, sampler.is_empty() || self.immediate(inst, count - 3)? != 0);
+        // Without a sampler the coordinates are texels, which RDNA 4 need not be told.
+        let is_unnormalised = match sampler.is_empty() {
+            true => self.target.generation() < Generation::Gfx12,
+            false => self.immediate(inst, count - 3)? != 0,
+        };
+        flags.set(InstFlags::UNORM, is_unnormalised);
         let dim = u32::from(Intrinsic::from_imm(function.imm(inst)).1);
         let imm = dmask | dim << 4 | (address.len() as u32) << 8;
         let machine = MachineInst { flags, ..MachineInst::new(op, &[], &[]).with_imm(imm as i32) };

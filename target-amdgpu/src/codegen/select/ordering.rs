@@ -20,7 +20,7 @@ const SHARED: Memory = Memory::GLOBAL.union(Memory::LDS);
 const WORK_GROUP_BARRIER: i32 = -1;
 
 impl Selector<'_, '_> {
-    fn caches(&self) -> &'static Caches {
+    pub(super) fn caches(&self) -> &'static Caches {
         Caches::of(self.target.generation())
     }
 

@@ -89,14 +89,14 @@ impl Selector<'_, '_> {
         returns: Option<bool>,
     ) -> Result<(InstFlags, Effect)> {
         let policy = self.immediate(inst, self.function.operand_count(inst) - 1)?;
-        let bits = [InstFlags::GLC, InstFlags::SLC, InstFlags::DLC];
-        let mut flags: InstFlags =
-            (0..).zip(bits).filter(|(bit, _)| policy >> bit & 1 != 0).map(|(_, flag)| flag).collect();
+        let bits = (0..).zip(self.caches().policy_bits);
+        let mut flags: InstFlags = bits.filter(|(bit, _)| policy >> bit & 1 != 0).map(|(_, &flag)| flag).collect();
         if let Some(returns) = returns {
-            flags &= InstFlags::SLC;
+            flags -= InstFlags::DLC;
             flags.set(InstFlags::GLC, returns);
         } else if policy & VOLATILE != 0 {
-            return Ok((flags | InstFlags::GLC | InstFlags::DLC, Effect::Barrier));
+            let is_store = matches!(plain, Effect::Store(_));
+            return Ok((flags | self.caches().volatile[usize::from(is_store)], Effect::Barrier));
         }
         Ok((flags, plain))
     }

@@ -27,12 +27,22 @@ impl<'a> Hints<'a> {
     pub fn new(mir: &Mir<'a>) -> Self {
         let roots = mir.arena.alloc_slice_fill_with(mir.vector_count, |index| index as u32);
         let mut hints = Self { roots, webs: mir.arena.alloc_slice_fill_default(mir.vector_count) };
-        for block in &mir.blocks {
+        // A value that feeds several phis on one edge, or several ties, can share its register with only one.
+        const TIE: u32 = u32::MAX;
+        let joined_by = mir.arena.alloc_slice_fill_copy(mir.vector_count, 0);
+        for (edge, block) in (1..).zip(&mir.blocks) {
+            let mut join = |results: &[Reg], sources: &[Reg], joiner: u32| {
+                for (&result, &source) in results.iter().zip(sources).filter(|(_, source)| source.is_vector()) {
+                    if std::mem::replace(&mut joined_by[source.index()], joiner) != joiner {
+                        hints.join(result, source);
+                    }
+                }
+            };
             if let Exit::Jump(target) = block.exit {
-                hints.join(&mir.blocks[target as usize].phis, &block.phi_sources);
+                join(&mir.blocks[target as usize].phis, &block.phi_sources, edge);
             }
             for (id, slot) in block.insts.iter().filter_map(|&id| Some((id, mir[id].tied_slot()?))) {
-                hints.join(mir.slot(id, 0), mir.slot(id, slot));
+                join(mir.slot(id, 0), mir.slot(id, slot), TIE);
             }
         }
         for index in 0..mir.vector_count {
@@ -69,11 +79,9 @@ impl<'a> Hints<'a> {
         index
     }
 
-    fn join(&mut self, firsts: &[Reg], seconds: &[Reg]) {
-        for (first, second) in firsts.iter().zip(seconds).filter(|(_, second)| second.is_vector()) {
-            let (first, second) = (self.find(first.index() as u32), self.find(second.index() as u32));
-            self.roots[first.max(second) as usize] = first.min(second);
-        }
+    fn join(&mut self, first: Reg, second: Reg) {
+        let (first, second) = (self.find(first.index() as u32), self.find(second.index() as u32));
+        self.roots[first.max(second) as usize] = first.min(second);
     }
 
     #[inline]
