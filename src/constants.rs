@@ -104,8 +104,8 @@ fn set_argument(kernel: &mut Function, globals: &Globals, name: &str, value: &Co
     let named = kernel.params().zip(infos).find(|(_, info)| info.name.as_deref() == Some(name));
     let Some((param, _)) = named else { return Ok(false) };
     let ty = kernel.ty(param);
-    if !(ty.is_int() || ty.is_float()) || ty.is_vector() && ty.element_bits() % 8 != 0 || ty.element_bits() > u64::BITS
-    {
+    let has_whole_bytes = !ty.is_vector() || ty.element_bits().is_multiple_of(u8::BITS);
+    if !(ty.is_int() || ty.is_float()) || !has_whole_bytes || ty.element_bits() > u64::BITS {
         return Err(format!(
             "the argument '{name}' is no number or vector of numbers, so it cannot be made a constant"
         ));
