@@ -50,7 +50,7 @@ bitflags::bitflags! {
         const TFE = 1 << 9;
         /// DPP reads lanes that EXEC has off.
         const FETCH_INACTIVE = 1 << 10;
-        /// With `SC0`, CDNA 3's scope.
+        /// With `SC0`, CDNA 3's scope. On CDNA 2, a buffer's `scc`.
         const SC1 = 1 << 11;
         /// The low bit of RDNA 4's scope. With neither bit the scope is the compute unit.
         const SCOPE_SE = 1 << 12;

@@ -101,7 +101,7 @@ pub(super) fn cache_words(op: Op, layout: &Layout) -> &'static [(InstFlags, &'st
     match layout.flat.flags.all.contains(InstFlags::SC1) && op.info().format != Format::Smem {
         _ if layout.has_scopes() => &[],
         true => &[(InstFlags::SC0, "sc0"), (InstFlags::NT, "nt"), (InstFlags::SC1, "sc1")],
-        false => &[(InstFlags::GLC, "glc"), (InstFlags::SLC, "slc"), (InstFlags::DLC, "dlc")],
+        false => &[(InstFlags::GLC, "glc"), (InstFlags::SLC, "slc"), (InstFlags::DLC, "dlc"), (InstFlags::SC1, "scc")],
     }
 }
 

@@ -72,6 +72,8 @@ fn disagreements(samples: Vec<Vec<MachineInst>>, target: &Target) -> String {
                 Err(error) => error,
                 Ok((_, theirs)) if theirs != ours => format!("{theirs:02x?} (ours: {ours:02x?})"),
                 Ok((theirs, _)) if theirs == text || SYMBOLIC.iter().any(|name| theirs.contains(name)) => continue,
+                // We write a number where it has bits outside the counters.
+                Ok(_) if text.starts_with("s_waitcnt 0x") => continue,
                 Ok((theirs, _)) => match isa::parse_lines(&theirs, target) {
                     Ok(parsed) if parsed == *sample => continue,
                     parsed => format!("`{theirs}` parses differently: {:?}", parsed.err()),

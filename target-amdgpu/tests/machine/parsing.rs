@@ -47,6 +47,12 @@ fn errors_name_the_fault() {
 }
 
 #[test]
+fn what_llvm_writes_beyond_its_own_syntax_decodes() {
+    let decoded = |bytes: &[u8]| isa::decode(bytes, &target("gfx90a")).unwrap().inst.op;
+    assert_eq!(decoded(&[0x00, 0xc0, 0xa0, 0xe0, 0, 0, 0, 0]), isa::Op::buffer_wbl2);
+}
+
+#[test]
 fn each_generation_refuses_what_it_lacks() {
     for (chip, line, reason) in [
         ("gfx900", "v_fma_f32 v0, v1, v2, 1000.0", "its field cannot hold"),

@@ -40,8 +40,9 @@ impl Operands<'_> {
     /// The data and the result are in one register file.
     fn data_class(&self) -> Class {
         let has_agprs = self.inst.dst[0].is_agpr() || self.inst.src[1].is_agpr();
-        // LLVM's assembler has no such form of this one.
-        let has_agprs = has_agprs && !(self.inst.op == Op::global_atomic_add_f32 && self.inst.returns_data());
+        // LLVM's assembler has no such form of these.
+        let is_exception = matches!(self.inst.op, Op::global_atomic_add_f32 | Op::global_atomic_pk_add_f16);
+        let has_agprs = has_agprs && !(is_exception && self.inst.returns_data());
         if has_agprs && self.layout.access(self.inst.op).accumulation.exists() {
             Class::ACCUMULATION
         } else {
@@ -65,13 +66,11 @@ impl Operands<'_> {
 
     /// An invalidation or a write-back takes a scope, where the generation has those.
     fn check_cache_control(&self) -> Verdict {
-        let flags = self.layout.buffer.flags.all;
-        let has_scope_bits = flags.contains(InstFlags::SC1);
-        self.immediate_and_flags(if has_scope_bits {
-            InstFlags::SC0 | InstFlags::SC1
-        } else {
-            flags & InstFlags::SCOPE_SYS
-        })
+        const SYSTEM: InstFlags = InstFlags::SC0.union(InstFlags::SC1);
+        let (inst, flags) = (self.inst, self.layout.flat.flags.all);
+        // LLVM sets both bits on CDNA 2 as well, where they mean nothing and its assembler has no text for them.
+        let is_idle = inst.op == Op::buffer_wbl2 && inst.flags == SYSTEM;
+        self.immediate_and_flags(if flags.contains(SYSTEM) || is_idle { SYSTEM } else { flags & InstFlags::SCOPE_SYS })
     }
 
     fn check_flat_address(&self) -> Verdict {

@@ -96,6 +96,7 @@ impl Operands<'_> {
         by_row
             & match inst.encoding {
                 Encoding::Sdwa => Class::ANY - Class::LITERAL,
+                encoding if encoding.is_dpp() && info.flags.contains(OpFlags::FROM_FP8) => Class::VECTOR,
                 encoding if encoding.is_dpp() => {
                     let may_be_scalar = inst.is_long_vector()
                         && info.format != Format::Vop3p

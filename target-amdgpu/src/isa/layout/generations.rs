@@ -137,7 +137,7 @@ const CDNA2: Layout = Layout {
     sums_are_agprs: Field(15, 1),
     lds: Access { accumulation: Field(25, 1), ..GCN.lds },
     flat: Access { accumulation: Field(55, 1), ..GCN.flat },
-    buffer: Access { accumulation: Field(55, 1), ..GCN.buffer },
+    buffer: Access { flags: GCN.buffer.flags.with(&[(F::SC1, 15)]), accumulation: Field(55, 1), ..GCN.buffer },
     typed: Access { accumulation: Field(55, 1), ..GCN.typed },
     image: CDNA2_IMAGE,
     sample: CDNA2_IMAGE,
@@ -146,7 +146,6 @@ const CDNA2: Layout = Layout {
 
 const CDNA3: Layout = Layout {
     flat: Access { flags: GCN.flat.flags.with(&[(F::SC1, 25)]), to_lds: Field::ABSENT, ..CDNA2.flat },
-    buffer: Access { flags: GCN.buffer.flags.with(&[(F::SC1, 15)]), ..CDNA2.buffer },
     typed: Access { flags: GCN.typed.flags.with(&[(F::SC1, 53)]), ..CDNA2.typed },
     scratch_has_vector_address: Field(13, 1),
     ..CDNA2
