@@ -134,9 +134,7 @@ impl MachineInst {
             |a: usize, b: usize| self.src[a] == self.src[b] && info.src[a].dwords(wave) == info.src[b].dwords(wave);
         let is_new =
             |index: usize| self.src[index].uses_constant_bus() && !(0..index).any(|earlier| same(earlier, index));
-        // M0 has a path of its own to the lane select.
-        let is_lane = |index: usize| index == 1 && self.op == Op::v_writelane_b32 && self.src[1] == Operand::M0;
-        (0..3).filter(|&index| is_new(index) && !is_lane(index)).count()
+        (0..3).filter(|&index| is_new(index)).count()
             + usize::from(info.flags.intersects(OpFlags::READS_VCC | OpFlags::READS_M0))
     }
 

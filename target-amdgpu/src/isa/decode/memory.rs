@@ -63,7 +63,7 @@ impl Reader {
     fn memory_row(&self, chip: &Chip) -> Option<Op> {
         let layout = self.layout;
         let segment = SEGMENTS.get(layout.flat.kind.get(self.bits) as usize).copied();
-        let (plain, typed): (fn(u16) -> Cell, fn(u16) -> Cell) = (Cell::plain, Cell::typed);
+        let [plain, typed] = [Cell::plain, Cell::typed];
         let encodings = [
             (&layout.lds, Some(Format::Ds), plain),
             (&layout.flat, segment, plain),
