@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use comber_target_amdgpu::target::Generation;
 
-use super::format::{Format, Texel};
+use super::format::{Format, SELECT_FIRST, SELECT_ONE, SELECT_ZERO, Texel};
 use crate::Fault;
 use crate::bits::field;
 use crate::execute::unsupported;
@@ -18,10 +18,6 @@ const CUBE_FACES: u32 = 6;
 /// The type field of a one-dimensional image. The other shapes follow it.
 const FIRST_TYPE: u32 = 8;
 const RESOURCE_LEVEL: u32 = 1 << 31;
-// What a channel of the result may select.
-const SELECT_ZERO: u32 = 0;
-const SELECT_ONE: u32 = 1;
-const SELECT_FIRST: u32 = 4;
 
 /// In the hardware's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -189,10 +185,6 @@ impl View {
 
     /// The channels in the order that the view selects.
     pub fn arrange(&self, texel: Texel) -> Texel {
-        self.selects.map(|select| match select {
-            SELECT_FIRST.. => texel[(select - SELECT_FIRST) as usize],
-            SELECT_ONE => self.format.one(),
-            _ => 0,
-        })
+        self.format.select(texel, self.selects)
     }
 }

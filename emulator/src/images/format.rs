@@ -37,8 +37,14 @@ const LAYOUTS: &[(&str, &[u32], [u32; 2], Kinds)] = &[
     ("rgba8", &[8; 4], [56, 42], NARROW),
     ("rg32", &[32; 2], [62, 48], WIDE),
     ("rgba16", &[16; 4], [65, 51], SHORT),
+    ("rgb32", &[32; 3], [72, 58], WIDE),
     ("rgba32", &[32; 4], [75, 61], WIDE),
 ];
+
+// What a channel of the result may select.
+pub(super) const SELECT_ZERO: u32 = 0;
+pub(super) const SELECT_ONE: u32 = 1;
+pub(super) const SELECT_FIRST: u32 = 4;
 
 /// The floats of 10 and 11 bits are halves with no sign and a shorter fraction.
 const HALF_MAGNITUDE_BITS: u32 = 15;
@@ -130,6 +136,15 @@ impl Format {
             bits >>= width;
         }
         texel
+    }
+
+    /// The channels in the order that a descriptor selects.
+    pub fn select(self, texel: Texel, selects: [u32; 4]) -> Texel {
+        selects.map(|select| match select {
+            SELECT_FIRST.. => texel[(select - SELECT_FIRST) as usize],
+            SELECT_ONE => self.one(),
+            _ => 0,
+        })
     }
 
     pub fn encode(self, texel: Texel) -> u128 {

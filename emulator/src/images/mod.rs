@@ -8,7 +8,7 @@ mod sampler;
 pub use descriptor::ImageShape;
 pub(crate) use descriptor::View;
 pub(crate) use filter::{Request, sample};
-pub(crate) use format::Texel;
+pub(crate) use format::{Format, Texel};
 pub(crate) use sampler::SamplerState;
 pub use sampler::{Edge, Filter, Sampler};
 
@@ -16,7 +16,6 @@ use comber_target_amdgpu::target::Generation;
 
 use crate::{Fault, FaultKind};
 use descriptor::ALIGN;
-use format::Format;
 
 const MAX_SIDE: u32 = 1 << 14;
 const MAX_DEPTH: u32 = 1 << 13;

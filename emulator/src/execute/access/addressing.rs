@@ -67,6 +67,11 @@ impl Targets {
         Ok(())
     }
 
+    /// An element with a format is in bounds as a whole, or not at all.
+    pub fn drop_partial_accesses(&mut self) {
+        self.in_bounds.iter_mut().filter(|length| usize::from(**length) < self.bytes).for_each(|length| *length = 0);
+    }
+
     pub fn address(&self, lane: usize) -> u64 {
         self.addresses[lane]
     }

@@ -34,7 +34,7 @@ impl Access {
             _ => Transfer::Load { signed: false, placement: Placement::Whole, kept: 0 },
         };
         let part = Part { offset: 0, result: inst.dst[0], data: inst.src[1], extra: Operand::NONE };
-        Ok(Self { transfer, bytes: 0, parts: smallvec![part] })
+        Ok(Self { transfer, bytes: 0, parts: smallvec![part], converts: false })
     }
 
     pub(super) fn move_texels(

@@ -5,6 +5,7 @@
 
 mod addressing;
 mod atomic;
+mod formatted;
 mod image;
 mod resource;
 mod transfer;
@@ -40,6 +41,8 @@ pub(crate) struct Access {
     /// Per lane and part.
     bytes: usize,
     parts: SmallVec<[Part; 2]>,
+    /// A format gives the size, and not `bytes`.
+    converts: bool,
 }
 
 impl Access {
@@ -54,7 +57,7 @@ impl Access {
             let result = if part.result == Operand::NONE { Operand::NONE } else { part.result.offset(dwords) };
             let parts =
                 smallvec![Part { offset: first, ..part }, Part { offset: second, result, data: inst.src[2], ..part }];
-            return Ok(Self { transfer, bytes, parts });
+            return Ok(Self { transfer, bytes, parts, converts: false });
         }
         if info.format == Format::Ds {
             part.extra = inst.src[2];
@@ -64,7 +67,7 @@ impl Access {
         } else if inst.src_dwords(1, wave) > dwords.into() {
             part.extra = part.data.offset(dwords);
         }
-        Ok(Self { transfer, bytes, parts: smallvec![part] })
+        Ok(Self { transfer, bytes, parts: smallvec![part], converts: inst.op.name().contains("_format_") })
     }
 
     pub fn execute(
@@ -76,6 +79,7 @@ impl Access {
     ) -> Result<Flow, Fault> {
         let touched = match instruction.inst.op.info().format {
             Format::Mimg => self.move_texels(&instruction.inst, &mut wave.registers, device)?,
+            _ if self.converts => formatted::move_elements(wave, &instruction.inst, group, device)?,
             _ => self.move_bytes(wave, &instruction.inst, group, device)?,
         };
         let returns = self.parts[0].result != Operand::NONE;
@@ -168,7 +172,9 @@ impl Access {
             enter(Counter::Lds, from_lds, touched.lds);
         }
         if footprint.unit != Unit::Lds && (holds_both || from_memory) {
-            enter(if returns { Counter::Loads } else { Counter::Stores }, from_memory, touched.global);
+            let samples = instruction.inst.op.info().format == Format::Mimg && instruction.inst.src[3] != Operand::NONE;
+            let load_counter = if samples { Counter::Samples } else { Counter::Loads };
+            enter(if returns { load_counter } else { Counter::Stores }, from_memory, touched.global);
         }
     }
 }

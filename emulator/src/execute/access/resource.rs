@@ -1,7 +1,7 @@
 //! The four-dword buffer resource: where a buffer lies, how it is indexed, and how its bounds are checked.
 
 use comber_target_amdgpu::isa::Operand;
-use comber_target_amdgpu::target::WaveSize;
+use comber_target_amdgpu::target::{Generation, WaveSize};
 
 use crate::bits::{field, low_bits};
 use crate::registers::Registers;
@@ -56,6 +56,19 @@ impl BufferResource {
     /// Its bytes, as a scalar load sees them.
     pub fn size(&self) -> u64 {
         u64::from(self.records) * u64::from(self.stride.max(1))
+    }
+
+    /// The format's number, as a typed instruction would give it.
+    pub fn format_code(&self, generation: Generation) -> u32 {
+        match generation {
+            _ if generation.is_gcn() => field(self.last_dword, 15, 4) | field(self.last_dword, 12, 3) << 4,
+            Generation::Gfx10 | Generation::Gfx10_3 => field(self.last_dword, 12, 7),
+            _ => field(self.last_dword, 12, 6),
+        }
+    }
+
+    pub fn channel_selects(&self) -> [u32; 4] {
+        [0, 3, 6, 9].map(|start| field(self.last_dword, start, 3))
     }
 
     pub fn is_swizzled(&self, swizzle_bits: u32) -> bool {

@@ -42,9 +42,6 @@ impl Transfer {
     pub fn of(op: Op, wave: WaveSize, clears_other_half: bool) -> Result<(Self, usize), Fault> {
         let info = op.info();
         let has = |words: &[&str]| op.name().split('_').any(|word| words.contains(&word));
-        if has(&["format"]) {
-            return Err(unsupported("buffer accesses that convert formats"));
-        }
         let dwords = match info.dst[0].dwords(wave) {
             0 => info.src[1].dwords(wave),
             dwords if info.flags.contains(OpFlags::TWO_OFFSETS) => dwords / 2,
@@ -114,14 +111,14 @@ impl Transfer {
 
 /// Bytes that fail a buffer's bounds check read as zero.
 #[inline]
-fn read(targets: &Targets, lane: usize, space: &AddressSpace) -> Result<Value, Fault> {
+pub(super) fn read(targets: &Targets, lane: usize, space: &AddressSpace) -> Result<Value, Fault> {
     let mut value = Value::default();
     targets.for_each_run(lane, |address, run| space.read(address, &mut value.as_flattened_mut()[run]))?;
     Ok(value)
 }
 
 #[inline]
-fn write(targets: &Targets, lane: usize, value: &[u8], space: &mut AddressSpace) -> Result<(), Fault> {
+pub(super) fn write(targets: &Targets, lane: usize, value: &[u8], space: &mut AddressSpace) -> Result<(), Fault> {
     targets.for_each_run(lane, |address, run| space.write(address, &value[run]))
 }
 

@@ -7,12 +7,12 @@ use comber_target_amdgpu::target::Target;
 use super::harness::{CDNA1, CDNA2, CDNA3, CDNA4, CHIPS, GCN5, Kernel, RDNA3_5, RDNA4};
 
 fn is_modelled(op: Op) -> bool {
-    // These need an immediate that names something, and have tests of their own.
+    // These need an immediate or a resource that names something, and have tests of their own.
     let takes_a_name =
-        ["s_getreg", "s_setreg", "s_sendmsg", "s_barrier_"].iter().any(|prefix| op.name().starts_with(prefix));
+        ["s_getreg", "s_setreg", "s_sendmsg", "s_barrier_", "_format_"].iter().any(|word| op.name().contains(word));
     !takes_a_name
         && !matches!(op.info().format, Format::Pseudo | Format::Mimg)
-        && !["_format_", "_lds_", "_tr_", "_scalef32_"].iter().any(|word| op.name().contains(word))
+        && !["_lds_", "_tr_", "_scalef32_"].iter().any(|word| op.name().contains(word))
         && !(op.name().starts_with("v_smfmac") && op.info().src[0] == OperandType::B128)
         && op != Op::v_mqsad_u32_u8
 }
