@@ -8,6 +8,14 @@ use crate::codegen::mir::{Constraints, FIRST_SOURCE, InstId, Reg, SLOTS, TIED_SO
 use crate::codegen::register_set::RegisterSet;
 use crate::isa::{Op, Operand};
 
+/// Which of a source's values are copied, because the result takes their registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Copied {
+    None,
+    ThoseThatLiveOn,
+    All,
+}
+
 impl Allocator<'_, '_> {
     pub(super) fn allocate_operands(&mut self, id: InstId) -> Result<()> {
         let inst = self.mir[id];
@@ -17,7 +25,8 @@ impl Allocator<'_, '_> {
             for slot in FIRST_SOURCE..SLOTS {
                 let range = inst.slot(slot);
                 if !range.is_empty() && (range.len() > 1) == wide && self.mir.regs[range.start].is_vector() {
-                    let start = self.gather(range, tied == Some(slot))?;
+                    let copied = if tied == Some(slot) { self.copies_for_tie(id, slot) } else { Copied::None };
+                    let start = self.gather(range, copied)?;
                     *self.mir[id].operand(slot) = self.bank.operand(start);
                 }
             }
@@ -51,23 +60,30 @@ impl Allocator<'_, '_> {
         }
     }
 
-    /// Makes a source's values contiguous, and locks them there. A source that `is_overwritten` gets copies of
-    /// those that live on.
-    fn gather(&mut self, range: std::ops::Range<usize>, is_overwritten: bool) -> Result<usize> {
+    /// A result that is written early must not reach a value that another source reads too.
+    fn copies_for_tie(&self, id: InstId, tied: usize) -> Copied {
+        let is_shared =
+            |slot| slot != tied && self.mir.slot(id, slot).iter().any(|it| self.mir.slot(id, tied).contains(it));
+        let is_early = self.mir[id].constraints.contains(Constraints::EARLY_CLOBBER);
+        if is_early && (FIRST_SOURCE..SLOTS).any(is_shared) { Copied::All } else { Copied::ThoseThatLiveOn }
+    }
+
+    /// Makes a source's values contiguous, and locks them there.
+    fn gather(&mut self, range: std::ops::Range<usize>, copied: Copied) -> Result<usize> {
         if let Some(start) = self.file.location(self.mir.regs[range.start])
             && (range.len() == 1 || start.is_multiple_of(self.tuple_align))
-            && (start..).zip(range.clone()).all(|(register, at)| self.can_stay(at, register, is_overwritten))
+            && (start..).zip(range.clone()).all(|(register, at)| self.can_stay(at, register, copied))
         {
             (start..start + range.len()).for_each(|register| self.file.locked.insert(register));
             return Ok(start);
         }
         let start = self.cheapest_window(range.len(), self.file.locked, |this, place, register| {
-            this.can_stay(range.start + place, register, is_overwritten)
+            this.can_stay(range.start + place, register, copied)
         })?;
         let was_locked = self.file.locked;
         (start..start + range.len()).for_each(|register| self.file.locked.insert(register));
         for (register, at) in (start..).zip(range.clone()) {
-            if !self.can_stay(at, register, is_overwritten) {
+            if !self.can_stay(at, register, copied) {
                 self.vacate(register);
             }
         }
@@ -82,7 +98,7 @@ impl Allocator<'_, '_> {
             // A value from another block stays put, as it would otherwise have to be moved back.
             let is_local = self.lifetimes.dies[at] || self.liveness.defined_in[value.index()] as usize == self.block;
             let is_pinned = |from| was_locked.contains(from) || (start..start + range.len()).contains(&from);
-            if (!is_overwritten || self.lifetimes.dies[at]) && from.is_none_or(|from| is_local && !is_pinned(from)) {
+            if !self.is_copied(at, copied) && from.is_none_or(|from| is_local && !is_pinned(from)) {
                 self.file.release(value);
                 self.file.assign(value, register);
             }
@@ -91,8 +107,13 @@ impl Allocator<'_, '_> {
     }
 
     #[inline]
-    fn can_stay(&self, at: usize, register: usize, is_overwritten: bool) -> bool {
-        self.file.location(self.mir.regs[at]) == Some(register) && (!is_overwritten || self.lifetimes.dies[at])
+    fn can_stay(&self, at: usize, register: usize, copied: Copied) -> bool {
+        self.file.location(self.mir.regs[at]) == Some(register) && !self.is_copied(at, copied)
+    }
+
+    #[inline]
+    fn is_copied(&self, at: usize, copied: Copied) -> bool {
+        copied == Copied::All || copied == Copied::ThoseThatLiveOn && !self.lifetimes.dies[at]
     }
 
     fn room_for_result(&mut self, id: InstId) -> Result<usize> {
