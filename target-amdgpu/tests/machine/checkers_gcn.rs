@@ -57,6 +57,7 @@ fn wait_states_around_matrix_products() {
         (doubles, store, [0, 18, 18, 18]),
         (halves, "v_accvgpr_write_b32 a1, 0", [7, 11, 7, 8]),
         (halves, "v_accvgpr_write_b32 a5, 0", [5, 7, 3, 3]),
+        (halves, "v_mfma_f32_4x4x4_16b_f16 a[0:3], v[0:1], v[2:3], a[0:3]", [0, 0, 5, 6]),
         (halves, overlapping, [2, 8, 5, 6]),
         (halves, "v_mfma_f32_4x4x1_16b_f32 a[8:11], a0, v1, a[8:11]", [4, 11, 7, 8]),
         ("v_mov_b32 v1, 0", halves, [2; 4]),

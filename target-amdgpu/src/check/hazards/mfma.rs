@@ -123,14 +123,13 @@ pub fn after_product(product: &Recent, next: &Step, target: &Target) -> Option<&
     let latencies = Latencies::of(&product.inst, pipe(&next.inst, target), target);
     if next.has(OpFlags::MATRIX) {
         let accumulator = accumulator(&next.inst);
+        // CDNA 3 forwards an accumulator only along a chain of one instruction.
+        let is_chain = next.inst.op == product.inst.op || target.generation() != Generation::Gfx942;
+        let is_forwarded = is_chain && result == accumulator;
         return product.broken(&[
             (result.overlaps(factors(next)), latencies.vector_read, READ_AS_FACTOR),
-            (result == accumulator, latencies.same_accumulator, READ_AS_ACCUMULATOR),
-            (
-                result != accumulator && result.overlaps(accumulator),
-                latencies.overlapping_accumulator,
-                READ_AS_ACCUMULATOR,
-            ),
+            (is_forwarded, latencies.same_accumulator, READ_AS_ACCUMULATOR),
+            (!is_forwarded && result.overlaps(accumulator), latencies.overlapping_accumulator, READ_AS_ACCUMULATOR),
         ]);
     }
     product.broken(&[
