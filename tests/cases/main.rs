@@ -5,11 +5,13 @@
 
 mod generated;
 mod interpreter;
+mod intrinsics;
 mod pressure;
 
 use std::path::{Path, PathBuf};
 
 use comber_properties::{Case, Configuration, Property};
+use comber_target_amdgpu::target::Chip;
 
 const ROOT: &str = "tests/cases";
 /// These chips get every configuration, and the others a few each, which keeps the run short.
@@ -39,7 +41,12 @@ fn check(file: &Path) -> Result<(), String> {
         let count = if EXHAUSTED_CHIPS.contains(&chip) { usize::MAX } else { CONFIGURATIONS_ON_OTHERS };
         Property::sample_among(Configuration::on(chip), "run", (&text, chip), count)
     };
+    let on_target = |&(chip, lanes): &(&Chip, u32)| {
+        let configurations = Configuration::on(chip.name).into_iter().filter(|it| it.wave_size == lanes).collect();
+        Property::sample_among(configurations, "run", (&text, chip.name), count.unwrap_or(CONFIGURATIONS_ON_OTHERS))
+    };
     let runs = match count {
+        _ if !case.targets().is_empty() => case.targets().iter().flat_map(on_target).collect(),
         Some(count) => Property::sample("run", &text, count),
         None => Configuration::CHIPS.into_iter().flat_map(on_chip).collect(),
     };

@@ -62,7 +62,9 @@ impl<'a> Wave<'a> {
     pub fn matrix_product(&self) -> Result<Vec<Datum>, Fault> {
         let lanes: Option<Vec<&Operation<'a>>> = self.lanes.iter().map(Option::as_ref).collect();
         let lanes = lanes.ok_or_else(|| undefined("a matrix product needs every lane of its wave"))?;
-        let name = Intrinsic::from_imm(lanes[0].imm).0.name().to_owned();
+        let (intrinsic, variant) = Intrinsic::from_imm(lanes[0].imm);
+        let member = intrinsic.matrix_shapes().get(usize::from(variant));
+        let name = member.map_or(intrinsic.name().to_owned(), |shape| format!("{}.{shape}", intrinsic.name()));
         let result = Shape::parse(&name).and_then(|shape| {
             let product = Product::read(lanes, &shape, self.rules.byte_floats)?;
             if shape.family.contains("mfma") {

@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use comber_core::{Intrinsic, Module};
 use comber_emulator::{Argument, Fault, Interpreter, Launch, Outcome};
 use comber_formats::ReadOptions;
+use comber_target_amdgpu::target::{CHIPS, Chip};
 
 use crate::{Finding, Kind};
 
@@ -15,6 +16,9 @@ const STEP_LIMIT: u64 = 20_000_000;
 
 /// The first kernel of a module. A line `; launch: grid=70 block=70 seed=1` may change those defaults.
 ///
+/// A line `; targets: gfx942/64 gfx1200/32` names the only chips and wave sizes that it is for. The first is the one
+/// that it is interpreted for where no chip is in question.
+///
 /// Each pointer gets a buffer of 256 bytes for each work-item, and at least 4096. The seed decides what the buffers
 /// and the other arguments hold.
 pub struct Case {
@@ -23,8 +27,9 @@ pub struct Case {
     pub(crate) kernel: String,
     pub(crate) launch: Launch,
     pub(crate) arguments: Vec<Argument>,
-    /// For waves of 32 and of 64.
-    expected: [OnceCell<Outcome>; 2],
+    targets: Vec<(&'static Chip, u32)>,
+    /// For no chip and then for each, in waves of 32 and of 64.
+    expected: Vec<[OnceCell<Outcome>; 2]>,
 }
 
 pub(crate) fn read_verified(text: &str) -> comber_core::Result<Module> {
@@ -55,7 +60,13 @@ impl Case {
         let arguments =
             Interpreter::new(&module).sample_arguments(&kernel, seed.into(), buffer_bytes).unwrap_or_default();
         let launch = Launch { instruction_limit: STEP_LIMIT, ..Launch::new([grid, 1, 1], [block, 1, 1]) };
-        Ok(Self { text: text.into(), module, kernel, launch, arguments, expected: Default::default() })
+        let (targets, expected) = (read_targets(text)?, (0..=CHIPS.len()).map(|_| Default::default()).collect());
+        Ok(Self { text: text.into(), module, kernel, launch, arguments, targets, expected })
+    }
+
+    /// The chips and wave sizes that the case is limited to; none if it is for all.
+    pub fn targets(&self) -> &[(&'static Chip, u32)] {
+        &self.targets
     }
 
     /// Makes a run of more than this many steps count as endless.
@@ -63,13 +74,20 @@ impl Case {
         self.launch.instruction_limit = steps;
     }
 
-    /// The interpreter's result for the module as it was given.
+    /// The interpreter's result for the module as it was given. A case with targets keeps to its first.
     pub fn expected(&self, wave_size: u32) -> Result<&Outcome, Finding> {
-        let cell = &self.expected[usize::from(wave_size == 64 && self.sees_wave_size())];
+        let (chip, wave_size) = self.home(wave_size);
+        self.expected_on(chip, wave_size)
+    }
+
+    pub(crate) fn expected_on(&self, chip: Option<&'static Chip>, wave_size: u32) -> Result<&Outcome, Finding> {
+        let chip = chip.filter(|_| self.calls(sees_chip));
+        let row = CHIPS.iter().position(|known| Some(known) == chip).map_or(0, |index| index + 1);
+        let cell = &self.expected[row][usize::from(wave_size == 64 && self.calls(sees_wave_size))];
         if let Some(outcome) = cell.get() {
             return Ok(outcome);
         }
-        let outcome = self.interpret(&self.module, wave_size, &self.launch).map_err(bad_case)?;
+        let outcome = self.interpret(&self.module, (chip, wave_size), &self.launch).map_err(bad_case)?;
         if !outcome.is_determinate() {
             return Err(bad_case("an unspecified value decides a branch or an address"));
         }
@@ -78,6 +96,7 @@ impl Case {
 
     pub fn check_race_free(&self) -> Result<(), Finding> {
         let mut interpreter = Interpreter::new(&self.module);
+        (interpreter.chip, interpreter.wave_size) = self.home(32);
         interpreter.detects_races = true;
         interpreter.launch(&self.kernel, &self.launch, &self.arguments).map(drop).map_err(bad_case)
     }
@@ -90,14 +109,24 @@ impl Case {
 
     /// Checks a transformed module against the original.
     pub(crate) fn check_module(&self, module: &Module) -> Result<(), Finding> {
-        let outcome =
-            self.interpret(module, 32, &self.generous_launch()?).map_err(|fault| Finding::new(Kind::Fault, fault))?;
+        let outcome = self
+            .interpret(module, self.home(32), &self.generous_launch()?)
+            .map_err(|fault| Finding::new(Kind::Fault, fault))?;
         self.expected(32)?.check_refined_by(&outcome).map_err(|difference| Finding::new(Kind::WrongResult, difference))
     }
 
-    fn interpret(&self, module: &Module, wave_size: u32, launch: &Launch) -> Result<Outcome, Fault> {
+    fn home(&self, wave_size: u32) -> (Option<&'static Chip>, u32) {
+        self.targets.first().map_or((None, wave_size), |&(chip, wave_size)| (Some(chip), wave_size))
+    }
+
+    fn interpret(
+        &self,
+        module: &Module,
+        target: (Option<&'static Chip>, u32),
+        launch: &Launch,
+    ) -> Result<Outcome, Fault> {
         let mut interpreter = Interpreter::new(module);
-        interpreter.wave_size = wave_size;
+        (interpreter.chip, interpreter.wave_size) = target;
         interpreter.launch(&self.kernel, launch, &self.arguments)
     }
 
@@ -116,13 +145,27 @@ impl Case {
         })
     }
 
-    fn sees_wave_size(&self) -> bool {
-        use Intrinsic::*;
-        let sees =
-            |it: Intrinsic| it.is_convergent() && it != SBarrier || matches!(it, MbcntLo | MbcntHi | WavefrontSize);
+    fn calls(&self, wanted: fn(Intrinsic) -> bool) -> bool {
         self.module
             .functions
             .iter()
-            .any(|function| function.values().any(|row| function.intrinsic(row).is_some_and(sees)))
+            .any(|function| function.values().any(|row| function.intrinsic(row).is_some_and(wanted)))
     }
+}
+
+fn sees_wave_size(intrinsic: Intrinsic) -> bool {
+    use Intrinsic::*;
+    intrinsic.is_convergent() && intrinsic != SBarrier || matches!(intrinsic, MbcntLo | MbcntHi | WavefrontSize)
+}
+
+/// Permutes, buffers, and whatever may read or write 8-bit floats.
+fn sees_chip(intrinsic: Intrinsic) -> bool {
+    ["permute", "buffer", "fp8", "bf8", "mma", "mfma"].iter().any(|word| intrinsic.name().contains(word))
+}
+
+fn read_targets(text: &str) -> Result<Vec<(&'static Chip, u32)>, Finding> {
+    let words = text.lines().find_map(|line| line.strip_prefix("; targets:")).unwrap_or_default().split_whitespace();
+    let read =
+        |word: &str| word.split_once('/').and_then(|(chip, lanes)| Some((Chip::by_name(chip)?, lanes.parse().ok()?)));
+    words.map(|word| read(word).ok_or_else(|| bad_case(format_args!("`{word}` is no target like gfx942/64")))).collect()
 }

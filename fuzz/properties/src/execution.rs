@@ -72,10 +72,10 @@ impl Case {
         })
     }
 
-    pub(crate) fn check_code_object(&self, file: &[u8], wave_size: u32) -> Result<(), Finding> {
+    pub(crate) fn check_code_object(&self, file: &[u8], configuration: Configuration) -> Result<(), Finding> {
         let (launch, mut arguments) = (self.generous_launch()?, self.arguments.clone());
         let run = CodeObject::load(file).and_then(|mut object| object.run(&self.kernel, &launch, &mut arguments));
-        let expected = self.expected(wave_size)?;
+        let expected = self.expected_on(Chip::by_name(configuration.chip), configuration.wave_size)?;
         run.map_err(|fault| Finding::new(Kind::Fault, fault))?;
         expected.check_buffers(&arguments).map_err(|difference| Finding::new(Kind::WrongResult, difference))
     }

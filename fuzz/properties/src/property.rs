@@ -89,7 +89,7 @@ fn check_compiled(
     let is_gcn = Chip::by_name(configuration.chip).is_some_and(|chip| chip.generation.is_gcn());
     match compiled {
         Err(finding) if finding.kind == Kind::Refused && is_gcn && case.needs_rdna() => Ok(()),
-        compiled => case.check_code_object(&compiled?, configuration.wave_size),
+        compiled => case.check_code_object(&compiled?, configuration),
     }
 }
 

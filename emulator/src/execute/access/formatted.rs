@@ -36,9 +36,11 @@ pub(super) fn move_elements(
     device: &mut Device,
 ) -> Result<Touched, Fault> {
     let (registers, generation) = (&mut wave.registers, device.target.generation());
-    let (resource, is_typed) = (BufferResource::read(registers, inst.src[2]), inst.op.info().flags.contains(OpFlags::TYPED));
+    let (resource, is_typed) =
+        (BufferResource::read(registers, inst.src[2]), inst.op.info().flags.contains(OpFlags::TYPED));
     let code = if is_typed { inst.literal } else { resource.format_code(generation) };
-    let format = format_numbered(code, generation).ok_or_else(|| unsupported(format_args!("the buffer format {code}")))?;
+    let format =
+        format_numbered(code, generation).ok_or_else(|| unsupported(format_args!("the buffer format {code}")))?;
     let (mut targets, mut touched) = (Targets::EMPTY, Touched::default());
     targets.locate(inst, inst.imm, format.bytes(), registers, device)?;
     targets.drop_partial_accesses();

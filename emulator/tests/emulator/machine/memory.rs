@@ -186,17 +186,23 @@ fn a_buffer_format_converts_each_lanes_element() {
         let run = |access: &str, input: &[u32]| {
             // The channels are selected as red, blue, zero and one; the buffer ends after one element.
             let flags = 4 | 6 << 3 | 1 << 9 | unorm << 12 | 3 << 28;
-            let resource = format!("s_mov_b64 s[20:21], s[12:13]\n s_mov_b32 s22, 4\n s_mov_b32 s23, {flags:#x}\n s_mov_b32 s24, 0");
+            let resource = format!(
+                "s_mov_b64 s[20:21], s[12:13]\n s_mov_b32 s22, 4\n s_mov_b32 s23, {flags:#x}\n s_mov_b32 s24, 0"
+            );
             let store = "s_waitcnt 0\n v_lshlrev_b32 v1, 4, v0\n global_store_dwordx4 v1, v[4:7], s[12:13] offset:8";
-            Kernel::new(chip, &format!("{resource}\n {access}\n {store}")).items(2, 2).run_on(&[input, &[0; 8]].concat())
+            Kernel::new(chip, &format!("{resource}\n {access}\n {store}"))
+                .items(2, 2)
+                .run_on(&[input, &[0; 8]].concat())
         };
         let (one, place) = (1f32.to_bits(), "v[4:7], v1, s[20:23], s24");
         let loaded = run(&format!("buffer_load_format_xyzw {place} offen"), &[0x00ff_0033, 9]);
         assert_eq!(loaded[2..], [0.2f32.to_bits(), one, 0, one, 0, 0, 0, one], "{chip}");
         let typed = run(&format!("tbuffer_load_format_xyzw {place} format:{sint} offen"), &[0xfffe_0003, 9]);
         assert_eq!(typed[2..6], [3, -2i32 as u32, 0, 1], "{chip}");
-        let store = format!("v_mov_b32 v4, 1.0\n v_mov_b32 v5, 0\n v_mov_b32 v6, 4.0\n v_mov_b32 v7, -1.0
-            buffer_store_format_xyzw {place} offen");
+        let store = format!(
+            "v_mov_b32 v4, 1.0\n v_mov_b32 v5, 0\n v_mov_b32 v6, 4.0\n v_mov_b32 v7, -1.0
+            buffer_store_format_xyzw {place} offen"
+        );
         assert_eq!(run(&store, &[9, 9])[..2], [0x00ff_00ff, 9], "{chip}");
     }
 }
