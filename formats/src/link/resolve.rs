@@ -117,7 +117,7 @@ impl Linker<'_> {
         let Global { name, linkage, .. } = &self.libraries[source.library].globals()[source.id];
         let (name, is_local) = (name.clone(), linkage.is_local());
         let id = if is_local {
-            self.local_reference(source, name, place)
+            self.local_reference(source, &name, place)
         } else {
             self.public_reference(source, name, place)?
         };
@@ -125,7 +125,7 @@ impl Linker<'_> {
         Ok(id)
     }
 
-    fn local_reference(&mut self, source: Source, name: Box<str>, place: Position) -> GlobalId {
+    fn local_reference(&mut self, source: Source, name: &str, place: Position) -> GlobalId {
         if let Some(&known) = self.imported.get(&source) {
             return known;
         }
@@ -138,7 +138,7 @@ impl Linker<'_> {
         let id = match self.names.get(&name).copied() {
             Some(id) if !self.module.globals[id].linkage.is_local() => id,
             Some(local) => {
-                let new_name = self.unused_name(name.clone());
+                let new_name = self.unused_name(&name);
                 self.names.insert(new_name.clone(), local);
                 self.module.globals[local].name = new_name;
                 self.declare(source, name, place)
@@ -153,10 +153,10 @@ impl Linker<'_> {
         self.check_alike(source, target, place).map(|()| target)
     }
 
-    fn unused_name(&self, name: Box<str>) -> Box<str> {
-        let mut candidates = (self.module.globals.symbols.len()..).map(|number| format!("{name}.{number}").into());
-        let is_free = |name: &Box<str>| !self.names.contains_key(name);
-        if is_free(&name) { name } else { candidates.find(is_free).unwrap_or_default() }
+    fn unused_name(&self, name: &str) -> Box<str> {
+        let numbered = (self.module.globals.symbols.len()..).map(|number| format!("{name}.{number}").into());
+        let mut candidates = std::iter::once(name.into()).chain(numbered);
+        candidates.find(|candidate| !self.names.contains_key(candidate)).unwrap_or_default()
     }
 
     /// Adds a global like the library's, as yet without a definition.
