@@ -18,6 +18,9 @@ pub const AXES: &[Axis] = &[
     Axis { name: "loops", sizes: TENFOLD, input: loops },
     Axis { name: "phis", sizes: TENFOLD_SPILLED, input: phis },
     Axis { name: "switch-cases", sizes: TENFOLD, input: switch_cases },
+    Axis { name: "empty-cases", sizes: TENFOLD, input: |count| table(count, "%v0", "") },
+    Axis { name: "decided-cases", sizes: TENFOLD, input: |count| table(count, "%v0", &store("1")) },
+    Axis { name: "dead-cases", sizes: TENFOLD, input: |count| table(count, "7", &store("1")) },
     Axis { name: "live-vectors", sizes: TENFOLD_SPILLED, input: |count| live_values(count, "%id") },
     Axis { name: "live-scalars", sizes: TENFOLD_SPILLED, input: |count| live_values(count, "%n") },
     Axis { name: "functions", sizes: TENFOLD, input: functions },
@@ -121,6 +124,18 @@ fn switch_cases(count: usize) -> String {
     let sources = each(count, |i, _| format!("[%t{i}, %case{i}], "));
     module(&format!(
         "switch i32 %v0, label %done [{labels}]\n{cases}done:\n%r = phi i32 {sources}[0, %entry]\n{}",
+        store("%r")
+    ))
+}
+
+/// A switch whose cases choose a constant, on which the join then branches.
+fn table(count: usize, key: &str, work: &str) -> String {
+    let labels = each(count, |i, _| format!("i32 {i}, label %case{i}\n"));
+    let cases = each(count, |i, _| format!("case{i}:\n{work}br label %join\n"));
+    let sources = each(count, |i, _| format!("[{}, %case{i}], ", i * i % 1009));
+    module(&format!(
+        "switch i32 {key}, label %join [{labels}]\n{cases}join:\n%r = phi i32 {sources}[0, %entry]
+        %c = icmp ult i32 %r, 500\nbr i1 %c, label %low, label %done\nlow:\n{}br label %done\ndone:\n",
         store("%r")
     ))
 }

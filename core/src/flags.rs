@@ -29,6 +29,8 @@ bitflags::bitflags! {
         const CONVERGENT = 1 << 12;
         const NO_INLINE = 1 << 13;
         const ALWAYS_INLINE = 1 << 14;
+        /// A call whose callee is no library function, whatever its name.
+        const NO_BUILTIN = 1 << 15;
     }
 }
 

@@ -44,15 +44,16 @@ pub fn fold_branches<'a>(
 ) -> (Cfg<'a>, bool) {
     let mut cfg = Cfg::new(function, arena);
     let mut changed = remove_unreachable_blocks(function, &cfg);
-    let is_entered = arena.alloc_slice_fill_copy(function.block_count(), false);
+    let [is_entered, is_dead] = [0; 2].map(|_| arena.alloc_slice_fill_copy(function.block_count(), false));
     is_entered[Block::ENTRY.index()] = true;
     let mut lost_edges = false;
     for &block in cfg.order() {
         if !is_entered[block.index()] && !cfg.is_jumped_back_to(block) {
-            for index in 0..function.successors(block).len() {
-                function.remove_incoming_block(function.successors(block)[index], block);
-            }
+            is_dead[block.index()] = true;
             continue;
+        }
+        if lost_edges {
+            function.edit_phis(block, |function, phi| function.retain_pairs(phi, |from| !is_dead[from.index()]));
         }
         changed |= fold_trivial_phis(function, block);
         changed |= fold_body(function, block);

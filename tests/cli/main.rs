@@ -8,6 +8,7 @@ mod fused_code;
 mod fuzzing;
 mod inspect;
 mod kernel_abi;
+mod limits;
 mod linking;
 mod llvm_tools;
 mod loops;

@@ -115,3 +115,23 @@ fn a_store_waits_for_a_scalar_load_of_memory_that_it_may_overwrite() {
     let load = found.iter().rposition(|line| line.starts_with("s_load_dword ")).expect("a scalar load");
     assert_eq!(found[load + 1], "s_waitcnt lgkmcnt(0)", "{found:?}");
 }
+
+#[test]
+fn a_scalar_buffer_load_stays_behind_its_guard() {
+    let sandbox = Sandbox::new();
+    let source = "define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %has, i32 %address) {
+        entry:
+          %c = icmp ne i32 %has, 0
+          %buffer = insertelement <4 x i32> <i32 0, i32 0, i32 4096, i32 822173696>, i32 %address, i32 0
+          br i1 %c, label %use, label %end
+        use:
+          %v = call i32 @llvm.amdgcn.s.buffer.load.i32(<4 x i32> %buffer, i32 0, i32 0)
+          br label %end
+        end:
+          %r = phi i32 [%v, %use], [7, %entry]
+          store i32 %r, ptr addrspace(1) %out
+          ret void
+        }";
+    sandbox.write("k.ll", source);
+    assert_eq!(sandbox.ok("run k.ll --grid 1 --arg i32[]:0 --arg i32:0 --arg i32:4096"), "arg 0: 7\n");
+}

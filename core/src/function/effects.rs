@@ -51,8 +51,10 @@ impl Function {
             return self.constant(self.operand(inst, 1)).is_some_and(|by| by != 0 && !(signed && by == minus_one));
         }
         opcode.is_pure()
-            || self
-                .intrinsic(inst)
-                .is_some_and(|it| !(it.reads_memory() || it.has_side_effects() || it.is_convergent()))
+            || self.intrinsic(inst).is_some_and(|it| {
+                // Its memory never changes, but a descriptor that a branch guards may name none.
+                let may_fault = it == crate::Intrinsic::SBufferLoad;
+                !(may_fault || it.reads_memory() || it.has_side_effects() || it.is_convergent())
+            })
     }
 }

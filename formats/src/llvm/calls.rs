@@ -81,6 +81,7 @@ impl Emitter {
         let declaration = self.function.global(callee).and_then(|id| self.globals.function(id));
         let inherited = declaration.map_or(FunctionFlags::empty(), |it| it.attributes.flags);
         let mut flags = site.fast_math | call_flags(site.attributes | inherited);
+        flags.set(Flags::NO_BUILTIN, site.attributes.contains(FunctionFlags::NO_BUILTIN));
         flags.set(Flags::NO_INLINE, site.attributes.contains(FunctionFlags::NO_INLINE));
         flags.set(Flags::ALWAYS_INLINE, site.attributes.contains(FunctionFlags::ALWAYS_INLINE));
         let signature = match declaration.map(|it| it.signature) {

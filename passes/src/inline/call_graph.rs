@@ -48,6 +48,11 @@ impl CallGraph {
         graph
     }
 
+    /// One entry for each call.
+    pub fn callees(&self, id: GlobalId) -> &[GlobalId] {
+        &self.nodes[id.index()].callees
+    }
+
     pub fn is_recursive(&self, id: GlobalId) -> bool {
         self.nodes[id.index()].is_recursive
     }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use comber_core::analysis::{Cfg, Dominators, Loops, use_counts};
 use comber_core::{Block, CallingConvention, CostKind, DenormalMode, Flags, Function, FunctionFlags};
-use comber_core::{Opcode, ParamFlags, Value, scan};
+use comber_core::{Globals, Opcode, ParamFlags, Value, scan};
 
 use crate::Context;
 use crate::surgery::underlying_object;
@@ -26,6 +26,10 @@ pub struct Layout {
 }
 
 impl Callee {
+    pub fn is_always_inlined(&self, globals: &Globals) -> bool {
+        globals.declaration_of(&self.body).attributes.flags.contains(FunctionFlags::ALWAYS_INLINE)
+    }
+
     pub fn new(body: Function) -> Self {
         Self { body, layout: OnceLock::new(), size: OnceLock::new(), effects: OnceLock::new() }
     }

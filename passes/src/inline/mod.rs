@@ -11,7 +11,7 @@ mod expand;
 pub use call_graph::CallGraph;
 pub use callee::Callee;
 
-use comber_core::{AddressSpace, Flags, Function, FunctionFlags, Type, Value};
+use comber_core::{AddressSpace, Error, Flags, Function, FunctionFlags, Globals, Result, Type, Value};
 
 use crate::Context;
 use crate::surgery::underlying_object;
@@ -24,7 +24,7 @@ const CONSTANT_ARGUMENT_BONUS: u32 = 100;
 const PRIVATE_ARGUMENT_BONUS: u32 = 10_000;
 /// Copying stops when a caller has this many rows, unless it is asked for or makes no second copy.
 const GROWTH_LIMIT: usize = 100_000;
-/// Ends the exponential growth of nested `alwaysinline` functions.
+/// Nested `alwaysinline` functions can grow exponentially, and are refused beyond this.
 const HARD_GROWTH_LIMIT: usize = 1_000_000;
 
 /// Which calls to inline.
@@ -43,6 +43,19 @@ pub struct Inliner<'a> {
 }
 
 impl Inliner<'_> {
+    /// Refuses a function that its `alwaysinline` callees would make too large.
+    pub fn check_growth(&self, function: &Function, globals: &Globals) -> Result<()> {
+        let callees = self.graph.callees(function.id).iter().filter_map(|id| self.callees[id.index()].as_ref());
+        let copied = callees.filter(|callee| callee.is_always_inlined(globals) && self.graph.is_shared(callee.body.id));
+        let rows: usize = copied.map(|callee| callee.body.value_count()).sum();
+        if rows <= HARD_GROWTH_LIMIT || self.policy == Policy::Never {
+            return Ok(());
+        }
+        let name = &globals[function.id].name;
+        let message = format!("`alwaysinline` adds {rows} instructions to `{name}`; the limit is {HARD_GROWTH_LIMIT}");
+        Err(Error::new(globals[function.id].position, message))
+    }
+
     pub fn run(&self, function: &mut Function, context: &Context<'_>) -> bool {
         let mut changed = false;
         expand::expand_calls(function, context, &mut |function, call| {
@@ -61,8 +74,7 @@ impl Inliner<'_> {
 
     fn is_chosen(&self, function: &Function, call: Value, callee: &Callee, context: &Context<'_>) -> bool {
         let id = callee.body.id;
-        let is_asked = function.flags(call).contains(Flags::ALWAYS_INLINE)
-            || context.globals.declaration_of(&callee.body).attributes.flags.contains(FunctionFlags::ALWAYS_INLINE);
+        let is_asked = function.flags(call).contains(Flags::ALWAYS_INLINE) || callee.is_always_inlined(context.globals);
         let is_exempt = context.globals.declaration_of(function).attributes.flags.contains(FunctionFlags::OPT_NONE);
         if self.policy == Policy::Never || (self.policy == Policy::WhenAsked || is_exempt) && !is_asked {
             return false;

@@ -77,6 +77,7 @@ impl<'a> Runner<'a> {
         for level in &graph.levels {
             let mut batch: Vec<Function> = level.iter().filter_map(|id| bodies[id.index()].take()).collect();
             let inliner = Inliner { policy, graph: &graph, callees: &callees };
+            batch.iter().try_for_each(|function| inliner.check_growth(function, &self.module.globals))?;
             self.for_each(&mut batch, &|worker| {
                 worker.apply(pass, &|function, context| inliner.run(function, context))?;
                 worker.run(if graph.is_shared(worker.id()) { tidy } else { &[] }).map(drop)

@@ -29,11 +29,14 @@ pub fn bypass_if_empty(graph: &mut Graph<'_>, block: Block) -> bool {
     let target = graph.function.successors(block)[0];
     let has_hint = LoopHint::from_imm(graph.function.imm(graph.terminator(block))) != LoopHint::None;
     let is_loop_edge = graph.is_header(target) && (graph.predecessors(block).len() != 1 || has_hint);
-    if !graph.is_empty(block) || graph.is_header(block) || is_loop_edge {
+    if !graph.is_empty(block) || graph.is_header(block) || is_loop_edge || graph.is_crowded(target) {
         return false;
     }
     let mut changed = false;
     for from in graph.predecessors(block).to_vec() {
+        if graph.is_crowded(from) {
+            continue;
+        }
         let is_known = graph.predecessors(target).contains(&from);
         let function = &*graph.function;
         let agrees = |phi: Value| function.incoming(phi, from) == input_through(function, phi, block, from);

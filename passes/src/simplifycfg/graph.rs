@@ -4,6 +4,7 @@ use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::Cfg;
 use comber_core::{Block, Function, Opcode, Place, Value};
 
+use super::MAX_MOVED_EDGES;
 use crate::Context;
 
 pub struct Graph<'a> {
@@ -38,7 +39,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn revisit(&mut self, block: Block) {
-        if !std::mem::replace(&mut self.is_pending[block.index()], true) {
+        if !self.is_crowded(block) && !std::mem::replace(&mut self.is_pending[block.index()], true) {
             self.pending.push(block);
         }
     }
@@ -53,6 +54,11 @@ impl<'a> Graph<'a> {
 
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors[block.index()]
+    }
+
+    /// Such a block is looked at only once in a round.
+    pub fn is_crowded(&self, block: Block) -> bool {
+        self.predecessors(block).len().max(self.function.successors(block).len()) > MAX_MOVED_EDGES
     }
 
     pub fn is_header(&self, block: Block) -> bool {

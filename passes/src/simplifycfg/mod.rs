@@ -20,6 +20,8 @@ use graph::Graph;
 
 const PASS: &str = "simplifycfg";
 const MAX_ROUNDS: usize = 4;
+/// Moving one edge of a block costs time for each of its others, so a block with more than this keeps its edges.
+const MAX_MOVED_EDGES: usize = 256;
 
 pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     if function.block_count() == 1 {

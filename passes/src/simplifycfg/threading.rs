@@ -6,6 +6,7 @@
 use comber_core::fold::{self, Denormals};
 use comber_core::{Block, CostKind, Function, LoopHint, Opcode, Type, Value};
 
+use super::MAX_MOVED_EDGES;
 use crate::Context;
 use crate::surgery::{Copier, successor_for};
 
@@ -42,7 +43,8 @@ fn deciding_phi(function: &Function, block: Block) -> Option<(Value, Value)> {
     let key = function.operand(branch, 0);
     let phi = function.matches(key, Opcode::ICmp).map_or(key, |[left, _]| left);
     let has_hint = LoopHint::from_imm(function.imm(branch)) != LoopHint::None;
-    (function.opcode(phi) == Opcode::Phi && function.block_of(phi) == block && !has_hint).then_some((branch, phi))
+    let is_own = function.opcode(phi) == Opcode::Phi && function.block_of(phi) == block;
+    (is_own && !has_hint && function.operand_count(phi) <= MAX_MOVED_EDGES).then_some((branch, phi))
 }
 
 fn is_cheap_to_copy(function: &Function, block: Block, context: &Context<'_>) -> bool {

@@ -9,7 +9,7 @@ mod names;
 mod power;
 mod sincos;
 
-use comber_core::{Function, FunctionFlags, Globals, Module, Opcode, Value, scan};
+use comber_core::{Flags, Function, FunctionFlags, Globals, Module, Opcode, Value, scan};
 
 use crate::ModuleContext;
 use names::{LibraryFunction, Maths};
@@ -55,6 +55,9 @@ fn simplify_calls(
     let mut has_changed = false;
     let mut angles = Vec::new();
     for inst in scan::find(function, &[Opcode::Call], context.arena).iter().map(Value::new) {
+        if function.flags(inst).contains(Flags::NO_BUILTIN) {
+            continue;
+        }
         let callee = function.callee(inst).and_then(|id| *library.get(id.index())?);
         let Some(callee) =
             callee.filter(|callee| function.block_of(inst).get().is_some() && callee.fits(function, inst))

@@ -4,7 +4,7 @@
 //! its old value unless it is the chosen one. Both are safe, as no other lane can see a private object.
 
 use comber_core::analysis::Cfg;
-use comber_core::{Access, Block, Builder, Flags, Function, Opcode, Place, Type, Value};
+use comber_core::{Access, Block, Builder, Flags, Function, Opcode, Place, Type, Value, low_bits};
 use smallvec::SmallVec;
 
 use super::objects::{Address, PrivateMemory, accessed_type};
@@ -24,15 +24,55 @@ pub fn resolve(function: &mut Function, memory: &PrivateMemory<'_>, cfg: &Cfg<'_
     };
     let accesses: Vec<Value> =
         cfg.order().iter().flat_map(|&block| function.body(block)).filter(is_plain_access).collect();
-    let mut changed = false;
+    let (mut changed, pieces) = (false, StoredPieces::new(function, memory));
     for access in accesses {
         let (choice, offset) = constant_offset(function, function.operand(access, 0));
-        if let Some(candidates) = candidates(function, memory, access, choice, offset) {
+        if let Some(candidates) = candidates(function, memory, access, choice, offset)
+            && candidates.iter().all(|&candidate| pieces.survive(function, access, candidate, offset))
+        {
             rewrite(function, memory, access, (choice, offset), &candidates);
             changed = true;
         }
     }
     changed
+}
+
+/// Where objects are stored in pieces, each of which may be poison by itself.
+struct StoredPieces {
+    /// For each object and each power of two, the bytes that smaller elements are stored to, modulo 64.
+    smaller_than: Vec<[u64; 5]>,
+}
+
+impl StoredPieces {
+    fn new(function: &Function, memory: &PrivateMemory<'_>) -> Self {
+        let mut smaller_than = vec![[0; 5]; memory.objects.len()];
+        for &store in memory.accesses.iter().filter(|&&access| function.opcode(access) == Opcode::Store) {
+            let ty = accessed_type(function, store);
+            for address in memory.addresses_of(function, store).filter(|_| !ty.is_aggregate()) {
+                let masks = smaller_than[address.object as usize].iter_mut().skip(size_class(ty) + 1);
+                masks.for_each(|mask| *mask |= byte_mask(ty, address.offset.into()));
+            }
+        }
+        Self { smaller_than }
+    }
+
+    /// Whether a candidate that is not chosen is the same once it has been loaded and stored in the access's type.
+    fn survive(&self, function: &Function, access: Value, candidate: Address, offset: i64) -> bool {
+        let ty = accessed_type(function, access);
+        let is_whole = || {
+            let smaller = self.smaller_than[candidate.object as usize][size_class(ty)];
+            smaller & byte_mask(ty, i64::from(candidate.offset) + offset) == 0
+        };
+        function.opcode(access) == Opcode::Load || !ty.is_aggregate() && ty.bits().is_multiple_of(8) && is_whole()
+    }
+}
+
+fn size_class(ty: Type) -> usize {
+    ty.element().bytes().next_power_of_two().ilog2().min(4) as usize
+}
+
+fn byte_mask(ty: Type, offset: i64) -> u64 {
+    low_bits(ty.bytes().min(u64::BITS)).rotate_left(offset as u32)
 }
 
 /// The distinct places that `choice` may name, if the access is within bounds at each.

@@ -142,6 +142,8 @@ struct Site<'a> {
     table: &'a Table,
     row: Option<Value>,
     offset: i64,
+    /// The address may have wrapped on its way, so only the low bits of `row` count.
+    may_wrap: bool,
 }
 
 impl Site<'_> {
@@ -154,7 +156,8 @@ impl Site<'_> {
             (Some(row), 0) => row,
             (Some(row), further) => builder.binary_with(Opcode::Add, row, further),
         };
-        (column, row)
+        let mask = i64::from(self.table.rows.next_power_of_two()) - 1;
+        (column, if self.may_wrap { builder.binary_with(Opcode::And, row, mask) } else { row })
     }
 }
 
@@ -170,12 +173,13 @@ impl<'a> Rewriter<'a> {
         let address = self.memory.address(pointer)?;
         let table = self.tables[address.object as usize].as_ref()?;
         let unit = gcd(table.row_bytes, address.stride);
-        let mut row = None;
+        let (mut row, mut may_wrap) = (None, false);
         while self.memory.address(pointer).is_some_and(|address| address.stride != 0) {
             let base = builder.function.operand(pointer, 0);
             if let Some([_, index]) = builder.function.matches(pointer, Opcode::Gep)
                 && builder.function.signed_constant(index).is_none()
             {
+                may_wrap |= !builder.function.flags(pointer).contains(Flags::NSW);
                 let mut term = builder.resize(index, Type::I32, true);
                 if builder.function.imm(pointer) != unit {
                     term = builder.binary_with(Opcode::Mul, term, (builder.function.imm(pointer) / unit).into());
@@ -187,7 +191,7 @@ impl<'a> Rewriter<'a> {
         if unit != table.row_bytes {
             row = row.map(|sum| builder.binary_with(Opcode::AShr, sum, (table.row_bytes / unit).ilog2().into()));
         }
-        Some(Site { table, row, offset: address.offset.into() })
+        Some(Site { table, row, offset: address.offset.into(), may_wrap })
     }
 
     fn rewrite(&mut self, function: &mut Function, access: Value) {

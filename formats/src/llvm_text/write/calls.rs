@@ -109,10 +109,11 @@ impl Writer<'_> {
     fn call_attributes(&mut self, function: &Function, inst: Value) -> String {
         const MEMORY: FunctionFlags = FunctionFlags::NO_READS.union(FunctionFlags::NO_WRITES);
         const INLINING: FunctionFlags = FunctionFlags::NO_INLINE.union(FunctionFlags::ALWAYS_INLINE);
-        const MEANINGS: [(Flags, FunctionFlags); 5] = [
+        const MEANINGS: [(Flags, FunctionFlags); 6] = [
             (Flags::NO_READS, FunctionFlags::NO_READS),
             (Flags::NO_WRITES, FunctionFlags::NO_WRITES.union(FunctionFlags::WILL_RETURN)),
             (Flags::CONVERGENT, FunctionFlags::CONVERGENT),
+            (Flags::NO_BUILTIN, FunctionFlags::NO_BUILTIN),
             (Flags::NO_INLINE, FunctionFlags::NO_INLINE),
             (Flags::ALWAYS_INLINE, FunctionFlags::ALWAYS_INLINE),
         ];

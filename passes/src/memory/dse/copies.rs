@@ -3,6 +3,7 @@
 //! An object whose only write is a whole copy of constant memory is read from there, at any index. Otherwise,
 //! within a block, a load or copy from known bytes of a copy uses its source while neither has been written.
 
+use comber_core::analysis::{Cfg, Dominators};
 use comber_core::{Access, Block, Flags, Function, Opcode, Value, scan};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
@@ -21,19 +22,20 @@ struct Copy {
     source: Location,
 }
 
-pub fn forward(function: &mut Function, order: &[Block], alias: &mut Alias<'_>, context: &Context<'_>) -> bool {
+pub fn forward(function: &mut Function, cfg: &Cfg<'_>, alias: &mut Alias<'_>, context: &Context<'_>) -> bool {
     if !scan::contains(function, &[Opcode::MemCopy]) {
         return false;
     }
-    let instructions = order.iter().flat_map(|&block| function.body(block));
+    let instructions = cfg.order().iter().flat_map(|&block| function.body(block));
     let instructions = instructions.filter(|&inst| function.opcode(inst) >= Opcode::Load);
     let instructions = bumpalo::collections::Vec::from_iter_in(instructions, context.arena);
     let constant_copies = find_constant_copies(function, &instructions, alias);
+    let dominators = Dominators::new(cfg, context.arena);
     let mut open = SmallVec::<[Copy; MAX_OPEN_COPIES]>::new();
     let mut changed = false;
     for &inst in &instructions {
         if let Some(index) = read_operand(function, inst) {
-            changed |= read_constant(function, inst, index, &constant_copies)
+            changed |= read_constant(function, inst, index, &constant_copies, &dominators)
                 || read_source(function, inst, index, &open, alias);
         }
         let ends_block = function.opcode(inst).is_terminator();
@@ -106,9 +108,19 @@ fn steps_to(function: &Function, mut pointer: Value) -> (SmallVec<[Value; 4]>, V
     (steps, pointer)
 }
 
-fn read_constant(function: &mut Function, reader: Value, index: usize, copies: &HashMap<Value, Option<Value>>) -> bool {
+fn read_constant(
+    function: &mut Function,
+    reader: Value,
+    index: usize,
+    copies: &HashMap<Value, Option<Value>>,
+    dominators: &Dominators<'_>,
+) -> bool {
     let (mut steps, object) = steps_to(function, function.operand(reader, index));
     let Some(&Some(copy)) = copies.get(&object) else { return false };
+    // On a path that skips the copy, its source may be no valid address.
+    if !dominators.dominates(function.block_of(copy), function.block_of(reader)) {
+        return false;
+    }
     let source = function.operand(copy, 1);
     let (source_steps, origin) = steps_to(function, source);
     if function.ty(origin) != function.ty(source) {

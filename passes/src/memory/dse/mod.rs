@@ -31,7 +31,7 @@ struct Future(Vec<Event>);
 pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     let cfg = Cfg::new(function, context.arena);
     let mut alias = Alias::new(function, context.globals, context.arena);
-    let mut changed = copies::forward(function, cfg.order(), &mut alias, context);
+    let mut changed = copies::forward(function, &cfg, &mut alias, context);
     let read = read_objects(function, cfg.order(), &mut alias, context);
     let mut futures = vec![Future::default(); function.block_count()];
     let mut future = Future::default();

@@ -1,7 +1,7 @@
 //! The table of computed expressions, keyed by opcode, type and operands.
 
 use comber_core::analysis::Dominators;
-use comber_core::{Block, Flags, FloatPredicate, Function, IntPredicate, Opcode, Shape, Type, Value};
+use comber_core::{Block, Flags, FloatPredicate, Function, IntPredicate, Intrinsic, Opcode, Shape, Type, Value};
 use hashbrown::HashTable;
 
 pub struct Expressions<'a> {
@@ -27,7 +27,7 @@ pub fn is_numbered(function: &Function, inst: Value) -> bool {
         Opcode::Call => {
             function.flags(inst).contains(Flags::NO_READS | Flags::NO_WRITES) && !function.is_convergent(inst)
         }
-        Opcode::Intrinsic => function.is_speculatable(inst),
+        Opcode::Intrinsic => function.is_speculatable(inst) || function.intrinsic(inst) == Some(Intrinsic::SBufferLoad),
         opcode => opcode.is_pure(),
     }
 }

@@ -32,6 +32,9 @@ use convention::Convention;
 use launch::LaunchData;
 use layout::Layouts;
 
+/// The code for a product grows with the square of its width.
+const WIDEST_PRODUCT: u32 = 4096;
+
 /// The legal values that together hold one source value.
 type Parts<'a> = &'a [Value];
 
@@ -152,6 +155,11 @@ impl Lowering<'_> {
             Gep if is_buffer_pointer(self.source.ty(inst)) => self.lower_buffer_gep(inst),
             Gep if self.source.ty(inst).element_bits() > 64 => {
                 return Err(self.unsupported("getelementptr on a buffer resource"));
+            }
+            Mul | UMulHigh | SMulHigh
+                if self.source.ty(self.source.operand(inst, 0)).element_bits() > WIDEST_PRODUCT =>
+            {
+                return Err(self.unsupported(format_args!("a product of integers wider than {WIDEST_PRODUCT} bits")));
             }
             Freeze => self.lower_freeze(inst),
             ExtractElement => self.lower_extract_element(inst),
