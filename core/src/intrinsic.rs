@@ -124,6 +124,7 @@ intrinsics! {
     OutgoingArguments "comber.outgoing.arguments" [] PURE,
     SharedAperture "comber.shared.aperture" [] PURE,
     PrivateAperture "comber.private.aperture" [] PURE,
+    BfloatPair "comber.bfloat.pair" [] PURE,
 
     // Launch state.
     WorkitemIdX "amdgcn.workitem.id.x" [] DIVERGENT,
@@ -310,12 +311,6 @@ intrinsics! {
     SWaitKmcnt "amdgcn.s.wait.kmcnt" [] READS | WRITES,
     SBarrierSignal "amdgcn.s.barrier.signal" [] READS | WRITES | CONVERGENT,
     SBarrierWait "amdgcn.s.barrier.wait" [] READS | WRITES | CONVERGENT,
-    DsGwsInit "amdgcn.ds.gws.init" [] READS | WRITES | CONVERGENT,
-    DsGwsBarrier "amdgcn.ds.gws.barrier" [] READS | WRITES | CONVERGENT,
-    DsGwsSemaV "amdgcn.ds.gws.sema.v" [] READS | WRITES | CONVERGENT,
-    DsGwsSemaBr "amdgcn.ds.gws.sema.br" [] READS | WRITES | CONVERGENT,
-    DsGwsSemaP "amdgcn.ds.gws.sema.p" [] READS | WRITES | CONVERGENT,
-    DsGwsSemaReleaseAll "amdgcn.ds.gws.sema.release.all" [] READS | WRITES | CONVERGENT,
 
     // Buffers. An atomic's variant is its `AtomicOp`, whose name follows the one given here.
     MakeBufferRsrc "amdgcn.make.buffer.rsrc" [Result, Arg(0)] PURE,

@@ -86,6 +86,7 @@ fn rules(intrinsic: Intrinsic) -> &'static [Rule] {
         VaStart => &[VOID, Pointer],
         VaCopy => &[VOID, Pointer, Pointer],
         IncomingArguments | OutgoingArguments | SharedAperture | PrivateAperture => &[Other],
+        BfloatPair => &[I32, F32, F32],
 
         WorkitemIdX | WorkitemIdY | WorkitemIdZ | WorkgroupIdX | WorkgroupIdY | WorkgroupIdZ => &[I32],
         WavefrontSize | GroupStaticSize => &[I32],
@@ -158,8 +159,7 @@ fn rules(intrinsic: Intrinsic) -> &'static [Rule] {
         SNop | SSetprio => &[VOID, Immediate(Type::I16)],
         SGetreg => &[I32, NUMBER],
         SSethalt | SIncperflevel | SDecperflevel | SBarrierSignal => &[VOID, NUMBER],
-        STtracedata | DsGwsSemaV | DsGwsSemaP | DsGwsSemaReleaseAll => &[VOID, I32],
-        DsGwsInit | DsGwsBarrier | DsGwsSemaBr => &[VOID, I32, I32],
+        STtracedata => &[VOID, I32],
         STtracedataImm | SBarrierWait | SWaitLoadcnt | SWaitStorecnt | SWaitSamplecnt => &[VOID, Immediate(Type::I16)],
         SWaitBvhcnt | SWaitExpcnt | SWaitDscnt | SWaitKmcnt => &[VOID, Immediate(Type::I16)],
         SGetWaveidInWorkgroup => &[I32],

@@ -15,6 +15,7 @@ mod loops;
 mod matrix;
 mod objects;
 mod operations;
+mod packed;
 mod run;
 mod sandbox;
 mod selection;

@@ -1,5 +1,6 @@
 //! From legal IR to a listing of physical instructions.
 
+mod absorb;
 mod accumulators;
 mod assembly;
 mod check;
@@ -92,6 +93,9 @@ pub fn generate(
         let mut selected = select::select(&function, &layout, &uniformity, context, arena)?;
         dead_code::remove_dead_code(&mut selected.mir, &context.target);
         if context.optimise {
+            if absorb::absorb_moves(&mut selected.mir, &context.target) {
+                dead_code::remove_dead_code(&mut selected.mir, &context.target);
+            }
             pair_lds::pair_lds_accesses(&mut selected.mir);
         }
         if context.target.generation().is_gcn() {

@@ -175,6 +175,7 @@ impl<'a> Uniformity<'a> {
             Opcode::ICmp if function.ty(function.operand(inst, 0)).bits() == 64 => {
                 if function.int_predicate(inst).is_equality() { operands } else { in_vector_unit }
             }
+            opcode if opcode.is_integer_arithmetic() && function.ty(inst).is_vector() => in_vector_unit,
             Opcode::FNeg | Opcode::FAbs => operands,
             Opcode::Freeze | Opcode::ByteSwap | Opcode::SAddSat | Opcode::SSubSat => in_vector_unit,
             Opcode::FCmp | Opcode::IsFpClass | Opcode::FpExt | Opcode::FpTrunc => in_vector_unit,

@@ -126,6 +126,7 @@ pub struct Sdwa {
 }
 
 impl Sdwa {
+    pub const FIRST_HALF: u8 = 4;
     pub const DWORD: u8 = 6;
     pub const PRESERVE: u8 = 2;
     /// Selects nothing: behaves as the plain encoding does.

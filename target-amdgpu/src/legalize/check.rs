@@ -7,6 +7,8 @@ use comber_core::{AddressSpace, Block, Error, Function, Intrinsic, Opcode, Resul
 use crate::abi::FunctionContext;
 
 const HALF_PAIR: Type = Type::F16.vector(2);
+const SHORT_PAIR: Type = Type::I16.vector(2);
+const FLOAT_PAIR: Type = Type::F32.vector(2);
 
 pub fn check(function: &Function, context: &FunctionContext<'_>, arena: &Bump) -> Result<()> {
     let fault = |value: Value, problem: &str| {
@@ -75,7 +77,7 @@ fn is_words(ty: Type, limit: u32) -> bool {
 
 /// A type that an instruction may take or give.
 fn is_operand(ty: Type) -> bool {
-    is_register(ty) || matches!(ty, Type::I8 | Type::I16) || is_words(ty, Type::MAX_LANES)
+    is_register(ty) || matches!(ty, Type::I8 | Type::I16 | SHORT_PAIR | FLOAT_PAIR) || is_words(ty, Type::MAX_LANES)
 }
 
 fn is_legal_operand(function: &Function, operand: Value) -> bool {
@@ -95,11 +97,16 @@ fn is_legal(function: &Function, inst: Value) -> bool {
     let operand = |index: usize| function.ty(function.operand(inst, index));
     let is_uniform = types().all(|operand| operand == ty);
     match opcode {
+        Add | Sub | Mul | Shl | LShr | AShr | SMin | SMax | UMin | UMax if ty == SHORT_PAIR => is_uniform,
+        UAddSat | SAddSat | USubSat | SSubSat if ty == SHORT_PAIR => is_uniform,
+        FAdd | FSub | FMul | Fma | FMulAdd | FNeg if ty == FLOAT_PAIR => is_uniform,
+        Canonicalize if ty == HALF_PAIR => is_uniform,
         And | Or | Xor => is_uniform && matches!(ty, Type::I1 | Type::I32 | Type::I64),
         Add | Sub | Mul | Shl | LShr | AShr => is_uniform && matches!(ty, Type::I32 | Type::I64),
         UDiv | SDiv | URem | SRem | FunnelShl => false,
         _ if opcode.is_integer_arithmetic() => is_uniform && ty == Type::I32,
         FAdd | FSub | FMul | Fma | FMulAdd | FNeg | MinNum | MaxNum => is_uniform && (is_float(ty) || ty == HALF_PAIR),
+        Minimum | Maximum => is_uniform && is_float(ty),
         FAbs | CopySign | Floor | Ceil | FTrunc | RoundEven | Canonicalize => is_uniform && is_float(ty),
         FDiv => is_uniform && matches!(ty, Type::F32 | Type::F64) && function.imm(inst) == 0,
         Ldexp => is_float(ty) && types().eq([ty, Type::I32]),
@@ -109,7 +116,10 @@ fn is_legal(function: &Function, inst: Value) -> bool {
         Select => is_register(ty) && types().eq([Type::I1, ty, ty]),
         Phi => is_register(ty) && is_uniform,
         Gep => is_pointer(ty) && function.imm(inst) == 1 && types().eq([ty, ty.address_space().index_type()]),
-        BuildVector => (is_words(ty, 32) || ty == HALF_PAIR) && types().eq((0..ty.lanes()).map(|_| ty.element())),
+        BuildVector => {
+            (is_words(ty, 32) || matches!(ty, HALF_PAIR | FLOAT_PAIR))
+                && types().eq((0..ty.lanes()).map(|_| ty.element()))
+        }
         ExtractElement => {
             let lane = function.constant(function.operand(inst, 1));
             is_operand(operand(0))

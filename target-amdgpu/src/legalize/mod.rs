@@ -2,13 +2,15 @@
 //!
 //! | types | what may be done with them |
 //! |---|---|
-//! | all below but `i8`, `i16` and `<N x i32>` | `Phi`; `Select` on a scalar condition; constants, undef and poison |
+//! | all below but `i8`, `i16`, `<2 x i16>`, `<2 x float>` and `<N x i32>` | `Phi`; `Select` on a scalar condition; constants, undef and poison |
 //! | `i1` | `And`, `Or`, `Xor`; `ZExt` and `SExt` to `i32` |
 //! | `i32` | all integer arithmetic but division and `FunnelShl`; `ICmp` |
 //! | `i64` | `Add`, `Sub`, `Mul`, `And`, `Or`, `Xor`, shifts, `ICmp`; `Trunc` to and extension from `i32` |
-//! | `half`, `float`, `double` | `FAdd`, `FSub`, `FMul`, `Fma`, `FMulAdd`, `FNeg`, `FAbs`, `CopySign`, `MinNum`, `MaxNum`, `Floor`, `Ceil`, `FTrunc`, `RoundEven`, `Canonicalize`, `Ldexp` by an `i32`, `FCmp`, `IsFpClass`; `FpExt` and `FpTrunc` by one step |
+//! | `half`, `float`, `double` | `FAdd`, `FSub`, `FMul`, `Fma`, `FMulAdd`, `FNeg`, `FAbs`, `CopySign`, `MinNum`, `MaxNum`, `Floor`, `Ceil`, `FTrunc`, `RoundEven`, `Canonicalize`, `Ldexp` by an `i32`, `FCmp`, `IsFpClass`; `FpExt` and `FpTrunc` by one step; `Minimum` and `Maximum` where the chip has them |
 //! | `float`, `double` | the correctly rounded `FDiv`; conversion to and from `i32` |
-//! | `<2 x half>` | `FAdd`, `FSub`, `FMul`, `Fma`, `FMulAdd`, `FNeg`, `MinNum`, `MaxNum`; `BuildVector`, `ExtractElement` |
+//! | `<2 x half>` | `FAdd`, `FSub`, `FMul`, `Fma`, `FMulAdd`, `FNeg`, `MinNum`, `MaxNum`, `Canonicalize`; `BuildVector`, `ExtractElement` |
+//! | `<2 x float>`, where the chip has instructions for it | `FAdd`, `FSub`, `FMul`, `Fma`, `FMulAdd`, `FNeg`; `BuildVector`, `ExtractElement` |
+//! | `<2 x i16>` | `Add`, `Sub`, `Mul`, shifts, minima, maxima and saturating sums; `Bitcast` with `i32` |
 //! | 32- and 64-bit pointers | `Gep` with stride 1; `ICmp`; `PtrToInt` and `IntToPtr` at the same width; `Alloca` in address space 5 |
 //! | `i8`, `i16` | only as glue: loaded, stored, `Trunc` from and extension to `i32`, `Bitcast` with `half` |
 //! | `<N x i32>`, N up to 16 (32 for a call's result) | only as glue: loaded, stored, `BuildVector`, `ExtractElement` |
@@ -30,12 +32,13 @@
 //!   Arguments in memory are stored at `OutgoingArguments` and loaded from `IncomingArguments`.
 //!
 //! `survey` looks the source over, `lower` walks it once, `expand` holds the recipes for scalar operations that the
-//! machine lacks, and all of them write through the folding builder in `emit`.
+//! machine lacks, and all of them write through the folding builder in `emit`. `pairing` then joins like operations.
 
 mod check;
 mod emit;
 mod expand;
 mod lower;
+mod pairing;
 mod survey;
 
 use bumpalo::Bump;
@@ -55,8 +58,28 @@ pub struct LegalFunction {
     pub incoming_argument_bytes: u32,
 }
 
+/// What a buffer access that converts formats moves. Its legal type does not tell, so its variant does.
+#[derive(Clone, Copy)]
+pub struct Channels {
+    pub count: u32,
+    pub are_16_bit: bool,
+}
+
+impl Channels {
+    const fn to_variant(self) -> u16 {
+        (self.count as u16) << 1 | self.are_16_bit as u16
+    }
+
+    pub const fn from_variant(variant: u16) -> Self {
+        Self { count: variant as u32 >> 1, are_16_bit: variant & 1 != 0 }
+    }
+}
+
 pub fn legalize(function: &Function, context: &FunctionContext<'_>, arena: &Bump) -> Result<LegalFunction> {
-    let legal = lower::lower_function(function, context, arena)?;
+    let mut legal = lower::lower_function(function, context, arena)?;
+    if context.optimise {
+        pairing::pair_operations(&mut legal.body, arena);
+    }
     if context.verify {
         check::check(&legal.body, context, arena)?;
     }

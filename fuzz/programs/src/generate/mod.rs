@@ -12,6 +12,7 @@ mod function;
 mod integer;
 mod memory;
 mod observe;
+mod packed;
 mod pointers;
 mod traps;
 mod types;
@@ -207,6 +208,7 @@ impl<'a> Generator<'a> {
             (15 * u32::from(!self.function.counters.is_empty()), Self::strided_access),
             (self.weight(Features::FLOATS, 30), Self::float_operation),
             (self.weight(Features::VECTORS, 12), Self::vector_operation),
+            (self.weight(Features::VECTORS, 10), Self::packed_operation),
             (self.weight(Features::AGGREGATES, 5), Self::aggregate_operation),
             (self.weight(Features::TAINT, 5), Self::guarded_poison),
             (self.weight(Features::ATOMICS, 5), Self::atomic),

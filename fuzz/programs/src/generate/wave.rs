@@ -50,7 +50,12 @@ impl Generator<'_> {
                 );
                 let [rows, banks] = [0; 2].map(|_| word(self.choices.pick(&[15, 15, 5, 10])));
                 let zeroes = self.constant(Type::I1);
-                self.overloaded("amdgcn.update.dpp", &[&other, &value, &control, &rows, &banks, &zeroes]).divergent()
+                let old = if self.choices.chance(50) { other.clone() } else { word(self.choices.pick(&[0, u32::MAX])) };
+                let moved = self.overloaded("amdgcn.update.dpp", &[&old, &value, &control, &rows, &banks, &zeroes]);
+                let operands = if self.choices.chance(50) { [&moved, &other] } else { [&other, &moved] };
+                self.function
+                    .binary(self.choices.pick(&["add", "sub", "and", "or", "xor", "mul"]), operands[0], operands[1])
+                    .divergent()
             }
             8 => {
                 let address = self.function.binary_with("and", &other, 4 * 31);

@@ -6,11 +6,8 @@ use super::value::{Part, Val};
 use super::{Selector, patterns};
 use crate::codegen::mir::Constraints;
 use crate::codegen::uniformity::Class;
-use crate::isa::{Encoding, MachineInst, Op, Operand, OperandType, Sdwa};
-use crate::target::Generation;
+use crate::isa::{MachineInst, Op, Operand, OperandType};
 
-/// SDWA's selector for the upper half of a dword.
-const WORD_1: u8 = 5;
 /// `s_denorm_mode`'s two bits for keeping denormals; those for half and double precision are above these.
 const KEEP_DENORMALS: i32 = 3;
 /// `hwreg(HW_REG_MODE, 4, 2)`, where GCN has those two bits.
@@ -18,9 +15,9 @@ const F32_DENORMAL_MODE: i32 = 1 | 4 << 6 | 1 << 11;
 
 /// A float and the sign changes around it.
 #[derive(Clone, Copy)]
-struct Signed {
-    value: Value,
-    neg: bool,
+pub struct Signed {
+    pub value: Value,
+    pub neg: bool,
     abs: bool,
 }
 
@@ -67,7 +64,12 @@ impl Selector<'_, '_> {
             Opcode::FAdd | Opcode::FSub => {
                 self.sum(inst, [operand(0), operand(1).negated_if(opcode == Opcode::FSub)])?
             }
-            Opcode::Fma | Opcode::FMulAdd => self.fused_multiply_add([operand(0), operand(1), operand(2)], ty)?,
+            Opcode::Fma | Opcode::FMulAdd => {
+                self.multiply_add_floats([operand(0), operand(1), operand(2)], ty, opcode == Opcode::Fma)?
+            }
+            Opcode::FMul if self.saves_a_conversion(&[operand(0), operand(1)], ty) => {
+                self.mixed_precision([Some(operand(0)), Some(operand(1)), None], Op::v_fma_mix_f32)
+            }
             Opcode::Canonicalize => self.float_operation(patterns::float(Opcode::MaxNum, ty)?, &[operand(0); 2]),
             Opcode::Ldexp => {
                 let (op, value) = (patterns::float(opcode, ty)?, self.with_signs(operand(0)));
@@ -87,35 +89,14 @@ impl Selector<'_, '_> {
     }
 
     fn float_operation(&mut self, op: Op, operands: &[Signed]) -> Val {
+        match op.info().dst[0] {
+            OperandType::PackedF16 => return self.packed_halves(op, operands),
+            OperandType::PackedF32 => return self.float_pair_operation(op, operands),
+            _ => {}
+        }
         let mut sources = [Val::UNDEFINED; 3];
         sources.iter_mut().zip(operands).for_each(|(source, &operand)| *source = self.with_signs(operand));
-        let sources = &mut sources[..operands.len()];
-        if op.info().dst[0] != OperandType::PackedF16 {
-            return self.vector(op, sources);
-        }
-        let (mut op_sel, mut op_sel_hi) = (0, 0b111);
-        for (index, (source, operand)) in sources.iter_mut().zip(operands).enumerate() {
-            source.abs = source.neg;
-            if let Some((register, [low, high])) = self.packed_halves(operand.value) {
-                source.parts = register.parts;
-                (op_sel, op_sel_hi) = (op_sel | u8::from(low) << index, op_sel_hi ^ u8::from(!high) << index);
-            }
-        }
-        let result = self.vector(op, sources);
-        let modifiers = &mut self.last().machine.modifiers;
-        (modifiers.op_sel, modifiers.op_sel_hi) = (op_sel, op_sel_hi);
-        result
-    }
-
-    /// The one dword that both halves of a packed operand come from, and which of its halves each is.
-    fn packed_halves(&self, value: Value) -> Option<(Val, [bool; 2])> {
-        if let Some(bits) = self.val(value).constant() {
-            let is_inline_splat =
-                bits >> 16 == bits & 0xffff && Operand::inline_constant(bits.into(), OperandType::F16).is_some();
-            return (is_inline_splat && bits & 0x8000 == 0).then(|| ((bits & 0xffff).into(), [false; 2]));
-        }
-        let [low, high] = self.look_into(value, Opcode::BuildVector)?.map(|half| self.half_register(half));
-        (low.0 == high.0 && low.0.constant().is_none()).then_some((low.0, [low.1, high.1]))
+        self.vector(op, &sources[..operands.len()])
     }
 
     fn sum(&mut self, inst: Value, terms: [Signed; 2]) -> Option<Val> {
@@ -131,7 +112,10 @@ impl Selector<'_, '_> {
         let products = (0..2).filter(|&side| contracts(inst) && is_product(&terms[side]));
         if let Some(side) = products.min_by_key(|&side| self.use_counts[terms[side].value.index()]) {
             let [left, right] = function.args(terms[side].value).map(|factor| self.signed(factor));
-            return self.fused_multiply_add([left.negated_if(terms[side].neg), right, terms[1 - side]], ty);
+            return self.multiply_add_floats([left.negated_if(terms[side].neg), right, terms[1 - side]], ty, false);
+        }
+        if self.saves_a_conversion(&terms, ty) {
+            return Some(self.mixed_precision([Some(terms[0]), None, Some(terms[1])], Op::v_fma_mix_f32));
         }
         Some(match patterns::float(Opcode::FSub, ty) {
             Some(subtract) if terms[1].neg => self.float_operation(subtract, &[terms[0], terms[1].negated_if(true)]),
@@ -140,26 +124,54 @@ impl Selector<'_, '_> {
         })
     }
 
-    /// With operands that are extended from `half`, the mixed-precision instruction converts them for free.
-    fn fused_multiply_add(&mut self, operands: [Signed; 3], ty: Type) -> Option<Val> {
-        let halves = operands.map(|it| self.look_into(it.value, Opcode::FpExt).filter(|_| ty == Type::F32));
-        if halves == [None; 3] || !Op::v_fma_mix_f32.exists_on(self.target.chip) {
-            return Some(self.float_operation(patterns::float(Opcode::Fma, ty)?, &operands));
-        }
+    fn multiply_add_floats(&mut self, operands: [Signed; 3], ty: Type, must_fuse: bool) -> Option<Val> {
+        // The first chips round the product, and have no float denormals in this instruction.
+        let may_round_twice = !must_fuse && self.context.denormals_f32 == DenormalMode::Flush;
+        let unfused = (may_round_twice && self.has(Op::v_mad_mix_f32)).then_some(Op::v_mad_mix_f32);
+        let mixed = self.has(Op::v_fma_mix_f32).then_some(Op::v_fma_mix_f32).or(unfused);
+        Some(match mixed.filter(|_| ty == Type::F32 && operands.iter().any(|&it| self.extended_half(it).is_some())) {
+            Some(op) => self.mixed_precision(operands.map(Some), op),
+            None => self.float_operation(patterns::float(Opcode::Fma, ty)?, &operands),
+        })
+    }
+
+    fn extended_half(&self, float: Signed) -> Option<Signed> {
+        let [half] =
+            self.look_into(float.value, Opcode::FpExt).filter(|&[half]| self.val(half).constant().is_none())?;
+        Some(self.strip_signs(Signed { value: half, ..float }))
+    }
+
+    /// Whether a sum or product is better done as a mixed-precision multiply-add.
+    #[inline]
+    fn saves_a_conversion(&self, operands: &[Signed; 2], ty: Type) -> bool {
+        let is_saved = |&it: &Signed| self.extended_half(it).is_some() && self.use_counts[it.value.index()] == 1;
+        ty == Type::F32 && operands.iter().any(is_saved) && self.has(Op::v_fma_mix_f32)
+    }
+
+    /// Converts for free the operands that are extended from `half`. A missing factor or addend changes nothing.
+    fn mixed_precision(&mut self, operands: [Option<Signed>; 3], op: Op) -> Val {
         let (mut op_sel, mut op_sel_hi) = (0, 0);
-        let sources: [Val; 3] = std::array::from_fn(|index| match halves[index] {
-            Some([half]) if self.val(half).constant().is_none() => {
-                let half = self.strip_signs(Signed { value: half, ..operands[index] });
-                let (register, is_high) = self.half_register(half.value);
-                (op_sel, op_sel_hi) = (op_sel | u8::from(is_high) << index, op_sel_hi | 1 << index);
-                Val { neg: half.neg, abs: half.abs, ..register }
-            }
-            _ => self.with_signs(operands[index]),
+        let sources: [Val; 3] = std::array::from_fn(|index| {
+            let Some(operand) = operands[index] else {
+                return if index < 2 { 1f32.to_bits().into() } else { Val::from(0).negated() };
+            };
+            let Some(half) = self.extended_half(operand) else { return self.without_literal(self.with_signs(operand)) };
+            let (register, is_high) = self.half_register(half.value);
+            (op_sel, op_sel_hi) = (op_sel | u8::from(is_high) << index, op_sel_hi | 1 << index);
+            Val { neg: half.neg, abs: half.abs, ..register }
         });
-        let result = self.vector(Op::v_fma_mix_f32, &sources);
+        let result = self.vector(op, &sources);
         let modifiers = &mut self.last().machine.modifiers;
         (modifiers.op_sel, modifiers.op_sel_hi) = (op_sel, op_sel_hi);
-        Some(result)
+        result
+    }
+
+    /// Assembly cannot spell a 32-bit literal in a mixed-precision instruction.
+    fn without_literal(&mut self, float: Val) -> Val {
+        match float.constant().map(|bits| Operand::inline_constant(bits.into(), OperandType::F32)) {
+            Some(None) => Val { parts: [Part::Reg(self.in_scalar(float.parts[0])), Part::Undefined], ..float },
+            _ => float,
+        }
     }
 
     fn extremum(&mut self, inst: Value) -> Val {
@@ -179,6 +191,10 @@ impl Selector<'_, '_> {
 
     /// Applies source modifiers by integer arithmetic, which leaves NaNs and denormals as they are.
     fn change_sign(&mut self, value: Val, ty: Type) -> Val {
+        if ty.is_vector() && ty.element() == Type::F32 {
+            let [low, high] = value.parts.map(|part| Val { parts: [part, Part::Undefined], ..value });
+            return Val::pair(self.change_sign(low, Type::F32), self.change_sign(high, Type::F32));
+        }
         let sign: u32 = match (ty.element_bits(), ty.is_vector()) {
             (16, true) => 0x8000_8000,
             (16, false) => 0x8000,
@@ -278,7 +294,6 @@ impl Selector<'_, '_> {
         let (opcode, [source]) = (self.function.opcode(inst), self.function.args(inst));
         let op = patterns::conversion(opcode, self.function.ty(source), self.function.ty(inst))?;
         let result = match op {
-            Op::v_cvt_f32_f16 => self.extend_half(source),
             Op::v_cvt_f32_u32 | Op::v_cvt_f32_i32 => {
                 self.byte_to_float(source).unwrap_or_else(|| self.vector(op, &[self.val(source)]))
             }
@@ -289,24 +304,6 @@ impl Selector<'_, '_> {
         } else {
             result
         })
-    }
-
-    fn extend_half(&mut self, half: Value) -> Val {
-        let half = self.signed(half);
-        let (register, is_high) = self.half_register(half.value);
-        if !is_high || !register.is_vector() {
-            return self.vector(Op::v_cvt_f32_f16, &[self.with_signs(half)]);
-        }
-        let result = self.vector(Op::v_cvt_f32_f16, &[Val { neg: half.neg, abs: half.abs, ..register }]);
-        let has_sdwa = self.target.generation() < Generation::Gfx11;
-        let machine = &mut self.last().machine;
-        if has_sdwa {
-            (machine.encoding, machine.imm) =
-                (Encoding::Sdwa, Sdwa { src_sel: [WORD_1, Sdwa::DWORD], ..Sdwa::WHOLE }.to_imm());
-        } else {
-            machine.modifiers.op_sel = 1;
-        }
-        result
     }
 
     fn byte_to_float(&mut self, value: Value) -> Option<Val> {

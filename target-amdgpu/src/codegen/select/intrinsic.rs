@@ -22,6 +22,8 @@ impl Selector<'_, '_> {
             result
         } else if let Some(result) = self.state_intrinsic(inst, intrinsic)? {
             result
+        } else if let Some(result) = self.byte_float_conversion(inst, intrinsic)? {
+            result
         } else {
             return self.wide_intrinsic(inst, intrinsic);
         };

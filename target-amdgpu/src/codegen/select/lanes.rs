@@ -46,6 +46,18 @@ impl Selector<'_, '_> {
                 self.last().machine.modifiers.op_sel = controls;
                 result
             }
+            Intrinsic::Permlane16Var | Intrinsic::Permlanex16Var => {
+                let op = if intrinsic == Intrinsic::Permlane16Var {
+                    Op::v_permlane16_var_b32
+                } else {
+                    Op::v_permlanex16_var_b32
+                };
+                let controls = (self.immediate(inst, 3)? | self.immediate(inst, 4)? << 1) as u8;
+                let sources = [self.vector_argument(inst, 1), self.vector_argument(inst, 2), self.argument(inst, 0)];
+                let result = self.vector(self.require(inst, op)?, &sources);
+                self.last().machine.modifiers.op_sel = controls;
+                result
+            }
             // A wave of 32 has no other half to exchange with.
             Intrinsic::Permlane64 if self.target.wave == WaveSize::Wave32 => self.argument(inst, 0),
             Intrinsic::Permlane64 => {

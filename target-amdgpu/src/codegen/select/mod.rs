@@ -6,12 +6,14 @@
 
 mod address;
 mod atomic;
+mod byte_float;
 mod caches;
 mod call;
 mod compare;
 mod control;
 mod emit;
 mod float;
+mod float_pairs;
 mod image;
 mod inline_asm;
 mod inputs;
@@ -21,6 +23,7 @@ mod lanes;
 mod matrix;
 mod memory;
 mod ordering;
+mod packed;
 pub mod patterns;
 mod resource;
 mod scalar_float;
@@ -76,6 +79,7 @@ struct Selector<'a, 'f> {
     inputs: inputs::Inputs,
     phis: Vec<control::PendingPhi<'a>>,
     recent: emit::Recent,
+    pairings: float_pairs::Pairings,
     /// Whether a scalar load has read memory that a later store may write.
     has_writable_scalar_load: bool,
     /// The IR block whose code is being emitted, and its position.
@@ -107,6 +111,7 @@ pub fn select<'a>(
         inputs: inputs::Inputs::default(),
         phis: Vec::new(),
         recent: emit::Recent::default(),
+        pairings: float_pairs::Pairings::default(),
         has_writable_scalar_load: false,
         block: Block::ENTRY,
         position: 0,
@@ -179,8 +184,9 @@ impl<'a> Selector<'a, '_> {
                 self.scalar_float(inst).or_else(|| self.convert(inst))
             }
             _ if opcode.is_float_arithmetic() => self.scalar_float(inst).or_else(|| self.float_arithmetic(inst)),
-            _ if ty.bits() == 32 && !ty.is_vector() => self.integer_arithmetic(inst),
-            _ if ty.bits() == 64 && !ty.is_vector() => self.wide_arithmetic(inst),
+            _ if ty.is_vector() => self.short_pair_arithmetic(inst),
+            _ if ty.bits() == 32 => self.integer_arithmetic(inst),
+            _ if ty.bits() == 64 => self.wide_arithmetic(inst),
             _ => None,
         };
         self.define(inst, result.ok_or_else(|| self.not_legal(inst))?);

@@ -39,6 +39,25 @@ pub const fn integer(opcode: Opcode) -> Option<IntegerRow> {
     Some(IntegerRow { scalar, vector, is_reversed })
 }
 
+/// An operation on two `i16` lanes. A shift takes its operands the other way round, and a saturating sum is clamped.
+pub const fn short_pair(opcode: Opcode) -> Option<Op> {
+    Some(match opcode {
+        Opcode::Add | Opcode::UAddSat => v_pk_add_u16,
+        Opcode::Sub | Opcode::USubSat => v_pk_sub_u16,
+        Opcode::SAddSat => v_pk_add_i16,
+        Opcode::SSubSat => v_pk_sub_i16,
+        Opcode::Mul => v_pk_mul_lo_u16,
+        Opcode::Shl => v_pk_lshlrev_b16,
+        Opcode::LShr => v_pk_lshrrev_b16,
+        Opcode::AShr => v_pk_ashrrev_i16,
+        Opcode::SMin => v_pk_min_i16,
+        Opcode::SMax => v_pk_max_i16,
+        Opcode::UMin => v_pk_min_u16,
+        Opcode::UMax => v_pk_max_u16,
+        _ => return None,
+    })
+}
+
 /// `outer(inner(a, b), c)` as one instruction on `a`, `b` and `c`: the inner opcodes for an outer one, best first.
 pub const fn fusions(outer: Opcode) -> &'static [(Opcode, Op)] {
     match outer {
@@ -71,12 +90,15 @@ const fn by_width(ty: Type, [half, single, double]: [Op; 3]) -> Op {
 /// A subtraction is an addition with a negated source wherever this has no row for it.
 pub const fn float(opcode: Opcode, ty: Type) -> Option<Op> {
     if ty.is_vector() {
-        return Some(match opcode {
-            Opcode::FAdd => v_pk_add_f16,
-            Opcode::FMul => v_pk_mul_f16,
-            Opcode::Fma | Opcode::FMulAdd => v_pk_fma_f16,
-            Opcode::MinNum => v_pk_min_f16,
-            Opcode::MaxNum => v_pk_max_f16,
+        return Some(match (opcode, ty.element_bits()) {
+            (Opcode::FAdd, 16) => v_pk_add_f16,
+            (Opcode::FMul, 16) => v_pk_mul_f16,
+            (Opcode::Fma | Opcode::FMulAdd, 16) => v_pk_fma_f16,
+            (Opcode::MinNum, 16) => v_pk_min_f16,
+            (Opcode::MaxNum, 16) => v_pk_max_f16,
+            (Opcode::FAdd, 32) => v_pk_add_f32,
+            (Opcode::FMul, 32) => v_pk_mul_f32,
+            (Opcode::Fma | Opcode::FMulAdd, 32) => v_pk_fma_f32,
             _ => return None,
         });
     }
@@ -87,6 +109,8 @@ pub const fn float(opcode: Opcode, ty: Type) -> Option<Op> {
         Opcode::Fma | Opcode::FMulAdd => [v_fma_f16, v_fma_f32, v_fma_f64],
         Opcode::MinNum => [v_min_f16, v_min_f32, v_min_f64],
         Opcode::MaxNum => [v_max_f16, v_max_f32, v_max_f64],
+        Opcode::Minimum => [v_minimum_f16, v_minimum_f32, v_minimum_f64],
+        Opcode::Maximum => [v_maximum_f16, v_maximum_f32, v_maximum_f64],
         Opcode::Floor => [v_floor_f16, v_floor_f32, v_floor_f64],
         Opcode::Ceil => [v_ceil_f16, v_ceil_f32, v_ceil_f64],
         Opcode::FTrunc => [v_trunc_f16, v_trunc_f32, v_trunc_f64],
@@ -200,6 +224,11 @@ pub const fn intrinsic(intrinsic: Intrinsic, ty: Type) -> Option<Op> {
         Intrinsic::CvtPkU16 => v_cvt_pk_u16_u32,
         Intrinsic::CvtPkU8F32 => v_cvt_pk_u8_f32,
         Intrinsic::CvtOffF32I4 => v_cvt_off_f32_i4,
+        Intrinsic::BfloatPair => v_cvt_pk_bf16_f32,
+        Intrinsic::Dot4F32Fp8Fp8 => v_dot4_f32_fp8_fp8,
+        Intrinsic::Dot4F32Fp8Bf8 => v_dot4_f32_fp8_bf8,
+        Intrinsic::Dot4F32Bf8Fp8 => v_dot4_f32_bf8_fp8,
+        Intrinsic::Dot4F32Bf8Bf8 => v_dot4_f32_bf8_bf8,
         Intrinsic::MbcntLo => v_mbcnt_lo_u32_b32,
         Intrinsic::MbcntHi => v_mbcnt_hi_u32_b32,
         Intrinsic::Fdot2F16F16 => v_dot2_f16_f16,

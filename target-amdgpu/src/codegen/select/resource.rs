@@ -1,27 +1,38 @@
 //! Buffer operations, which reach memory through a descriptor in scalar registers.
 
-use comber_core::{AtomicOp, Flags, Function, Intrinsic, Result, Value};
+use comber_core::{AtomicOp, Flags, Function, Intrinsic, Result, Type, Value};
 
+use super::caches::Reach;
 use super::emit::Regs;
 use super::memory::SCALAR_OFFSET_LIMIT;
 use super::patterns::{self, Path};
 use super::value::Part;
 use super::{Selector, image};
-use crate::codegen::frame::MAX_PRIVATE_OFFSET;
 use crate::codegen::mir::{Constraints, Effect, Memory, Reg};
-use crate::isa::{InstFlags, MachineInst, Op, Operand};
+use crate::isa::{InstFlags, MachineInst, Op, OpFlags, Operand};
+use crate::legalize::Channels;
+use crate::target::{Features, Generation};
 
 /// The bit of a cache policy argument that makes the access volatile.
 const VOLATILE: u32 = 1 << 31;
+const STORE_ONLY_HINT: u32 = 7;
+/// The bits of a typed access's format argument.
+const DATA_FORMAT: u32 = 0x7f;
+const LARGEST_INLINE: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum BufferAction {
     Load,
     /// A load that may see other waves' stores, and so stays in its place.
     AtomicLoad,
-    LoadFormat,
+    /// Converts from the resource's data format, or from one of its own.
+    LoadFormat {
+        is_typed: bool,
+    },
     Store,
-    StoreFormat,
+    StoreFormat {
+        is_typed: bool,
+    },
     Atomic,
     CompareExchange,
 }
@@ -36,8 +47,10 @@ impl BufferAction {
         action(RawBufferLoad, StructBufferLoad, Self::Load)
             .or(action(RawBufferStore, StructBufferStore, Self::Store))
             .or(action(RawAtomicBufferLoad, StructAtomicBufferLoad, Self::AtomicLoad))
-            .or(action(RawBufferLoadFormat, StructBufferLoadFormat, Self::LoadFormat))
-            .or(action(RawBufferStoreFormat, StructBufferStoreFormat, Self::StoreFormat))
+            .or(action(RawBufferLoadFormat, StructBufferLoadFormat, Self::LoadFormat { is_typed: false }))
+            .or(action(RawTbufferLoad, StructTbufferLoad, Self::LoadFormat { is_typed: true }))
+            .or(action(RawBufferStoreFormat, StructBufferStoreFormat, Self::StoreFormat { is_typed: false }))
+            .or(action(RawTbufferStore, StructTbufferStore, Self::StoreFormat { is_typed: true }))
             .or(action(RawBufferAtomic, StructBufferAtomic, Self::Atomic))
             .or(action(RawBufferAtomicCmpswap, StructBufferAtomicCmpswap, Self::CompareExchange))
     }
@@ -45,8 +58,8 @@ impl BufferAction {
     /// The operands before the resource.
     fn data_count(self) -> usize {
         match self {
-            Self::Load | Self::AtomicLoad | Self::LoadFormat => 0,
-            Self::Store | Self::StoreFormat | Self::Atomic => 1,
+            Self::Load | Self::AtomicLoad | Self::LoadFormat { .. } => 0,
+            Self::Store | Self::StoreFormat { .. } | Self::Atomic => 1,
             Self::CompareExchange => 2,
         }
     }
@@ -89,16 +102,25 @@ impl Selector<'_, '_> {
         returns: Option<bool>,
     ) -> Result<(InstFlags, Effect)> {
         let policy = self.immediate(inst, self.function.operand_count(inst) - 1)?;
-        let bits = (0..).zip(self.caches().policy_bits);
+        let caches = self.caches();
+        let bits = (0..).zip(caches.policy_bits);
         let mut flags: InstFlags = bits.filter(|(bit, _)| policy >> bit & 1 != 0).map(|(_, &flag)| flag).collect();
+        let is_store = matches!(plain, Effect::Store(_));
         if let Some(returns) = returns {
             flags -= InstFlags::DLC;
             flags.set(InstFlags::GLC, returns);
-        } else if policy & VOLATILE != 0 {
-            let is_store = matches!(plain, Effect::Store(_));
-            return Ok((flags | self.caches().volatile[usize::from(is_store)], Effect::Barrier));
+        } else if self.target.generation() >= Generation::Gfx12 && !is_store && flags.temporal_hint() == STORE_ONLY_HINT
+        {
+            return Err(self.unsupported(inst, format_args!("the temporal hint {STORE_ONLY_HINT} on a load")));
         }
-        Ok((flags, plain))
+        if policy & VOLATILE == 0 {
+            return Ok((flags, plain));
+        }
+        let coherent = match returns {
+            Some(_) => caches.atomic_update[Reach::System as usize],
+            None => caches.volatile[usize::from(is_store)],
+        };
+        Ok((flags | coherent, Effect::Barrier))
     }
 
     fn buffer(&mut self, inst: Value, action: BufferAction, is_indexed: bool) -> Result<()> {
@@ -106,11 +128,12 @@ impl Selector<'_, '_> {
         let function = self.function;
         let data_count = action.data_count();
         let ty = function.ty(if data_count > 0 { function.operand(inst, 0) } else { inst });
-        let returns = !matches!(action, Store | StoreFormat) && (data_count == 0 || self.use_counts[inst.index()] > 0);
+        let returns =
+            !matches!(action, Store | StoreFormat { .. }) && (data_count == 0 || self.use_counts[inst.index()] > 0);
         let op = self.buffer_op(inst, action, ty).ok_or_else(|| self.unsupported_intrinsic(inst))?;
         let plain = match action {
-            Load | LoadFormat => Effect::Load(Memory::GLOBAL),
-            Store | StoreFormat => Effect::Store(Memory::GLOBAL),
+            Load | LoadFormat { .. } => Effect::Load(Memory::GLOBAL),
+            Store | StoreFormat { .. } => Effect::Store(Memory::GLOBAL),
             AtomicLoad | Atomic | CompareExchange => Effect::Barrier,
         };
         let is_atomic = matches!(action, Atomic | CompareExchange);
@@ -124,14 +147,25 @@ impl Selector<'_, '_> {
         flags.set(InstFlags::OFFEN, offset.is_some());
         let mut machine =
             MachineInst { flags, ..MachineInst::new(self.require(inst, op)?, &[], &[]).with_imm(imm as i32) };
+        if op.info().flags.contains(OpFlags::TYPED) {
+            machine.literal = self.immediate(inst, offset_index + 2)? & DATA_FORMAT;
+        }
+        if is_atomic && returns && !self.can_return(op) {
+            return Err(self.unsupported(inst, "the result of a float atomic on a buffer"));
+        }
+        // This instruction exists only in the form that returns.
+        let returns = returns || op == Op::buffer_atomic_csub;
+        machine.flags.set(InstFlags::GLC, flags.contains(InstFlags::GLC) || is_atomic && returns);
         let resource = self.scalar_operand(inst, data_count);
-        let scalar_offset = match self.val(function.operand(inst, offset_index + 1)).constant().filter(|&it| it <= 64) {
-            Some(small) => {
-                machine.src[3] = self.small_scalar_offset(small);
-                Regs::new()
-            }
-            None => self.scalar_operand(inst, offset_index + 1),
-        };
+        let largest_constant = if self.target.generation() >= Generation::Gfx12 { 0 } else { LARGEST_INLINE };
+        let scalar_offset =
+            match self.val(function.operand(inst, offset_index + 1)).constant().filter(|&it| it <= largest_constant) {
+                Some(small) => {
+                    machine.src[3] = Operand::ZERO.offset(small as u16);
+                    Regs::new()
+                }
+                None => self.scalar_operand(inst, offset_index + 1),
+            };
         let data: Regs =
             (0..data_count).flat_map(|index| self.in_vectors(self.parts(function.operand(inst, index)))).collect();
         // An atomic returns its result in the registers of its data.
@@ -148,32 +182,23 @@ impl Selector<'_, '_> {
         Ok(())
     }
 
-    fn buffer_op(&self, inst: Value, action: BufferAction, ty: comber_core::Type) -> Option<Op> {
-        const LOADS: [Op; 4] = [
-            Op::buffer_load_format_x,
-            Op::buffer_load_format_xy,
-            Op::buffer_load_format_xyz,
-            Op::buffer_load_format_xyzw,
-        ];
-        const STORES: [Op; 4] = [
-            Op::buffer_store_format_x,
-            Op::buffer_store_format_xy,
-            Op::buffer_store_format_xyz,
-            Op::buffer_store_format_xyzw,
-        ];
-        let channels = (ty.element_bits() == 32).then(|| ty.lanes() as usize - 1);
+    fn buffer_op(&self, inst: Value, action: BufferAction, ty: Type) -> Option<Op> {
+        let variant = Intrinsic::from_imm(self.function.imm(inst)).1;
         let bytes = Some(ty.bytes()).filter(|bytes| matches!(bytes, 1 | 2 | 4 | 8 | 12 | 16));
         match action {
             BufferAction::Load | BufferAction::AtomicLoad => Some(patterns::load(Path::Buffer, bytes?, false)),
             BufferAction::Store => Some(patterns::store(Path::Buffer, bytes?, false)),
-            BufferAction::LoadFormat => LOADS.get(channels?).copied(),
-            BufferAction::StoreFormat => STORES.get(channels?).copied(),
-            _ if !matches!(ty.bytes(), 4 | 8) || ty.element_bits() < 32 => None,
+            BufferAction::LoadFormat { is_typed } => Some(formatted(false, is_typed, Channels::from_variant(variant))),
+            BufferAction::StoreFormat { is_typed } => Some(formatted(true, is_typed, Channels::from_variant(variant))),
+            _ if !matches!(ty.bytes(), 4 | 8) => None,
             BufferAction::CompareExchange => Some(self.compare_exchange(Path::Buffer, ty.bytes() == 8).0),
-            BufferAction::Atomic => {
-                let op = AtomicOp::ALL.get(usize::from(Intrinsic::from_imm(self.function.imm(inst)).1))?.0;
-                patterns::atomic(op, Path::Buffer, ty.bytes() == 8, true)
-            }
+            BufferAction::Atomic => match (AtomicOp::ALL.get(usize::from(variant))?.0, ty) {
+                (AtomicOp::FAdd, Type::I32) => Some(Op::buffer_atomic_pk_add_bf16),
+                (AtomicOp::FAdd, _) if ty.element() == Type::F16 => Some(Op::buffer_atomic_pk_add_f16),
+                (AtomicOp::SubSaturating, Type::I32) => Some(Op::buffer_atomic_csub),
+                (AtomicOp::SubIfAbove, Type::I32) => Some(Op::buffer_atomic_cond_sub_u32),
+                (op, _) => patterns::atomic(op, Path::Buffer, ty.bytes() == 8, true),
+            },
         }
     }
 
@@ -183,9 +208,10 @@ impl Selector<'_, '_> {
             self.function.flags(sum).intersects(Flags::NUW | Flags::DISJOINT) || self.known.is_non_negative(rest)
         };
         let (rest, constant) = self.split_offset(offset, never_wraps);
+        let largest = *Op::buffer_load_dword.immediate_range(&self.target).end() as u32;
         match (self.val(offset).constant(), u32::try_from(constant)) {
-            (Some(whole), _) if whole <= MAX_PRIVATE_OFFSET => (None, whole),
-            (_, Ok(constant)) if constant <= MAX_PRIVATE_OFFSET => (Some(self.parts(rest)[0]), constant),
+            (Some(whole), _) if whole <= largest => (None, whole),
+            (_, Ok(constant)) if constant <= largest => (Some(self.parts(rest)[0]), constant),
             _ => (Some(self.parts(offset)[0]), 0),
         }
     }
@@ -211,13 +237,38 @@ impl Selector<'_, '_> {
         for (start, piece) in (0..).step_by(4 * PIECE_DWORDS).zip(results.chunks(PIECE_DWORDS)) {
             let op = patterns::load(Path::Buffer, ty.bytes().min(4 * piece.len() as u32), false);
             let mut machine = MachineInst { flags: InstFlags::OFFEN, ..MachineInst::new(op, &[], &[]).with_imm(start) };
-            machine.src[3] = self.small_scalar_offset(0);
+            machine.src[3] = Operand::ZERO;
             self.emit(machine, &[piece, &[], &[address], &[], resource]).effect = Effect::Load(Memory::empty());
         }
         self.define_as(inst, &results);
     }
 
-    fn small_scalar_offset(&self, offset: u32) -> Operand {
-        Operand::ZERO.offset(offset as u16)
+    fn can_return(&self, atomic: Op) -> bool {
+        !(atomic.info().flags.contains(OpFlags::FLOAT_ATOMIC)
+            && self.target.has(Features::FLOAT_ATOMICS_RETURN_NOTHING))
     }
+}
+
+#[rustfmt::skip]
+fn formatted(is_store: bool, is_typed: bool, channels: Channels) -> Op {
+    use Op::*;
+    let row = match (is_store, is_typed, channels.are_16_bit) {
+        (false, false, false) => [buffer_load_format_x, buffer_load_format_xy,
+            buffer_load_format_xyz, buffer_load_format_xyzw],
+        (false, false, true) => [buffer_load_format_d16_x, buffer_load_format_d16_xy,
+            buffer_load_format_d16_xyz, buffer_load_format_d16_xyzw],
+        (false, true, false) => [tbuffer_load_format_x, tbuffer_load_format_xy,
+            tbuffer_load_format_xyz, tbuffer_load_format_xyzw],
+        (false, true, true) => [tbuffer_load_format_d16_x, tbuffer_load_format_d16_xy,
+            tbuffer_load_format_d16_xyz, tbuffer_load_format_d16_xyzw],
+        (true, false, false) => [buffer_store_format_x, buffer_store_format_xy,
+            buffer_store_format_xyz, buffer_store_format_xyzw],
+        (true, false, true) => [buffer_store_format_d16_x, buffer_store_format_d16_xy,
+            buffer_store_format_d16_xyz, buffer_store_format_d16_xyzw],
+        (true, true, false) => [tbuffer_store_format_x, tbuffer_store_format_xy,
+            tbuffer_store_format_xyz, tbuffer_store_format_xyzw],
+        (true, true, true) => [tbuffer_store_format_d16_x, tbuffer_store_format_d16_xy,
+            tbuffer_store_format_d16_xyz, tbuffer_store_format_d16_xyzw],
+    };
+    row[channels.count as usize - 1]
 }

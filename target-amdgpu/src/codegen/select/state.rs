@@ -6,7 +6,7 @@ use super::Selector;
 use super::value::{Part, Val};
 use crate::codegen::convention::RETURN_ADDRESS;
 use crate::codegen::mir::{Constraints, Effect};
-use crate::isa::{MachineInst, Op, Operand};
+use crate::isa::{MachineInst, Op, OpFlags, Operand};
 use crate::target::Generation;
 
 const TRAP_ABORT: i32 = 2;
@@ -24,6 +24,19 @@ impl Selector<'_, '_> {
     pub(super) fn state_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Option<Val>> {
         let with_immediate = match intrinsic {
             Intrinsic::SWaitcnt => Op::s_waitcnt,
+            Intrinsic::SWaitLoadcnt => Op::s_wait_loadcnt,
+            Intrinsic::SWaitStorecnt => Op::s_wait_storecnt,
+            Intrinsic::SWaitSamplecnt => Op::s_wait_samplecnt,
+            Intrinsic::SWaitBvhcnt => Op::s_wait_bvhcnt,
+            Intrinsic::SWaitExpcnt => Op::s_wait_expcnt,
+            Intrinsic::SWaitDscnt => Op::s_wait_dscnt,
+            Intrinsic::SWaitKmcnt => Op::s_wait_kmcnt,
+            Intrinsic::SBarrierWait => Op::s_barrier_wait,
+            Intrinsic::SBarrierSignal => {
+                self.scalar(self.require(inst, Op::s_barrier_signal)?, &[self.argument(inst, 0)]);
+                self.last().effect = Effect::Barrier;
+                return Ok(Some(Val::UNDEFINED));
+            }
             Intrinsic::SSleep => Op::s_sleep,
             Intrinsic::SNop => Op::s_nop,
             Intrinsic::SSetprio => Op::s_setprio,
@@ -39,7 +52,12 @@ impl Selector<'_, '_> {
             }
             _ => return self.plain_state_intrinsic(inst, intrinsic),
         };
-        self.emit_barrier(self.require(inst, with_immediate)?, (self.immediate(inst, 0)? as u16).into());
+        let imm = self.immediate(inst, 0)? as u16;
+        let is_signed = with_immediate.info().flags.contains(OpFlags::SIGNED_IMMEDIATE);
+        self.emit_barrier(
+            self.require(inst, with_immediate)?,
+            if is_signed { (imm as i16).into() } else { imm.into() },
+        );
         Ok(Some(Val::UNDEFINED))
     }
 

@@ -73,7 +73,8 @@ impl Reader {
             (&layout.sample, Some(Format::Mimg), plain),
         ];
         let (access, format, cell) = encodings.into_iter().find(|row| row.0.frame.matches(self.bits as u32))?;
-        let opcode = access.frame.opcode.get(self.bits) as u16;
+        let opcode =
+            (access.frame.opcode.get(self.bits) | access.opcode_rest.get(self.bits) << access.frame.opcode.1) as u16;
         Op::from_cell(format?, if access.to_lds.get(self.bits) == 0 { cell(opcode) } else { Cell::lds(opcode) }, chip)
     }
 

@@ -24,7 +24,9 @@ pub(super) fn scalar_fields(inst: &MachineInst, layout: &Layout) -> u64 {
 /// The whole of a DS or vector memory instruction.
 pub(super) fn per_lane_access(inst: &MachineInst, cell: Cell, layout: &Layout) -> u128 {
     let access = layout.access(inst.op);
-    let low = access.frame.put(cell.opcode())
+    let opcode_bits = access.frame.opcode.1;
+    let low = access.frame.put(cell.opcode() & ((1 << opcode_bits) - 1))
+        | access.opcode_rest.put(cell.opcode() >> opcode_bits)
         | access.flags.put(inst.flags)
         | access.to_lds.put(cell.has_lds_bit())
         | access.accumulation.put(inst.dst[0].is_agpr() | inst.src[1].is_agpr());

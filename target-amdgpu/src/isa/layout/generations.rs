@@ -35,6 +35,7 @@ const GCN_LDS: Access = Access {
     kind: Field::ABSENT,
     accumulation: Field::ABSENT,
     to_lds: Field::ABSENT,
+    opcode_rest: Field::ABSENT,
 };
 
 const GCN_BUFFER: Access = Access {
@@ -179,7 +180,12 @@ const RDNA: Layout = Layout {
     lds: Access { frame: frame(0xd800_0000, 6, Field(18, 8)), ..GCN.lds },
     flat: Access { flags: GCN.flat.flags.with(&[(F::DLC, 12)]), offset: Field(0, 12), ..GCN.flat },
     buffer: Access { flags: RDNA_BUFFER_FLAGS, ..GCN.buffer },
-    typed: Access { frame: frame(0xe800_0000, 6, Field(16, 3)), flags: RDNA_BUFFER_FLAGS, ..GCN.typed },
+    typed: Access {
+        frame: frame(0xe800_0000, 6, Field(16, 3)),
+        opcode_rest: Field(53, 1),
+        flags: RDNA_BUFFER_FLAGS,
+        ..GCN.typed
+    },
     image: RDNA_IMAGE,
     sample: RDNA_IMAGE,
     no_scalar_address: [Operand::NULL.0; 3],

@@ -121,6 +121,8 @@ pub(super) struct Access {
     /// The data and the result are accumulation registers.
     pub accumulation: Field,
     pub to_lds: Field,
+    /// Where the opcode goes on, if its own field is too narrow.
+    pub opcode_rest: Field,
 }
 
 /// How an image instruction names address registers that are not consecutive.

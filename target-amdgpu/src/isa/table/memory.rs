@@ -394,6 +394,38 @@ macro_rules! memory_rows {
         Mubuf [] <- [Address, B128, B128, B32], rate 1, [STORE, TYPED] {
             tbuffer_store_format_xyzw [(typed 7), (typed 7), (typed 7), (typed 7), (typed 7), (typed 7), 135]
         }
+        Mubuf [B32] <- [Address, None, B128, B32], rate 1, [LOAD] {
+            buffer_load_format_d16_x [8, 8, 8, 128, 128, 8 buffer_load_d16_format_x, 8]
+            buffer_load_format_d16_xy [9, 9, 9, 129, 129, 9 buffer_load_d16_format_xy, 9]
+        }
+        Mubuf [B64] <- [Address, None, B128, B32], rate 1, [LOAD] {
+            buffer_load_format_d16_xyz [10, 10, 10, 130, 130, 10 buffer_load_d16_format_xyz, 10]
+            buffer_load_format_d16_xyzw [11, 11, 11, 131, 131, 11 buffer_load_d16_format_xyzw, 11]
+        }
+        Mubuf [B32] <- [Address, None, B128, B32], rate 1, [LOAD, TYPED] {
+            tbuffer_load_format_d16_x [(typed 8), (typed 8), (typed 8), (typed 8), (typed 8), (typed 8) tbuffer_load_d16_format_x, 136]
+            tbuffer_load_format_d16_xy [(typed 9), (typed 9), (typed 9), (typed 9), (typed 9), (typed 9) tbuffer_load_d16_format_xy, 137]
+        }
+        Mubuf [B64] <- [Address, None, B128, B32], rate 1, [LOAD, TYPED] {
+            tbuffer_load_format_d16_xyz [(typed 10), (typed 10), (typed 10), (typed 10), (typed 10), (typed 10) tbuffer_load_d16_format_xyz, 138]
+            tbuffer_load_format_d16_xyzw [(typed 11), (typed 11), (typed 11), (typed 11), (typed 11), (typed 11) tbuffer_load_d16_format_xyzw, 139]
+        }
+        Mubuf [] <- [Address, B32, B128, B32], rate 1, [STORE] {
+            buffer_store_format_d16_x [12, 12, 12, 132, 132, 12 buffer_store_d16_format_x, 12]
+            buffer_store_format_d16_xy [13, 13, 13, 133, 133, 13 buffer_store_d16_format_xy, 13]
+        }
+        Mubuf [] <- [Address, B64, B128, B32], rate 1, [STORE] {
+            buffer_store_format_d16_xyz [14, 14, 14, 134, 134, 14 buffer_store_d16_format_xyz, 14]
+            buffer_store_format_d16_xyzw [15, 15, 15, 135, 135, 15 buffer_store_d16_format_xyzw, 15]
+        }
+        Mubuf [] <- [Address, B32, B128, B32], rate 1, [STORE, TYPED] {
+            tbuffer_store_format_d16_x [(typed 12), (typed 12), (typed 12), (typed 12), (typed 12), (typed 12) tbuffer_store_d16_format_x, 140]
+            tbuffer_store_format_d16_xy [(typed 13), (typed 13), (typed 13), (typed 13), (typed 13), (typed 13) tbuffer_store_d16_format_xy, 141]
+        }
+        Mubuf [] <- [Address, B64, B128, B32], rate 1, [STORE, TYPED] {
+            tbuffer_store_format_d16_xyz [(typed 14), (typed 14), (typed 14), (typed 14), (typed 14), (typed 14) tbuffer_store_d16_format_xyz, 142]
+            tbuffer_store_format_d16_xyzw [(typed 15), (typed 15), (typed 15), (typed 15), (typed 15), (typed 15) tbuffer_store_d16_format_xyzw, 143]
+        }
     } };
 }
 pub(super) use memory_rows;

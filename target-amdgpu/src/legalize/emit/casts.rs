@@ -58,7 +58,7 @@ impl<'a> Emitter<'a> {
         self.ashr(raised, unused)
     }
 
-    /// An `<N x i32>` or a `<2 x half>`; one element stands for itself.
+    /// An `<N x i32>`, or a pair of halves or floats; one element stands for itself.
     pub fn build(&mut self, elements: &[Value]) -> Value {
         if let [only] = elements {
             return *only;

@@ -23,8 +23,11 @@ pub use fields::Field;
 use numbering::Numbering;
 
 use crate::abi::FunctionContext;
+use crate::target::Chip;
 
 pub const HALF_PAIR: Type = Type::F16.vector(2);
+pub const SHORT_PAIR: Type = Type::I16.vector(2);
+pub const FLOAT_PAIR: Type = Type::F32.vector(2);
 const WORD_PAIR: Type = Type::I32.vector(2);
 /// Shift amounts and lane numbers are wanted so often that they bypass the function's constant table.
 const SMALL_WORDS: usize = 65;
@@ -76,6 +79,7 @@ pub struct Emitter<'a> {
     /// What is being emitted feeds a `Freeze`, so it may not be undefined.
     pub is_frozen: bool,
     pub flushes_f32: bool,
+    pub chip: &'static Chip,
     denormals: Denormals,
     dominators: Dominators<'a>,
     /// For each block, the source block that it is a piece of.
@@ -108,6 +112,7 @@ impl<'a> Emitter<'a> {
             position: context.globals[source.id].position,
             is_frozen: false,
             flushes_f32: context.denormals_f32 == DenormalMode::Flush,
+            chip: context.target.chip,
             denormals: Denormals::of(&context.globals.declaration_of(source).attributes),
             dominators,
             origins: BumpVec::from_iter_in(source.blocks(), arena),

@@ -5,6 +5,7 @@
 use comber_core::{Flags, FloatPredicate, IntPredicate, Intrinsic, Opcode, Type, Value};
 
 use super::{Emitter, Op, Scalar, is_wide};
+use crate::isa;
 
 const FLOAT_QUIET_BIT: u32 = 1 << 22;
 
@@ -78,6 +79,10 @@ impl<'a> Emitter<'a> {
     }
 
     fn round_to_bfloat(&mut self, float: Value, flags: Flags) -> Value {
+        if isa::Op::v_cvt_pk_bf16_f32.exists_on(self.chip) {
+            let unused = self.float(Type::F32, 0.0);
+            return self.intrinsic(Intrinsic::BfloatPair, Type::I32, &[float, unused]);
+        }
         let bits = self.bitcast(float, Type::I32);
         let kept = self.lshr(bits, 16);
         let is_odd = self.and(kept, 1);

@@ -3,6 +3,7 @@
 use comber_core::{Flags, FloatPredicate, IntPredicate, Intrinsic, Opcode, Type, Value, low_bits};
 
 use super::{Emitter, Op, Scalar};
+use crate::isa;
 
 const BFLOAT_SIGN: u32 = 1 << 15;
 const ALL_FLOAT_CLASSES: u32 = 0x3ff;
@@ -49,7 +50,7 @@ impl<'a> Emitter<'a> {
             Opcode::Sqrt => self.square_root(op, operands[0]),
             Opcode::FRem => self.float_remainder(op.flags, operands[0], operands[1]),
             Opcode::Round => self.round_half_away(operands[0]),
-            Opcode::Minimum | Opcode::Maximum => {
+            Opcode::Minimum | Opcode::Maximum if !isa::Op::v_minimum_f32.exists_on(self.chip) => {
                 let opcode = if op.opcode == Opcode::Minimum { Opcode::MinNum } else { Opcode::MaxNum };
                 let extremum = self.arithmetic(opcode, operands, op.flags);
                 if op.flags.contains(Flags::NO_NANS) {

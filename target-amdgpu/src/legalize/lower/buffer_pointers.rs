@@ -8,13 +8,15 @@ use comber_core::{
 };
 use smallvec::SmallVec;
 
-use super::resources::MAX_VECTOR_BYTES;
+use super::resources::{MAX_VECTOR_BYTES, is_indivisible};
 use super::{Emitter, Lowering, Op, Parts};
 use crate::legalize::expand::{Scalar, part_count};
+use crate::target::Generation;
 
 const DESCRIPTOR_DWORDS: usize = 4;
 // Bits of a buffer operation's policy.
 const NONTEMPORAL: u32 = 1 << 1;
+const NONTEMPORAL_HINT: u32 = 1;
 const VOLATILE: u32 = 1 << 31;
 
 pub fn is_buffer_pointer(ty: Type) -> bool {
@@ -100,6 +102,10 @@ impl<'a> Lowering<'a> {
             }
             _ => [RawBufferAtomicCmpswap, StructBufferAtomicCmpswap].map(|it| it.to_imm(0)),
         };
+        let ((intrinsic, variant), ty) = (Intrinsic::from_imm(forms[0]), self.source.ty(inst));
+        if !is_indivisible(intrinsic, variant, ty) {
+            return Err(self.unsupported(format_args!("an atomic on {ty} through a buffer pointer")));
+        }
         let old = self.out.access_buffer(forms, self.out.ty(operands[0]), operands, (pointer, 0), access);
         self.define_from_machine(inst, old);
         Ok(())
@@ -130,6 +136,7 @@ impl<'a> Emitter<'a> {
         let (position, descriptor) = place.0.split_at(place.0.len() - DESCRIPTOR_DWORDS);
         let policy = match access.flags.contains(AccessFlags::NONTEMPORAL) {
             _ if !access.is_plain() => VOLATILE,
+            true if self.chip.generation >= Generation::Gfx12 => NONTEMPORAL_HINT,
             true => NONTEMPORAL,
             false => 0,
         };

@@ -5,9 +5,10 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use comber_core::{Block, Opcode, Value};
+use comber_core::{Block, Opcode, Type, Value};
 
 use super::layout::{is_packed, resting_parts};
+use super::packed::works_on_short_pairs;
 use super::{Lowering, Parts};
 use crate::legalize::expand::part_type;
 
@@ -124,11 +125,13 @@ impl<'a> Lowering<'a> {
     /// Short lanes stay loose across a phi only if an integer operation made them and would have to unpack them again.
     fn merges_at_rest(&self, phi: Value) -> bool {
         use Opcode::*;
+        let ty = self.source.ty(phi);
         let is_computed = |value| {
             let opcode = self.source.opcode(value);
-            opcode.is_integer_arithmetic() && !matches!(opcode, And | Or | Xor)
+            let stays_packed =
+                matches!(opcode, And | Or | Xor) || ty.element() == Type::I16 && works_on_short_pairs(opcode);
+            opcode.is_integer_arithmetic() && !stays_packed
         };
-        let ty = self.source.ty(phi);
         !is_packed(ty) || !self.source.operands(phi).any(is_computed)
     }
 

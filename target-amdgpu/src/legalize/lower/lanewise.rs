@@ -4,12 +4,9 @@
 use comber_core::{AddressSpace, Flags, GlobalId, Linkage, Opcode, Result, Type, Value};
 
 use super::buffer_pointers::is_buffer_pointer;
-use super::layout::is_packed;
 use super::{Emitter, Lowering, Op};
-use crate::legalize::emit::HALF_PAIR;
 use crate::legalize::expand::Scalar;
 
-const SIGNS_OF_PAIR: u32 = 0x8000_8000;
 /// How many offsets are looked through for the object that a pointer is into.
 const OBJECT_DEPTH: usize = 8;
 
@@ -64,7 +61,7 @@ impl<'a> Lowering<'a> {
         if op.ty.is_aggregate() {
             return self.select_whole(inst);
         }
-        if is_packed(op.ty) && self.lower_on_dwords(inst, op) {
+        if op.ty.is_vector() && self.lower_packed(inst, op) {
             return;
         }
         if self.demand.can_narrow(self.source, inst) {
@@ -100,43 +97,10 @@ impl<'a> Lowering<'a> {
         self.define_one(inst, whole);
     }
 
-    fn select_whole(&mut self, inst: Value) {
+    pub(super) fn select_whole(&mut self, inst: Value) {
         let [condition, if_true, if_false] = self.source.args(inst).map(|operand| self.resting(operand));
         let parts = self.out.pick_parts(condition[0], if_true, if_false);
         self.define_resting(inst, parts);
-    }
-
-    /// False if the operation must go lane by lane.
-    fn lower_on_dwords(&mut self, inst: Value, op: Op) -> bool {
-        use Opcode::*;
-        let operands = self.source.operands(inst);
-        let is_half = op.ty.element() == Type::F16;
-        let stays_packed = operands
-            .clone()
-            .filter(|&it| self.source.ty(it) == op.ty)
-            .all(|it| self.is_only_packed(it) || self.source.opcode(it).is_constant());
-        let on_dwords = match op.opcode {
-            Select if !self.source.ty(self.source.operand(inst, 0)).is_vector() && (stays_packed || is_half) => {
-                self.select_whole(inst);
-                return true;
-            }
-            FAdd | FSub | FMul | Fma | FMulAdd | FNeg | MinNum | MaxNum if is_half => op.with_type(HALF_PAIR),
-            And | Or | Xor | FAbs | CopySign if stays_packed => Op::new(op.opcode, Type::I32),
-            _ => return false,
-        };
-        let mut inputs: [&[Value]; 3] = [&[]; 3];
-        inputs.iter_mut().zip(operands.clone()).for_each(|(input, operand)| *input = self.resting(operand));
-        let (demand, per_word) = (self.demand, 32 / op.ty.element_bits() as usize);
-        let words = self.out.list(op.ty.dwords() as usize, |b, index| {
-            if !(0..per_word).any(|lane| demand.wants_lane(inst, index * per_word + lane)) {
-                return b.undefined(Type::I32);
-            }
-            let args = b.list(operands.len(), |b, position| b.bitcast(inputs[position][index], on_dwords.ty));
-            let result = b.on_dword(on_dwords, args);
-            b.bitcast(result, Type::I32)
-        });
-        self.define_resting(inst, words);
-        true
     }
 
     /// False unless the division is `±1 / sqrt(x)` and may be fused.
@@ -228,19 +192,5 @@ impl<'a> Lowering<'a> {
             let is_defined = |global: GlobalId| self.context.globals[global].linkage != Linkage::ExternWeak;
             source.opcode(pointer) == Opcode::Alloca || source.global(pointer).is_some_and(is_defined)
         })
-    }
-}
-
-impl Emitter<'_> {
-    /// An operation on all the lanes that are packed in a dword.
-    fn on_dword(&mut self, op: Op, args: &[Value]) -> Value {
-        match op.opcode {
-            Opcode::FAbs => self.and(args[0], !SIGNS_OF_PAIR),
-            Opcode::CopySign => {
-                let (sizes, signs) = (self.and(args[0], !SIGNS_OF_PAIR), self.and(args[1], SIGNS_OF_PAIR));
-                self.or(sizes, signs)
-            }
-            _ => self.emit(op, args),
-        }
     }
 }

@@ -5,7 +5,7 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use comber_core::{Aggregate, Error, Function, Position, Result, Type, TypeTable, Value};
+use comber_core::{Aggregate, Error, Function, Intrinsic, Opcode, Position, Result, Type, TypeTable, Value};
 use hashbrown::HashMap;
 
 use super::{Demand, Emitter, Lowering, Parts};
@@ -175,6 +175,17 @@ impl<'a> Emitter<'a> {
                 b.bitcast(pair, Type::I32)
             });
         }
+        if element == Type::I16 && lanes > 1 && parts.iter().any(|&part| self.is_made_from_half(part)) {
+            let halves = self.list(lanes, |b, lane| b.half_from_word(parts[lane]));
+            return self.pack_lanes(ty.with_element(Type::F16), halves);
+        }
+        let is_rounded = |&part: &Value| self.function.intrinsic(part) == Some(Intrinsic::BfloatPair);
+        if element == Type::BF16 && lanes % 2 == 0 && parts.iter().all(is_rounded) {
+            return self.list(lanes / 2, |b, index| {
+                let floats = [0, 1].map(|lane| b.function.operand(parts[2 * index + lane], 0));
+                b.intrinsic(Intrinsic::BfloatPair, Type::I32, &floats)
+            });
+        }
         let words = self
             .concatenate(lanes, |b, lane| b.words_of(Scalar { ty: element, parts: &parts[lane * count..][..count] }));
         if lanes == 1 || element.bits() % 32 == 0 {
@@ -185,6 +196,11 @@ impl<'a> Emitter<'a> {
             Field { value: words[index], bits: (element.bits() - start).min(32) }
         };
         self.pack(self.arena.alloc_slice_fill_with(words.len(), field))
+    }
+
+    /// As a `half`, such a dword can be packed without first being extended.
+    fn is_made_from_half(&self, word: Value) -> bool {
+        self.function.matches(word, Opcode::ZExt).is_some_and(|[short]| self.function.opcode(short) == Opcode::Bitcast)
     }
 
     /// One lane of a vector that is packed in `words`.

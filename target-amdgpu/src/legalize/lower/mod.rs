@@ -10,6 +10,7 @@ mod lanewise;
 mod launch;
 mod layout;
 mod memory;
+mod packed;
 mod resources;
 mod switch;
 mod transfer;

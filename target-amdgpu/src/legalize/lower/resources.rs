@@ -1,10 +1,11 @@
 //! Accesses through buffer and image descriptors, and the making of a buffer's.
 
-use comber_core::{Intrinsic, Opcode, Result, Type, Value, low_bits};
+use comber_core::{AtomicOp, Intrinsic, Opcode, Result, Type, Value, low_bits};
 use smallvec::SmallVec;
 
 use super::memory::piece_type;
 use super::{Lowering, Op};
+use crate::legalize::Channels;
 
 /// What one buffer instruction can move, and one scalar buffer load.
 pub const MAX_VECTOR_BYTES: u32 = 16;
@@ -37,6 +38,16 @@ fn with_vector_descriptor(intrinsic: Intrinsic) -> Intrinsic {
     }
 }
 
+/// Whether a type is one that atomics through a descriptor work on. Only a float addition takes 16-bit lanes.
+pub fn is_indivisible(intrinsic: Intrinsic, variant: u16, ty: Type) -> bool {
+    let adds_floats = intrinsic.is_buffer_atomic() && AtomicOp::ALL[usize::from(variant)].0 == AtomicOp::FAdd;
+    match (ty.lanes(), ty.element_bits()) {
+        (1, 32 | 64) => ty.is_float() || !adds_floats,
+        (2, 16) => ty.is_float() && adds_floats,
+        _ => false,
+    }
+}
+
 impl Lowering<'_> {
     /// The base address and the stride share the first two dwords; the size and the flags follow.
     pub(super) fn lower_make_resource(&mut self, inst: Value) {
@@ -61,16 +72,22 @@ impl Lowering<'_> {
         }
         let operands = self.arena.alloc_slice_copy(self.machine_operands(inst)?);
         let is_atomic = intrinsic.reads_memory() && intrinsic.writes_memory();
+        let channel_bits: &[u32] = if intrinsic.is_image_operation() { &[32] } else { &[16, 32] };
         match intrinsic {
             SBufferLoad | RawBufferLoad | StructBufferLoad | RawAtomicBufferLoad | StructAtomicBufferLoad => {
                 self.load_buffer(inst, op, operands)
             }
             RawBufferStore | StructBufferStore => self.store_buffer(inst, op, operands),
-            _ if !is_atomic && (data_type.element_bits() != 32 || data_type.lanes() > CHANNELS) => {
+            _ if !is_atomic && (!channel_bits.contains(&data_type.element_bits()) || data_type.lanes() > CHANNELS) => {
+                return Err(self.unsupported(format_args!("llvm.{} on {data_type}", original.name())));
+            }
+            _ if is_atomic && !is_indivisible(intrinsic, variant, data_type) => {
                 return Err(self.unsupported(format_args!("llvm.{} on {data_type}", original.name())));
             }
             _ if intrinsic.is_image_operation() => return self.access_image(inst, op, operands),
             _ => {
+                let channels = Channels { count: data_type.lanes(), are_16_bit: data_type.element_bits() == 16 };
+                let op = if is_atomic { op } else { op.with_imm(intrinsic.to_imm(channels.to_variant())) };
                 let result = self.out.append(op.with_type(self.machine_type(op.ty)?), operands);
                 self.define_from_machine(inst, result);
             }

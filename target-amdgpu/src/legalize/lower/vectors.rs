@@ -67,10 +67,26 @@ impl Lowering<'_> {
     pub(super) fn lower_shuffle(&mut self, inst: Value) {
         let (sources, mask) = (self.source.args::<2>(inst), self.source.shuffle_mask(inst));
         let ty = self.source.ty(sources[0]);
+        if let Some(first) = self.first_dword_of_slice(inst) {
+            let words = &self.resting(sources[0])[first..][..self.source.ty(inst).dwords() as usize];
+            return self.define_resting(inst, words);
+        }
         self.define_lanes(inst, |this, lane| match mask[lane] {
             Function::POISON_LANE => this.out.undefined_scalar(ty.element()),
             from => this.lane(sources[(from / ty.lanes()) as usize], (from % ty.lanes()) as usize),
         });
+    }
+
+    /// Where a shuffle starts that takes whole dwords in order from a packed vector, as after merged loads.
+    fn first_dword_of_slice(&self, shuffle: Value) -> Option<usize> {
+        let ([whole], mask) = (self.source.args(shuffle), self.source.shuffle_mask(shuffle));
+        let (ty, first) = (self.source.ty(whole), mask[0]);
+        let is_slice = is_packed(ty)
+            && is_packed(self.source.ty(shuffle))
+            && self.is_only_packed(whole)
+            && (first..ty.lanes()).take(mask.len()).eq(mask.iter().copied())
+            && (first * ty.element_bits()).is_multiple_of(32);
+        is_slice.then(|| (first * ty.element_bits() / 32) as usize)
     }
 
     pub(super) fn lower_build_vector(&mut self, inst: Value) {
