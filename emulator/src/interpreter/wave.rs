@@ -167,7 +167,7 @@ fn swizzle_source(pattern: usize, lane: usize) -> Result<usize, Fault> {
         0x8000..0xc000 => Ok(lane / 4 * 4 + (pattern >> (2 * (lane % 4)) & 3)),
         0xc000..0xe000 => {
             let distance = if pattern >> 10 & 1 == 0 { mask(1) } else { HALF - mask(1) };
-            Ok(lane / HALF * HALF + (lane & mask(0) | (lane + distance) % HALF & !mask(0)))
+            Ok(lane / HALF * HALF + (lane & mask(0) | ((lane + distance) % HALF) & !mask(0)))
         }
         _ => Err(unsupported(format_args!("the swizzle {pattern:#x}"))),
     }

@@ -10,11 +10,10 @@ fn is_modelled(op: Op) -> bool {
     // These need an immediate or a resource that names something, and have tests of their own.
     let takes_a_name =
         ["s_getreg", "s_setreg", "s_sendmsg", "s_barrier_", "_format_"].iter().any(|word| op.name().contains(word));
-    !takes_a_name
-        && !matches!(op.info().format, Format::Pseudo | Format::Mimg)
-        && !["_lds_", "_tr_", "_scalef32_"].iter().any(|word| op.name().contains(word))
-        && !(op.name().starts_with("v_smfmac") && op.info().src[0] == OperandType::B128)
-        && op != Op::v_mqsad_u32_u8
+    let is_left_out = ["_lds_", "_tr_", "_scalef32_"].iter().any(|word| op.name().contains(word))
+        || op.name().starts_with("v_smfmac") && op.info().src[0] == OperandType::B128
+        || op == Op::v_mqsad_u32_u8;
+    !(takes_a_name || is_left_out || matches!(op.info().format, Format::Pseudo | Format::Mimg))
 }
 
 /// Tries each kind of operand in each place until the instruction is a legal one.
