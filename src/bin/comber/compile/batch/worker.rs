@@ -22,7 +22,7 @@ pub struct Worker<'a> {
 pub enum Outcome {
     Unchanged,
     Cached { kernels: Vec<Value> },
-    Compiled { kernels: Vec<Value>, output: Output },
+    Compiled { kernels: Vec<Value>, output: Box<Output> },
 }
 
 /// What the chips of one job share.
@@ -70,7 +70,7 @@ impl<'a> Worker<'a> {
                 let mut output = self.compile(chip, input)?;
                 let (bytes, kernels) = (std::mem::take(&mut output.bytes), reports::describe_kernels(&output));
                 plan.cache.as_ref().map_or(Ok(()), |cache| cache.put(key, &bytes, &kernels))?;
-                (bytes, Outcome::Compiled { kernels, output })
+                (bytes, Outcome::Compiled { kernels, output: output.into() })
             }
         };
         // The entry goes first, as it means nothing until the file matches it.
