@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const NO_CAPTURE = 1 << 9;
         const NO_UNDEF = 1 << 10;
         const NON_NULL = 1 << 11;
+        /// Points into an object of at most 3 GiB, as a shader's buffer does. LLVM IR cannot say this.
+        const SMALL_OBJECT = 1 << 12;
     }
 }
 

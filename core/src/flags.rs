@@ -21,7 +21,7 @@ bitflags::bitflags! {
         const NSW = 1 << 8;
         /// The opcode's own promise; see the aliases below.
         const EXACT = 1 << 9;
-        /// A call that reads no memory.
+        /// A call that reads no memory, or an intrinsic that reads only what nothing writes.
         const NO_READS = 1 << 10;
         /// A call that writes no memory and always returns.
         const NO_WRITES = 1 << 11;

@@ -3,8 +3,9 @@
 use comber_core::{Access, Block, Builder, Flags, FloatPredicate, Function, GlobalId, Globals, IntPredicate};
 use comber_core::{AddressSpace, Global, GlobalKind, Initializer, Linkage, Variable, Visibility};
 use comber_core::{Aggregate, Intrinsic, Opcode, Place, Position, Type, Value, fold};
+use hashbrown::HashMap;
 
-use super::values::Scalars;
+use super::values::{Run, Scalars};
 
 /// The first symbol of the module.
 pub const KERNEL: GlobalId = GlobalId(0);
@@ -20,6 +21,8 @@ pub struct Emitter {
     pub workgroup_size: [u32; 3],
     /// LDS through which the lanes of a wave trade values, once something needs it.
     pub exchange: Option<Value>,
+    /// The addresses of the constant arrays that have been put in memory.
+    pub tables: HashMap<Run, Value>,
 }
 
 /// A value, or a number that takes the type of the other operand.
@@ -71,6 +74,7 @@ impl Emitter {
             wave_size,
             workgroup_size: [1; 3],
             exchange: None,
+            tables: HashMap::new(),
         }
     }
 

@@ -9,7 +9,7 @@ use spirv::Dim;
 /// An image or a sampler is the address of its descriptor.
 pub const HANDLE: Type = Type::pointer(AddressSpace::CONSTANT);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TypeId(u32);
 
 impl TypeId {

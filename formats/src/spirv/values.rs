@@ -10,7 +10,7 @@ use super::types::TypeId;
 
 pub type Scalars = SmallVec<[Value; 4]>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Run {
     pub ty: TypeId,
     pub start: u32,

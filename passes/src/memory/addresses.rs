@@ -3,12 +3,14 @@
 //! An address is a root pointer, plus integers times constants, plus a constant. Sums are followed through
 //! extensions only where their flags rule out wrapping. The root and the variable terms are interned as a
 //! [`Family`]. What is learnt from a flag holds only of an address that is not poison, such as one that is accessed.
+//!
+//! In a small object, two accesses whose offsets are close modulo 2^32 are just that far apart, so sums may wrap.
 
 use std::hash::BuildHasher;
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use comber_core::{Builder, Flags, Function, Opcode, Value, sign_extend};
+use comber_core::{Builder, Flags, Function, Opcode, Param, ParamFlags, Value, sign_extend};
 use hashbrown::{DefaultHashBuilder, HashTable};
 use smallvec::SmallVec;
 
@@ -17,6 +19,8 @@ const MAX_TERMS: usize = 10;
 const MAX_INDEX_OPERATIONS: u32 = 20;
 const MAX_CHAIN: usize = 64;
 const MAX_MERGED_POINTERS: usize = 12;
+/// Distances beyond this may have wrapped in 32 bits.
+pub const MAX_DISTANCE: u64 = 1 << 30;
 
 /// How an integer inside an index gets the index's width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,6 +30,8 @@ pub enum Widening {
     Sign,
     /// The integer is not negative.
     Either,
+    /// Only the low 32 bits of the index matter.
+    Irrelevant,
 }
 
 impl Widening {
@@ -35,13 +41,17 @@ impl Widening {
         let flags = function.flags(inst);
         let (nuw, nsw) = (flags.contains(Flags::NUW), flags.contains(Flags::NSW));
         match (function.opcode(inst), self) {
+            (Opcode::ZExt | Opcode::SExt, Self::Irrelevant) => {
+                let is_wide = function.ty(function.operand(inst, 0)).element_bits() >= u32::BITS;
+                if is_wide { Some(self) } else { Self::None.through(function, inst) }
+            }
             (Opcode::ZExt, _) if flags.contains(Flags::NON_NEGATIVE) => Some(Self::Either),
             (Opcode::ZExt, _) => Some(Self::Zero),
             (Opcode::SExt, Self::None | Self::Sign) => Some(Self::Sign),
             (Opcode::SExt, Self::Either) => Some(self),
             (Opcode::Or, _) => flags.contains(Flags::DISJOINT).then_some(self),
             (opcode @ (Opcode::Add | Opcode::Sub | Opcode::Mul | Opcode::Shl), _) => match self {
-                Self::None => Some(self),
+                Self::None | Self::Irrelevant => Some(self),
                 Self::Either if nuw && matches!(opcode, Opcode::Add | Opcode::Shl) => Some(self),
                 Self::Sign | Self::Either if nsw => Some(Self::Sign),
                 Self::Zero | Self::Either if nuw => Some(Self::Zero),
@@ -94,6 +104,7 @@ pub struct Address {
 
 pub struct Addresses<'a> {
     arena: &'a Bump,
+    params: &'a [Param],
     /// For each value, an index into `known`; one below `first_valid` is out of date.
     slots: BumpVec<'a, u32>,
     known: BumpVec<'a, Address>,
@@ -142,12 +153,12 @@ impl Sum {
 }
 
 impl<'a> Addresses<'a> {
-    pub fn new(function: &Function, arena: &'a Bump) -> Self {
+    pub fn new(function: &Function, params: &'a [Param], arena: &'a Bump) -> Self {
         let mut known = BumpVec::with_capacity_in(function.value_count() / 4, arena);
         known.push(Address { family: Family(u32::MAX), object: Value::NONE, offset: 0 });
         let slots = bumpalo::vec![in arena; 0; function.value_count()];
         let (interned, hasher) = Default::default();
-        Self { arena, slots, known, first_valid: 1, families: BumpVec::new_in(arena), interned, hasher }
+        Self { arena, params, slots, known, first_valid: 1, families: BumpVec::new_in(arena), interned, hasher }
     }
 
     /// To be called when an integer loses a flag. What was learnt of accesses that have run stays true.
@@ -197,13 +208,17 @@ impl<'a> Addresses<'a> {
 
     fn step(&mut self, function: &Function, base: Address, gep: Value) -> Address {
         let index = function.operand(gep, 1);
-        let moved = |by: i64| sign_extend(base.offset.wrapping_add(by) as u64, function.ty(index).bits());
+        let is_small =
+            self.params.get(base.object.index()).is_some_and(|it| it.flags.contains(ParamFlags::SMALL_OBJECT));
+        let (widening, bits) =
+            if is_small { (Widening::Irrelevant, u32::BITS) } else { (Widening::None, function.ty(index).bits()) };
+        let moved = |by: i64| sign_extend(base.offset.wrapping_add(by) as u64, bits);
         if let Some(constant) = function.signed_constant(index) {
             return Address { offset: moved(constant.wrapping_mul(function.imm(gep).into())), ..base };
         }
         let (root, terms) = self.families[base.family.0 as usize];
         let mut sum = Sum { terms: SmallVec::from_slice(terms), constant: 0, budget: MAX_INDEX_OPERATIONS };
-        sum.add(function, index, Widening::None, function.imm(gep).into());
+        sum.add(function, index, widening, function.imm(gep).into());
         sum.terms.retain(|term| term.scale != 0);
         if sum.terms.len() > MAX_TERMS {
             return Address { family: self.family(gep, &[]), offset: 0, ..base };

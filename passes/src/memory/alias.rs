@@ -9,12 +9,10 @@ use comber_core::analysis::reverse_post_order;
 use comber_core::{AccessFlags, AddressSpace, Function, Globals, Initializer, Intrinsic, Opcode, Param, ParamFlags};
 use comber_core::{Value, scan};
 
-use super::addresses::{Address, Addresses};
+use super::addresses::{Address, Addresses, MAX_DISTANCE};
 
 /// More than any object has, and little enough that sums of two do not overflow.
 const UNKNOWN_SIZE: u64 = 1 << 60;
-/// Distances beyond this may have wrapped in a 32-bit address space.
-const MAX_DISTANCE: u64 = 1 << 30;
 
 /// What is known of the object that an address points into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,12 +99,8 @@ impl Location {
 impl<'a> Alias<'a> {
     pub fn new(function: &Function, globals: &'a Globals, arena: &'a Bump) -> Self {
         let owners = if scan::contains(function, &[Opcode::Alloca]) { find_owners(function, arena) } else { &[] };
-        Self {
-            addresses: Addresses::new(function, arena),
-            globals,
-            params: &globals.signature_of(function).params,
-            owners,
-        }
+        let params = &globals.signature_of(function).params;
+        Self { addresses: Addresses::new(function, params, arena), globals, params, owners }
     }
 
     /// The bytes at the first operand of a memory instruction, which is no fence.

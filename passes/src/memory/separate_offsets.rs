@@ -12,7 +12,7 @@ use comber_core::{AddressSpace, BitSet, Block, Flags, Function, Opcode, Place, V
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::addresses::{Addresses, Widening, neighbour, strip_offsets};
+use super::addresses::{Addresses, MAX_DISTANCE, Widening, neighbour, strip_offsets};
 use super::alias::names_memory;
 use super::variance::varying_values;
 use crate::Context;
@@ -43,7 +43,7 @@ fn share_bases(
     bases: &mut BumpVec<'_, Value>,
     context: &Context<'_>,
 ) -> bool {
-    let mut addresses = Addresses::new(function, context.arena);
+    let mut addresses = Addresses::new(function, &context.globals.signature_of(function).params, context.arena);
     let mut anchors = BumpVec::<Option<Anchor>>::new_in(context.arena);
     let mut changed = false;
     for &block in dominators.preorder() {
@@ -63,6 +63,9 @@ fn share_bases(
                 Some(anchor) => {
                     let distance =
                         sign_extend(address.offset.wrapping_sub(anchor.offset) as u64, space.index_type().bits());
+                    if distance.unsigned_abs() >= MAX_DISTANCE {
+                        continue;
+                    }
                     let moved = neighbour(&mut function.before(access), anchor.pointer, distance);
                     function.set_operand(access, 0, moved);
                     changed = true;

@@ -18,6 +18,7 @@ const FLOW: &[u8] = include_bytes!("sources/flow.spv");
 const IMAGES: &[u8] = include_bytes!("sources/images.spv");
 const LAYOUT: &[u8] = include_bytes!("sources/layout.spv");
 const MATH: &[u8] = include_bytes!("sources/math.spv");
+const NEIGHBOURS: &[u8] = include_bytes!("sources/neighbours.spv");
 const SUBGROUPS: &[u8] = include_bytes!("sources/subgroups.spv");
 
 fn compile(module: &[u8], choose: impl FnOnce(&mut Options)) -> Output {

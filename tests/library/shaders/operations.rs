@@ -1,6 +1,6 @@
 //! Control flow, memory and arithmetic.
 
-use comber::Level;
+use comber::{Emit, Level};
 
 use super::*;
 
@@ -69,4 +69,12 @@ fn contraction_rounding_and_denormals_are_as_the_module_asks() {
     let (unfused, halves) = ((x * x - 1.0).to_bits(), 0x3c01_3c00);
     assert_eq!(run_entry("gfx1030", "floats", [x.to_bits(), 0, 3, 0]), [unfused, halves, 0, 0]);
     assert_eq!(run_entry("gfx1030", "denormals", [x.to_bits(), 0, 3, 0]), [unfused, halves, 6, 0]);
+}
+
+#[test]
+fn neighbours_in_a_buffer_merge_though_their_indices_wrap() {
+    let arguments = [buffer(&[1, 2, 12, 17, 10, 20, 30, 5]), value(&[u32::MAX])];
+    assert_eq!(words(&dispatch(&compile(NEIGHBOURS, |_| {}), 1, arguments)[0]), [16, 32, 12, 17, 16, 65, 30, 5]);
+    let assembly = String::from_utf8(compile(NEIGHBOURS, |options| options.emit = Emit::Assembly).bytes).unwrap();
+    assert_eq!(assembly.matches("global_load").count(), 1, "{assembly}");
 }

@@ -2,7 +2,7 @@
 //!
 //! An image is the address of its descriptor, which is loaded at each use and left for the optimiser to share.
 
-use comber_core::{AtomicOp, ImageDim, Intrinsic, Opcode, Result, Type, Value};
+use comber_core::{AtomicOp, Flags, ImageDim, Intrinsic, Opcode, Result, Type, Value};
 use smallvec::SmallVec;
 use spirv::{Dim, Op};
 
@@ -189,6 +189,9 @@ impl Reader<'_> {
     fn image_read(&mut self) -> Result<()> {
         let ((image, handles), coordinates) = (self.image()?, self.numbers_run(Class::Integer)?);
         let texel = self.transfer_texel(&image, handles[0], coordinates, None)?;
+        if self.op == Op::ImageFetch {
+            self.emit.function.set_flags(texel, Flags::NO_READS);
+        }
         let channels = self.emit.split(texel);
         self.define_channels(&channels)
     }

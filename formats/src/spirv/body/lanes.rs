@@ -87,6 +87,9 @@ impl Emitter {
 
     /// Reads within a row of 16 lanes. A lane whose source is off, or outside the row, gets `otherwise`.
     pub fn move_in_row(&mut self, value: Value, control: u32, otherwise: Value) -> Value {
+        if self.function.constant(otherwise) == Some(0) {
+            return self.permute_in_row(value, control);
+        }
         let [control, all] = [control, ALL_ROWS_OR_BANKS].map(|number| self.dword(number));
         let (otherwise, no) = (self.dwords_of(otherwise), self.constant(Type::I1, 0));
         self.by_dwords(value, &mut |emit, dword, index| {
@@ -94,7 +97,7 @@ impl Emitter {
         })
     }
 
-    /// Reads within a row. A lane whose source is off gets zero.
+    /// Reads within a row. A lane whose source is off, or outside the row, gets zero.
     pub fn permute_in_row(&mut self, value: Value, control: u32) -> Value {
         let [control, all] = [control, ALL_ROWS_OR_BANKS].map(|number| self.dword(number));
         let yes = self.constant(Type::I1, 1);

@@ -113,7 +113,9 @@ impl Reader<'_> {
         let is_private = self.emit.ty(location.base).address_space() == AddressSpace::PRIVATE;
         let (start, mut results) = (self.emit.variable_address(&location), Scalars::new());
         for piece in self.pieces_of(ty, location.matrix)? {
-            let lanes = if is_private || access.ordering != Ordering::NotAtomic { 1 } else { piece.ty.lanes() };
+            // The IR would pack a vector of booleans into bits.
+            let is_split = is_private || access.ordering != Ordering::NotAtomic || piece.ty.element() == Type::I1;
+            let lanes = if is_split { 1 } else { piece.ty.lanes() };
             let (ty, scalar_bytes) = (vector_of(piece.ty.element(), lanes), piece.ty.element().bytes());
             for lane in (0..piece.ty.lanes()).step_by(lanes as usize) {
                 let offset = piece.offset.wrapping_add((lane * scalar_bytes).into());
@@ -171,18 +173,19 @@ impl Reader<'_> {
         if scalars.len() > MAX_STORED_CONSTANTS
             && run.ty == ty
             && access.is_plain()
+            && location.matrix.stride == 0
             && self.emit.ty(location.base).address_space() != AddressSpace::GLOBAL
-            && let Some(bytes) = self.image_in_memory(ty, location.matrix, &scalars)?
+            && let Some(bytes) = self.image_in_memory(ty, &scalars)?
         {
             self.check_writable(&location)?;
-            self.emit.fill(&location, bytes, self.types[ty].align);
+            self.emit.fill(&location, run, bytes, self.types[ty].align);
             return Ok(());
         }
         self.write(ty, location, &scalars, access)
     }
 
     /// The bytes of an array of constants.
-    fn image_in_memory(&mut self, ty: TypeId, matrix: MatrixLayout, scalars: &[Value]) -> Result<Option<Vec<u8>>> {
+    fn image_in_memory(&mut self, ty: TypeId, scalars: &[Value]) -> Result<Option<Vec<u8>>> {
         let row = self.types[ty];
         if !matches!(row.kind, Kind::Array { .. })
             || row.size > MAX_TABLE_BYTES
@@ -192,7 +195,7 @@ impl Reader<'_> {
         }
         self.spend(row.size as usize / 4)?;
         let (mut bytes, mut scalars) = (vec![0; row.size as usize], scalars.iter());
-        for piece in self.pieces_of(ty, matrix)? {
+        for piece in self.pieces_of(ty, MatrixLayout::default())? {
             let width = piece.ty.element().bytes() as usize;
             let room =
                 bytes.get_mut(piece.offset as usize..).and_then(|it| it.get_mut(..width * piece.ty.lanes() as usize));
@@ -251,14 +254,18 @@ impl Emitter {
         self.only_if(fits, zero, access)
     }
 
-    fn fill(&mut self, location: &Location, bytes: Vec<u8>, align: u32) {
-        let (size, align) = (bytes.len() as u32, align.min(location.alignment()));
+    /// A constant has one table, however often it is stored.
+    fn fill(&mut self, location: &Location, constant: Run, bytes: Vec<u8>, natural_align: u32) {
+        let (size, align) = (bytes.len() as u32, natural_align.min(location.alignment()));
         let (opcode, source) = match bytes.iter().all(|&byte| byte == 0) {
             true => (Opcode::MemSet, self.constant(Type::I8, 0)),
-            false => (
-                Opcode::MemCopy,
-                self.add_variable(size, align.max(4), Initializer::Data { bytes, relocations: Vec::new() }),
-            ),
+            false => {
+                let data = Initializer::Data { bytes, relocations: Vec::new() };
+                let known = self.tables.get(&constant).copied();
+                let table = known.unwrap_or_else(|| self.add_variable(size, natural_align.max(4), data));
+                self.tables.insert(constant, table);
+                (Opcode::MemCopy, table)
+            }
         };
         let operands = [self.address(location), source, self.dword(size)];
         self.builder().emit(opcode, Type::VOID, &operands, Access::aligned(align).to_imm());

@@ -1,6 +1,6 @@
 //! Sampling and gathering. A compute shader has no derivatives, so the level of detail is always given.
 
-use comber_core::{Intrinsic, Opcode, Result, Type, Value};
+use comber_core::{Flags, Intrinsic, Opcode, Result, Type, Value};
 use spirv::{Dim, Op};
 
 use super::image_operands::Extras;
@@ -136,6 +136,7 @@ impl Reader<'_> {
             descriptor_dwords: 8,
             after: &[no, zero, zero],
         });
+        self.emit.function.set_flags(texel, Flags::NO_READS);
         self.emit.split(texel)
     }
 }

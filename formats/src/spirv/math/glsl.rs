@@ -20,6 +20,10 @@ const SIGNED_ORDER: Order = (Opcode::SMin, Opcode::SMax);
 
 impl Emitter {
     fn clamp(&mut self, (min, max): Order, [number, low, high]: [Value; 3]) -> Value {
+        let [least, greatest] = [low, high].map(|bound| self.function.float_constant(bound));
+        if self.ty(number) == Type::F32 && least.zip(greatest).is_some_and(|(least, greatest)| least <= greatest) {
+            return self.function_of(Intrinsic::Fmed3, &[number, low, high]);
+        }
         let raised = self.binary(max, number, low);
         self.binary(min, raised, high)
     }

@@ -184,6 +184,7 @@ impl Reader<'_> {
             return self.pass(Argument { kind: ArgumentKind::Table, ..argument }, Param::new(HANDLE));
         };
         let mut param = Param::new(slot.address_type());
+        param.flags.set(ParamFlags::SMALL_OBJECT, slot.is_buffer());
         if slot.kind == ArgumentKind::StorageBuffer {
             param.flags.set(ParamFlags::NO_WRITES, !argument.is_writable);
             param.flags.set(ParamFlags::NO_ALIAS, qualifiers.contains(Qualifiers::RESTRICT) && count == 1);

@@ -41,9 +41,7 @@ impl Reader<'_> {
                 let ty = self.types.add(row);
                 self.bind(id, Meaning::Type(ty))
             }
-            (Meaning::Type(ty), Kind::Pointer { .. })
-                if self.types[ty].scalar == row.scalar && row.scalar != HANDLE =>
-            {
+            (Meaning::Type(ty), Kind::Pointer { .. }) if self.types[ty].scalar == row.scalar => {
                 self.types.replace(ty, row);
                 Ok(())
             }

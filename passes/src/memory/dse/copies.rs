@@ -67,7 +67,7 @@ fn private_copy(function: &Function, inst: Value, alias: &mut Alias<'_>) -> Opti
     destination.is_hidden().then_some(Copy { inst, destination, source })
 }
 
-/// For each private object that is written: the copy of constant memory that is its only write, if there is one.
+/// For each private object that is written: a copy of constant memory, if all its writes are that same copy.
 fn find_constant_copies(
     function: &Function,
     instructions: &[Value],
@@ -88,7 +88,10 @@ fn find_constant_copies(
                 |copy: &Copy| function.block_of(strip_offsets(function, function.operand(copy.inst, 1))) == Block::NONE;
             let copy = private_copy(function, inst, alias)
                 .filter(|copy| is_whole && copy.source.is_immutable && is_everywhere(copy));
-            writes.entry(object).and_modify(|only| *only = None).or_insert(copy.map(|copy| copy.inst));
+            let copy = copy.map(|copy| copy.inst);
+            let source = |copy: Option<Value>| copy.map(|copy| function.operand(copy, 1));
+            let keep_if_same = |first: &mut Option<Value>| *first = first.filter(|_| source(*first) == source(copy));
+            writes.entry(object).and_modify(keep_if_same).or_insert(copy);
         }
     }
     writes

@@ -27,7 +27,11 @@ pub fn is_numbered(function: &Function, inst: Value) -> bool {
         Opcode::Call => {
             function.flags(inst).contains(Flags::NO_READS | Flags::NO_WRITES) && !function.is_convergent(inst)
         }
-        Opcode::Intrinsic => function.is_speculatable(inst) || function.intrinsic(inst) == Some(Intrinsic::SBufferLoad),
+        Opcode::Intrinsic => {
+            function.is_speculatable(inst)
+                || function.flags(inst).contains(Flags::NO_READS)
+                || function.intrinsic(inst) == Some(Intrinsic::SBufferLoad)
+        }
         opcode => opcode.is_pure(),
     }
 }

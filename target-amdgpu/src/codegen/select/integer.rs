@@ -33,7 +33,16 @@ impl Selector<'_, '_> {
             true => self.fuse_vector(inst, left, right),
             false => self.fuse_scalar(opcode, left, right),
         });
-        Some(fused.unwrap_or_else(|| self.binary(opcode, first, second)))
+        Some(fused.unwrap_or_else(|| self.binary(opcode, first, self.unmasked_count(opcode, right).unwrap_or(second))))
+    }
+
+    /// A shift reads only five bits of its count, so a mask that keeps just those is not needed.
+    fn unmasked_count(&self, opcode: Opcode, count: Value) -> Option<Val> {
+        let is_shift = matches!(opcode, Opcode::Shl | Opcode::LShr | Opcode::AShr);
+        let [whole, mask] = is_shift.then(|| self.look_into(count, Opcode::And))??;
+        let unmasked = self.val(whole);
+        let is_same_unit = unmasked.is_vector() == self.val(count).is_vector() && unmasked.constant().is_none();
+        (self.function.constant(mask) == Some(31) && is_same_unit).then_some(unmasked)
     }
 
     /// An operation of the integer table on one dword, on whichever unit holds the operands.

@@ -9,6 +9,7 @@ layout(push_constant) uniform List { Node head; };
 
 const uint SQUARES[20] = {0, 1, 4, 9, 16, 25, 36, 49, 64, 81, 100, 121, 144, 169, 196, 225, 256, 289, 324, 361};
 shared uint mirrored[96];
+shared bvec3 flags;
 uint calls = 0;
 
 uint classify(uint number, out uint rest) {
@@ -27,7 +28,9 @@ uint classify(uint number, out uint rest) {
 void main() {
     uint index = gl_LocalInvocationIndex, rest, other;
     mirrored[95 - index] = classify(index, rest) + classify(index + 1, other);
+    if (index == 0) flags = bvec3(true, rest != 0, true);
     barrier();
+    calls += uint(flags[index / 96 + 1]);
     uint sum = mirrored[index] + rest + calls + head.next.number * gl_NumWorkGroups.x;
     results[gl_WorkGroupID.x * 96 + gl_GlobalInvocationID.y * 8 + gl_LocalInvocationID.x] = sum;
     atomicAdd(total, index);
