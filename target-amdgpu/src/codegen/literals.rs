@@ -52,10 +52,8 @@ fn will_be_short(mir: &Mir<'_>, id: InstId, target: &Target) -> bool {
             *probe.operand(slot) = if first.is_vector() { Operand::vgpr(number) } else { Operand::sgpr(number) };
         }
     }
-    // With a constant beside the literal, a multiply-add is short only while it does not accumulate in place.
-    let has_constant = probe.machine.src.iter().any(|source| source.is_inline_constant());
     isa::shorten(&mut probe.machine, target);
-    !probe.machine.is_long_vector() && !has_constant
+    !probe.machine.is_long_vector()
 }
 
 fn without_literal(mir: &mut Mir<'_>, block: usize, id: InstId, held: &mut Vec<Held>, now: usize) -> InstId {

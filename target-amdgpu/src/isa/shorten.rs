@@ -92,8 +92,9 @@ fn shorten_multiply_add(inst: &mut MachineInst, target: &Target) {
     let mut short = *inst;
     short.modifiers.op_sel_hi = 0;
     let same_half = (op_sel >> 2 ^ op_sel >> 3) & 1 == 0;
+    let has_vector_factor = inst.src[0].is_vgpr() || inst.src[1].is_vgpr();
     short.op = match with_literal {
-        _ if inst.src[2] == inst.dst[0] && same_half => accumulating,
+        _ if inst.src[2] == inst.dst[0] && same_half && has_vector_factor => accumulating,
         Some([addend, _]) if inst.src[2] == Operand::LITERAL => addend,
         Some([_, factor]) if inst.has_literal() => {
             if short.src[1] != Operand::LITERAL {
