@@ -108,6 +108,25 @@ fn lanes_move_within_their_user_and_a_wave_shares_an_atomic() {
 }
 
 #[test]
+fn a_typed_access_converts_by_its_own_format() {
+    // Format 28 is two signed shorts, and 18 two unsigned bytes.
+    let access = |ty: &str| {
+        kernel(&format!(
+            "%r = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %p, i16 0, i64 64, i32 822243328)
+            %x = call <2 x {ty}> @llvm.amdgcn.raw.ptr.tbuffer.load.v2{ty}(ptr addrspace(8) %r, i32 0, i32 0, i32 28, i32 0)
+            %raised = add <2 x {ty}> %x, splat ({ty} 4)
+            call void @llvm.amdgcn.raw.ptr.tbuffer.store.v2{ty}(<2 x {ty}> %raised, ptr addrspace(8) %r, i32 4, i32 0, i32 18, i32 0)"
+        ))
+    };
+    for chip in ["gfx1030", "gfx1200"] {
+        assert_eq!(run(&access("i32"), chip, 32, 1, "i32[]:-131069,0"), "-131069 519", "{chip}");
+    }
+    let narrow = access("i16");
+    narrow.ok("compile k.ll --mcpu gfx1030 --verify -o k.hsaco");
+    narrow.fails("run k.hsaco --grid 1 --block 1 --arg i32[2]", 1, "16-bit channels");
+}
+
+#[test]
 fn formatted_accesses_and_image_addresses_follow_their_arguments() {
     let body = "%r = load <4 x i32>, ptr addrspace(1) %p
         %image = load <8 x i32>, ptr addrspace(1) %p

@@ -35,6 +35,9 @@ pub(super) fn move_elements(
     group: &mut GroupState,
     device: &mut Device,
 ) -> Result<Touched, Fault> {
+    if inst.op.name().contains("_d16_") {
+        return Err(unsupported("formatted buffer accesses with 16-bit channels"));
+    }
     let (registers, generation) = (&mut wave.registers, device.target.generation());
     let (resource, is_typed) =
         (BufferResource::read(registers, inst.src[2]), inst.op.info().flags.contains(OpFlags::TYPED));
