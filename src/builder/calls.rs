@@ -54,8 +54,10 @@ impl KernelBuilder {
     /// Calls an intrinsic under LLVM's name with no type suffix, such as `llvm.amdgcn.readfirstlane`.
     #[track_caller]
     pub fn intrinsic(&mut self, name: &str, result: Type, arguments: &[Value]) -> Value {
-        let is_plain =
-            |it: &Intrinsic| !it.is_image_operation() && !it.is_buffer_atomic() && !it.name().starts_with("comber.");
+        let is_plain = |it: &Intrinsic| {
+            let has_variants = it.is_image_operation() || it.is_buffer_atomic() || !it.matrix_shapes().is_empty();
+            !has_variants && !it.name().starts_with("comber.")
+        };
         let named = Intrinsic::ALL.iter().copied().find(|it| Some(it.name()) == name.strip_prefix("llvm."));
         self.emit(result, arguments, |at| {
             let intrinsic = named.filter(is_plain).ok_or_else(|| format!("the builder has no intrinsic `{name}`"))?;
