@@ -5,7 +5,7 @@
 
 use super::{Absorber, constant};
 use crate::codegen::mir::{FIRST_SOURCE, InstId, Reg};
-use crate::isa::{Encoding, Format, MachineInst, Op, OpFlags, OperandType, Sdwa};
+use crate::isa::{Encoding, Format, MachineInst, Op, OpFlags, OperandType, Sdwa, SourceModifiers};
 use crate::target::Generation;
 
 pub const UPPER_HALF: u8 = Sdwa::FIRST_HALF + 1;
@@ -116,6 +116,10 @@ impl Absorber<'_, '_> {
             Encoding::Vop3 => self.target.generation() >= Generation::Gfx11,
             encoding => encoding == Encoding::Native && info.format == Format::Vop3,
         };
-        is_able && !info.flags.intersects(OpFlags::NO_HALVES | OpFlags::FROM_FP8 | OpFlags::DOT)
+        // What LLVM's tools would not read back is left out, so that listings and disassembly stay whole.
+        let with_half = MachineInst { modifiers: SourceModifiers { op_sel: 1, ..inst.modifiers }, ..*inst };
+        is_able
+            && !with_half.needs_named_halves(self.target)
+            && !info.flags.intersects(OpFlags::NO_HALVES | OpFlags::FROM_FP8 | OpFlags::DOT)
     }
 }
