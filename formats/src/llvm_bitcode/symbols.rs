@@ -198,6 +198,9 @@ impl Reader<'_> {
     }
 
     fn declare(&mut self, index: usize) -> Result<GlobalId> {
+        if is_list_of_retained(self.symbols.all[index].name) {
+            return Err(self.malformed("`llvm.used` is no symbol that can be referred to"));
+        }
         let symbol = &self.symbols.all[index];
         if symbol.is_intrinsic() {
             return Err(self.ir.error(format!("`@{}` is an intrinsic, and can only be called", to_text(symbol.name))));

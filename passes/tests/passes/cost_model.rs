@@ -71,7 +71,7 @@ fn only_a_product_that_will_fuse_is_free() {
 #[test]
 fn an_atomic_that_a_chip_lacks_costs_a_loop_there() {
     let source = "define void @f(ptr addrspace(1) %p) {
-          %old = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic
+          %old = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic, !amdgpu.no.fine.grained.memory !{}
           ret void
         }";
     let found = costs(source, CostKind::CodeSize);
