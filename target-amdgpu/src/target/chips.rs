@@ -170,6 +170,13 @@ impl Chip {
         CHIPS.iter().find(|chip| chip.name == name)
     }
 
+    /// The chip whose matrix latencies code for this one must allow for. Generic CDNA 3 code runs on CDNA 4 too.
+    pub(crate) fn slowest_at_matrices(&'static self) -> &'static Chip {
+        let is_generic = self.features.contains(Features::GENERIC);
+        let may_run_on = |other: &Chip| is_generic && other.generation == self.generation;
+        CHIPS.iter().find(|other| may_run_on(other) && other.extensions.contains(Extensions::CDNA4)).unwrap_or(self)
+    }
+
     const fn named(self, name: &'static str, elf_machine: u8) -> Self {
         Self { name, elf_machine, ..self }
     }

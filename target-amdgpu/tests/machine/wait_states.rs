@@ -161,3 +161,16 @@ fn a_wide_shift_takes_no_amount_from_the_last_register() {
     plainly("gfx900 gfx942", "v_lshlrev_b64 v[0:1], v7, v[4:5]");
     plainly("gfx90a", "v_lshlrev_b64 v[8:9], v7, v[4:5]");
 }
+
+#[test]
+fn generic_code_waits_for_the_slowest_chip_of_its_family() {
+    let rows = [
+        ("v_mfma_f32_16x16x16_f16 v[4:7], v[0:1], v[2:3], 0 ; v_mov_b32 v0, v4", 8),
+        ("v_mfma_f64_16x16x4_f64 v[4:11], v[0:1], v[2:3], 0 ; v_mov_b32 v0, v4", 19),
+    ];
+    for (pair, expected) in rows {
+        let listing = finished(&pair.replace(';', "\n"), &target("gfx9-4-generic"), false);
+        let found: i32 = listing.insts.iter().filter(|inst| inst.op == Op::s_nop).map(|nop| nop.imm + 1).sum();
+        assert_eq!(found, expected, "{pair}");
+    }
+}

@@ -66,7 +66,7 @@ impl Latencies {
     fn of(inst: &MachineInst, next_pipe: Pipe, target: &Target) -> Self {
         let (own_pipe, passes) = (pipe(inst, target), passes(inst, target));
         let is_cdna3 = target.generation() == Generation::Gfx942;
-        let is_cdna4 = target.chip.extensions.contains(Extensions::CDNA4);
+        let is_cdna4 = target.chip.slowest_at_matrices().extensions.contains(Extensions::CDNA4);
         let (result, overlapping) = match own_pipe {
             Pipe::Double if passes == 4 => (6, 4),
             Pipe::Double if is_cdna4 => (19, 17),

@@ -68,7 +68,7 @@ impl Rules {
     pub fn new(target: &Target) -> Self {
         let generation = target.generation();
         Self {
-            chip: target.chip,
+            chip: target.chip.slowest_at_matrices(),
             has_slow_dots: generation >= Generation::Gfx90a,
             has_slow_moves: generation == Generation::Gfx9,
             is_cdna3: generation == Generation::Gfx942,
