@@ -24,6 +24,8 @@ const CONVERGENT: u8 = 1 << 3;
 const DIVERGENT: u8 = 1 << 4;
 /// Is the same in all lanes whatever its arguments.
 const UNIFORM: u8 = 1 << 5;
+/// Reads memory that never changes, through an operand that may be invalid on a path that does not run it.
+const MAY_FAULT: u8 = 1 << 6;
 
 macro_rules! intrinsics {
     ($($variant:ident $name:literal [$($overload:expr),*] $traits:expr,)*) => {
@@ -314,7 +316,7 @@ intrinsics! {
 
     // Buffers. An atomic's variant is its `AtomicOp`, whose name follows the one given here.
     MakeBufferRsrc "amdgcn.make.buffer.rsrc" [Result, Arg(0)] PURE,
-    SBufferLoad "amdgcn.s.buffer.load" [Result] PURE,
+    SBufferLoad "amdgcn.s.buffer.load" [Result] MAY_FAULT,
     RawPtrBufferLoad "amdgcn.raw.ptr.buffer.load" [Result] READS,
     RawPtrBufferLoadFormat "amdgcn.raw.ptr.buffer.load.format" [Result] READS,
     RawPtrBufferStore "amdgcn.raw.ptr.buffer.store" [Arg(0)] WRITES,
@@ -452,6 +454,15 @@ impl Intrinsic {
 
     pub const fn has_side_effects(self) -> bool {
         self.has(WRITES | ORDERED)
+    }
+
+    /// Gives the same result whenever it has the same arguments, and does nothing else.
+    pub const fn is_repeatable(self) -> bool {
+        !self.has(READS | WRITES | ORDERED | CONVERGENT)
+    }
+
+    pub const fn is_speculatable(self) -> bool {
+        self.is_repeatable() && !self.has(MAY_FAULT)
     }
 
     pub const fn is_convergent(self) -> bool {

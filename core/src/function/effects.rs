@@ -50,11 +50,6 @@ impl Function {
             let minus_one = low_bits(self.ty(inst).element_bits());
             return self.constant(self.operand(inst, 1)).is_some_and(|by| by != 0 && !(signed && by == minus_one));
         }
-        opcode.is_pure()
-            || self.intrinsic(inst).is_some_and(|it| {
-                // Its memory never changes, but a descriptor that a branch guards may name none.
-                let may_fault = it == crate::Intrinsic::SBufferLoad;
-                !(may_fault || it.reads_memory() || it.has_side_effects() || it.is_convergent())
-            })
+        opcode.is_pure() || self.intrinsic(inst).is_some_and(|intrinsic| intrinsic.is_speculatable())
     }
 }

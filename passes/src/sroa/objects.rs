@@ -2,7 +2,7 @@
 
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::Cfg;
-use comber_core::{AddressSpace, Block, Function, Opcode, Type, TypeTable, Value};
+use comber_core::{AddressSpace, Block, Flags, Function, Opcode, Type, TypeTable, Value};
 
 use super::lanes::gcd;
 use crate::Context;
@@ -167,7 +167,10 @@ impl<'a> PrivateMemory<'a> {
             let step = index.checked_mul(function.imm(inst).into()).and_then(|step| i32::try_from(step).ok());
             step.and_then(|step| address.offset.checked_add(step)).map(|offset| Address { offset, ..address })
         } else {
-            Some(Address { stride: gcd(address.stride, function.imm(inst)), ..address })
+            // An address that wraps keeps only the stride's power of two.
+            let (scale, may_wrap) = (function.imm(inst), !function.flags(inst).contains(Flags::NSW));
+            let stride = if may_wrap { scale & scale.wrapping_neg() } else { scale };
+            Some(Address { stride: gcd(address.stride, stride), ..address })
         };
         match derived {
             Some(derived) => self.add_address(inst, derived),

@@ -205,6 +205,7 @@ impl<'a> Generator<'a> {
             (12, Self::memory_access),
             (self.weight(Features::POINTERS, 4), Self::pointer_operation),
             (self.weight(Features::PRIVATE_MEMORY, 3), Self::copy_between_arrays),
+            (self.weight(Features::PRIVATE_MEMORY, 1), Self::wrapping_access),
             (15 * u32::from(!self.function.counters.is_empty()), Self::strided_access),
             (self.weight(Features::FLOATS, 30), Self::float_operation),
             (self.weight(Features::VECTORS, 12), Self::vector_operation),

@@ -2,8 +2,8 @@
 
 use super::Generator;
 use super::control::Target;
-use super::memory::input;
-use super::types::Type;
+use super::memory::{Array, input};
+use super::types::{PRIVATE, Type};
 use super::writer::Value;
 
 impl Generator<'_> {
@@ -31,6 +31,20 @@ impl Generator<'_> {
             _ => self.function.binary_with(promise, &masked, bits),
         };
         self.function.keep(result);
+    }
+
+    /// A read of a private array whose offset is in bounds only once it has wrapped.
+    pub(super) fn wrapping_access(&mut self) {
+        // Each stride, with a factor that it turns into 4 modulo 2^32.
+        let (stride, factor) = self.choices.pick(&[(12, 0x2aaa_aaab), (4, 0x4000_0001), (20, 0x0ccc_cccd)]);
+        let is_suitable = |array: &&Array| array.element == Type::I32 && array.base.ty == Type::pointer(PRIVATE);
+        let Some(Array { base, length, .. }) = self.function.arrays.iter().find(is_suitable).cloned() else { return };
+        let element = self.index_below(length);
+        let index = self.function.binary_with("mul", &element, factor);
+        let address =
+            self.function.emit(base.ty, format_args!("getelementptr [{stride} x i8], {base}, {index}"), &[&base]);
+        let value = self.function.emit(Type::I32, format_args!("load i32, {address}, align 4"), &[&address]);
+        self.function.keep(value);
     }
 
     /// A uniform, loop-invariant division or load that would fault if it ran when its guard says no.

@@ -30,12 +30,12 @@ pub fn forward(function: &mut Function, cfg: &Cfg<'_>, alias: &mut Alias<'_>, co
     let instructions = instructions.filter(|&inst| function.opcode(inst) >= Opcode::Load);
     let instructions = bumpalo::collections::Vec::from_iter_in(instructions, context.arena);
     let constant_copies = find_constant_copies(function, &instructions, alias);
-    let dominators = Dominators::new(cfg, context.arena);
+    let dominators = constant_copies.values().any(Option::is_some).then(|| Dominators::new(cfg, context.arena));
     let mut open = SmallVec::<[Copy; MAX_OPEN_COPIES]>::new();
     let mut changed = false;
     for &inst in &instructions {
         if let Some(index) = read_operand(function, inst) {
-            changed |= read_constant(function, inst, index, &constant_copies, &dominators)
+            changed |= dominators.as_ref().is_some_and(|it| read_constant(function, inst, index, &constant_copies, it))
                 || read_source(function, inst, index, &open, alias);
         }
         let ends_block = function.opcode(inst).is_terminator();

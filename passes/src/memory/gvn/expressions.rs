@@ -28,9 +28,8 @@ pub fn is_numbered(function: &Function, inst: Value) -> bool {
             function.flags(inst).contains(Flags::NO_READS | Flags::NO_WRITES) && !function.is_convergent(inst)
         }
         Opcode::Intrinsic => {
-            function.is_speculatable(inst)
-                || function.flags(inst).contains(Flags::NO_READS)
-                || function.intrinsic(inst) == Some(Intrinsic::SBufferLoad)
+            function.flags(inst).contains(Flags::NO_READS)
+                || function.intrinsic(inst).is_some_and(Intrinsic::is_repeatable)
         }
         opcode => opcode.is_pure(),
     }
