@@ -1,7 +1,7 @@
 //! SPIR-V's way in. A shader's IR depends on the wave size and on its constants, so each variant is read anew.
 
 use comber_formats::spirv::{self, Reflection, SpecValue};
-use comber_target_amdgpu::target::Extensions;
+use comber_target_amdgpu::target::{Extensions, Generation};
 
 use crate::compilation::Compilation;
 use crate::module::Origin;
@@ -39,6 +39,7 @@ impl Compiler {
             robust_buffers: self.options.robust_buffer_access,
             wave_size: target.wave.lanes(),
             has_dot_products: chip.extensions.contains(Extensions::DOT),
+            has_cache_scopes: chip.generation >= Generation::Gfx12,
         };
         let (module, reflection) = spirv::read(&origin.source, &options).map_err(|error| origin.error(error))?;
         // As in Vulkan, an id that the shader lacks is no fault.

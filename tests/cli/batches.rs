@@ -66,6 +66,24 @@ fn one_bad_input_does_not_stop_the_rest() {
     assert_eq!(statistics["kernels"].as_array().unwrap().len(), 2);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_that_cannot_be_listed_fails_alone_and_a_device_is_no_input() {
+    let sandbox = with_folder();
+    std::os::unix::fs::symlink("/dev/null", sandbox.path("in/device.ll")).unwrap();
+    // Permissions do not stop root, but a path that is too long does.
+    let half = vec!["x".repeat(250); 9].join("/");
+    sandbox.write(&format!("in/{half}/notes.txt"), "");
+    sandbox.write(&format!("rest/{half}/notes.txt"), "");
+    std::fs::rename(sandbox.path("rest"), sandbox.path(&format!("in/{half}/rest"))).unwrap();
+    let outcome = sandbox.run("compile in --mcpu gfx1030 --out-dir out");
+    assert!(
+        outcome.stderr.contains("cannot read in/x") && outcome.stderr.ends_with("1 of 4 inputs failed\n"),
+        "{outcome:?}"
+    );
+    assert_eq!(sandbox.list("out"), [LEDGER, "a.hsaco", "b.hsaco", "deep"]);
+}
+
 #[test]
 fn no_output_replaces_another_or_an_input() {
     let sandbox = with_folder();

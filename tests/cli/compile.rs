@@ -72,6 +72,18 @@ fn devices_and_links_are_written_through_not_replaced() {
     assert!(!std::path::Path::new("/dev/null").is_file());
 }
 
+#[cfg(unix)]
+#[test]
+fn no_source_is_overwritten_under_another_name_or_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.write("library.ll", "");
+    std::os::unix::fs::symlink("k.ll", sandbox.path("link")).unwrap();
+    for words in ["k.ll -o link", "link -o k.ll", "k.ll -o out --stats k.ll", "k.ll --link library.ll -o library.ll"] {
+        sandbox.fails(&format!("compile {words} --mcpu gfx1030"), 2, "would overwrite the input");
+    }
+    assert_eq!(sandbox.read("k.ll"), KERNEL.as_bytes());
+}
+
 #[test]
 fn options_override_the_inputs_attributes() {
     let sandbox = Sandbox::new();

@@ -32,8 +32,9 @@ pub(super) fn execute(
     let address = base.wrapping_add(offset);
     let mut data = [[0; 4]; MAX_DWORDS];
     if in_bounds > 0 {
-        if !address.is_multiple_of(unit) {
-            let message = format!("a scalar load from {address:#x} is not aligned to {unit} bytes");
+        // The hardware drops the low bits of each term, not of the sum.
+        if !(base | offset | inst.imm as u64).is_multiple_of(unit) {
+            let message = format!("a scalar load from {base:#x} + {offset:#x} is not aligned to {unit} bytes");
             return Err(Fault::new(FaultKind::BadAccess, message));
         }
         memory.read_scalar(address, &mut data.as_flattened_mut()[..(in_bounds * unit) as usize])?;

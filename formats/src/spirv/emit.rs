@@ -23,6 +23,8 @@ pub struct Emitter {
     pub exchange: Option<Value>,
     /// The addresses of the constant arrays that have been put in memory.
     pub tables: HashMap<Run, Value>,
+    /// A result since the end of the last label depends on which lanes run together.
+    pub has_read_other_lanes: bool,
 }
 
 /// A value, or a number that takes the type of the other operand.
@@ -75,6 +77,7 @@ impl Emitter {
             workgroup_size: [1; 3],
             exchange: None,
             tables: HashMap::new(),
+            has_read_other_lanes: false,
         }
     }
 
@@ -227,6 +230,7 @@ impl Emitter {
     }
 
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, ty: Type, arguments: &[Value]) -> Value {
+        self.has_read_other_lanes |= intrinsic.is_convergent() && ty != Type::VOID;
         self.builder().intrinsic(intrinsic, ty, arguments)
     }
 

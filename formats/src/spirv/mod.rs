@@ -44,11 +44,20 @@ pub struct Options<'a> {
     pub wave_size: u32,
     /// The chip multiplies and sums four bytes in one instruction.
     pub has_dot_products: bool,
+    /// A cache policy names the scope that must see an access, as from RDNA 4 on.
+    pub has_cache_scopes: bool,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { entry_point: None, specialisation: &[], robust_buffers: false, wave_size: 32, has_dot_products: false }
+        Self {
+            entry_point: None,
+            specialisation: &[],
+            robust_buffers: false,
+            wave_size: 32,
+            has_dot_products: false,
+            has_cache_scopes: false,
+        }
     }
 }
 
@@ -115,9 +124,10 @@ pub fn read(bytes: &[u8], options: &Options<'_>) -> Result<(Module, Reflection)>
     reader.declare_kernel(&entry_point)?;
     reader.read_body(&entry_point)?;
 
-    let Emitter { mut function, globals, .. } = reader.emit;
     let arena = Bump::new();
-    verify(&function, &globals, &arena).map_err(|error| reader_error(&words, &error))?;
+    verify(&reader.emit.function, &reader.emit.globals, &arena).map_err(|error| reader_error(&words, &error))?;
+    reader.keep_turns_apart(&arena);
+    let Emitter { mut function, globals, .. } = reader.emit;
     function.compact(&arena);
     let module = Module { globals, functions: vec![function] };
     crate::limits::check(&module)?;

@@ -1,8 +1,11 @@
 //! Jump threading: a predecessor that gives a branch's phi a constant goes straight to the outcome.
 //!
 //! It takes a copy of the branch's block with it, so only very small blocks qualify. Loop headers never do,
-//! as a path that skipped one would enter its loop from the side.
+//! as a path that skipped one would enter its loop from the side. Nor do the exits of a loop in which lanes read one
+//! another: the predecessor could drop out of the loop, and would then run once for the lanes of all its turns.
 
+use bumpalo::Bump;
+use comber_core::analysis::{Cfg, Dominators, Loops};
 use comber_core::fold::{self, Denormals};
 use comber_core::{Block, CostKind, Function, LoopHint, Opcode, Type, Value};
 
@@ -14,12 +17,16 @@ const MAX_COPIED_ROWS: usize = 4;
 const MAX_COPIED_COST: u32 = 2;
 
 pub fn run(function: &mut Function, order: &[Block], is_header: Vec<bool>, context: &Context<'_>) -> bool {
-    let mut copier = None;
+    let (mut copier, mut kept_exits) = (None, None);
     for &block in order.iter().filter(|block| !is_header[block.index()]) {
         let Some((branch, phi)) = deciding_phi(function, block).filter(|_| is_cheap_to_copy(function, block, context))
         else {
             continue;
         };
+        // The first candidate comes before any change to the graph.
+        if kept_exits.get_or_insert_with(|| convergent_loop_exits(function, context.arena))[block.index()] {
+            continue;
+        }
         for (input, from) in function.pairs(phi).collect::<Vec<_>>() {
             let Some(target) = outcome(function, branch, phi, input) else { continue };
             let copier = copier.get_or_insert_with(|| Copier::within(function, context.arena));
@@ -34,6 +41,25 @@ pub fn run(function: &mut Function, order: &[Block], is_header: Vec<bool>, conte
         }
     }
     copier.map(|copier| copier.finish(function, context.arena)).is_some()
+}
+
+/// For each block, whether it may leave a loop in which some result depends on the lanes that run together.
+fn convergent_loop_exits(function: &Function, arena: &Bump) -> Vec<bool> {
+    let reads_other_lanes = |inst: Value| function.is_convergent(inst) && function.ty(inst) != Type::VOID;
+    let mut is_exit = vec![false; function.block_count()];
+    if !function.values().any(reads_other_lanes) {
+        return is_exit;
+    }
+    let cfg = Cfg::new(function, arena);
+    let loops = Loops::new(&cfg, &Dominators::new(&cfg, arena), arena);
+    for id in loops.ids() {
+        if loops.blocks(id).iter().any(|&block| function.body(block).any(reads_other_lanes)) {
+            for &block in loops.blocks(id) {
+                is_exit[block.index()] |= function.successors(block).iter().any(|&next| !loops.contains(id, next));
+            }
+        }
+    }
+    is_exit
 }
 
 /// A block's branch, and the phi of that block which it tests, directly or against a constant.

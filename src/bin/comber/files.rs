@@ -122,7 +122,8 @@ fn put_in_place(draft: &Path, path: &Path) -> io::Result<()> {
 
 /// A slip in a command must not cost the user their source.
 pub fn check_distinct(input: &Path, output: &Path) -> Result<(), Failure> {
-    let may_be_same = input.file_name() == output.file_name() && !is_standard_stream(input) && output.is_file();
+    let has_one_name = || input.file_name() == output.file_name() || input.is_symlink() || output.is_symlink();
+    let may_be_same = !is_standard_stream(input) && output.is_file() && has_one_name();
     if may_be_same && input.canonicalize().ok() == output.canonicalize().ok() {
         return Err(Failure::wrong_call(format!("the output would overwrite the input {}", input.display())));
     }

@@ -12,7 +12,7 @@ use crate::files;
 pub struct LibraryFlags {
     /// Link what is used from a library of LLVM IR, as text or bitcode; may repeat.
     #[arg(long, value_name = "LIB")]
-    link: Vec<PathBuf>,
+    pub link: Vec<PathBuf>,
     /// Let the libraries assume that no float is an infinity or a NaN.
     #[arg(long, requires = "link")]
     finite_only: bool,

@@ -49,3 +49,24 @@ fn images_are_read_written_measured_and_filtered() {
         assert_eq!(to_words(&texels(&after[4])), [5, 42], "{chip}");
     }
 }
+
+/// The emulator has no caches, so only the instructions can show this.
+#[test]
+fn coherent_images_reach_past_the_caches_of_each_chip() {
+    for (chip, on_loads, on_stores) in
+        [("gfx1030", " glc dlc", ""), ("gfx1200", " scope:SCOPE_DEV", " scope:SCOPE_DEV")]
+    {
+        let output =
+            compile(COHERENT, |options| (options.chip, options.emit) = (Some(chip.into()), comber::Emit::Assembly));
+        let assembly = String::from_utf8(output.bytes).unwrap();
+        for (name, policy) in [
+            ("image_load", on_loads),
+            ("buffer_load", on_loads),
+            ("image_store", on_stores),
+            ("buffer_store", on_stores),
+        ] {
+            let line = assembly.lines().find(|line| line.trim_start().starts_with(name)).unwrap();
+            assert!(line.ends_with(policy), "{chip}: {line}");
+        }
+    }
+}

@@ -13,13 +13,16 @@ use crate::harness::compiler;
 
 const BLUR: &[u8] = include_bytes!("../../../examples/blur.spv");
 const BOUNDS: &[u8] = include_bytes!("sources/bounds.spv");
+const COHERENT: &[u8] = include_bytes!("sources/coherent.spv");
 const ENTRIES: &[u8] = include_bytes!("sources/entries.spv");
+const EXTREMES: &[u8] = include_bytes!("sources/extremes.spv");
 const FLOW: &[u8] = include_bytes!("sources/flow.spv");
 const IMAGES: &[u8] = include_bytes!("sources/images.spv");
 const LAYOUT: &[u8] = include_bytes!("sources/layout.spv");
 const MATH: &[u8] = include_bytes!("sources/math.spv");
 const NEIGHBOURS: &[u8] = include_bytes!("sources/neighbours.spv");
 const SUBGROUPS: &[u8] = include_bytes!("sources/subgroups.spv");
+const TURNS: &[u8] = include_bytes!("sources/turns.spv");
 
 fn compile(module: &[u8], choose: impl FnOnce(&mut Options)) -> Output {
     let mut compiler = compiler(|options| {

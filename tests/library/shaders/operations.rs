@@ -78,3 +78,22 @@ fn neighbours_in_a_buffer_merge_though_their_indices_wrap() {
     let assembly = String::from_utf8(compile(NEIGHBOURS, |options| options.emit = Emit::Assembly).bytes).unwrap();
     assert_eq!(assembly.matches("global_load").count(), 1, "{assembly}");
 }
+
+#[test]
+fn far_points_have_their_angles_and_device_addresses_take_negative_indices() {
+    let points = [[1e38f32, 1e38], [3e38, -1e38], [-2e38, -2e38], [2.0, 1.0]];
+    let middle = Argument::unbound_address(0) + 12;
+    for level in [Level::O0, Level::O2] {
+        let arguments = [
+            Argument::Buffer(float_bytes(points.as_flattened())),
+            value(&[middle as u32, (middle >> 32) as u32, -1i32 as u32]),
+            Argument::Unbound(word_bytes(&[5, 6, 7, 8])),
+        ];
+        let [angles, _, numbers] = dispatch(&compile(EXTREMES, |options| options.level = level), 1, arguments);
+        for ([x, y], got) in points.into_iter().zip(floats(&angles).into_iter().step_by(2)) {
+            assert!((got - y.atan2(x)).abs() < 2e-6, "{level:?}: atan({y}, {x}) is not {got}");
+        }
+        let Argument::Unbound(numbers) = &numbers else { panic!("a buffer stays one") };
+        assert_eq!(to_words(numbers), [5, 6, 6, 8], "{level:?}");
+    }
+}

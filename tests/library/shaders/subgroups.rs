@@ -1,5 +1,8 @@
 //! Subgroup operations against a model, with all lanes active and with some missing.
 
+use comber::Level;
+use comber::emulator::{Image, ImageShape};
+
 use super::*;
 
 const INVOCATIONS: u32 = 128;
@@ -50,5 +53,23 @@ fn shuffles_votes_ballots_reductions_and_scans() {
                 assert_eq!(row, expected(index, wave, skipped), "{chip}, wave {wave}, skipping {skipped}: {index}");
             }
         }
+    }
+}
+
+#[test]
+fn lanes_that_leave_a_loop_in_different_turns_do_not_meet_on_the_way_out() {
+    let keys = [1, 1, 1, 2, 2, 3, 1, 2];
+    let peers = |key: u32| (0..8usize).filter(|&lane| keys[lane] == key).map(|lane| 1u32 << lane).sum::<u32>();
+    let (masks, counts) = (keys.map(peers), keys.map(|key| peers(key).count_ones()));
+    let (texels, sums) = (keys.map(|key| 10 + key % 2), keys.map(|key| key * peers(key).count_ones()));
+    let image = |texel: u32| {
+        let mut image = Image::new("r32ui", ImageShape::D2, [1; 3], 1).unwrap();
+        image.set_texels(&texel.to_le_bytes()).unwrap();
+        Argument::Image(image)
+    };
+    for level in [Level::O0, Level::O2] {
+        let table = buffer(&[&keys[..], &[0; 40][..]].concat());
+        let [table, ..] = dispatch(&compile(TURNS, |options| options.level = level), 1, [table, image(10), image(11)]);
+        assert_eq!(words(&table), [keys, masks, counts, masks, texels, sums].concat(), "{level:?}");
     }
 }

@@ -1,4 +1,4 @@
-//! Labels, branches and phis. Merge instructions say nothing that the graph does not, apart from a loop's hint.
+//! Labels, branches and phis. Of the merge instructions only a loop's matters, for its hint and its extent.
 
 use comber_core::{Block, LoopHint, Position, Result, Value};
 use smallvec::SmallVec;
@@ -12,10 +12,14 @@ use crate::spirv::values::{Class, Run};
 /// One label may become several blocks, as it holds calls and guarded accesses.
 #[derive(Clone, Copy)]
 pub struct Label {
-    first: Block,
+    pub(super) first: Block,
     /// [`Block::NONE`] until the label is defined.
     last: Block,
     hint: LoopHint,
+    /// The header of the innermost loop that it is part of.
+    pub(super) within: Option<usize>,
+    /// For a header, that of the loop around its own.
+    pub(super) outer: Option<usize>,
 }
 
 /// A phi's operands may be defined later, so they are read when its function ends.
@@ -37,6 +41,8 @@ pub struct Flow<'a> {
     /// The label being read, and the first of its function's.
     pub(super) current: usize,
     pub(super) first_label: usize,
+    /// The blocks that end a label with a subgroup operation in a loop, each with the label of that loop's header.
+    pub(super) subgroup_blocks: Vec<(Block, usize)>,
 }
 
 impl Flow<'_> {
@@ -56,7 +62,8 @@ impl Reader<'_> {
         // A function's first block continues its caller's. The verifier refuses a branch to the one named here.
         let index = self.flow.labels.len();
         let first = if index == self.flow.first_label { Block::ENTRY } else { self.emit.function.add_block() };
-        self.flow.labels.push(Label { first, last: Block::NONE, hint: LoopHint::None });
+        let within = self.flow.labels.get(self.flow.current).and_then(|label| label.within);
+        self.flow.labels.push(Label { first, last: Block::NONE, hint: LoopHint::None, within, outer: None });
         self.bind(id, Meaning::Label(index as u32))?;
         Ok(index)
     }
@@ -77,7 +84,12 @@ impl Reader<'_> {
     }
 
     pub(super) fn loop_merge(&mut self) -> Result<()> {
-        let [_merge, _continue, control] = [self.word()?, self.word()?, self.word()?];
+        let [merge, _continue, control] = [self.word()?, self.word()?, self.word()?];
+        // A label is in the loop of the one that first names it, so the merge is named before this loop opens.
+        self.label_named(merge)?;
+        let current = self.flow.current;
+        let header = &mut self.flow.labels[current];
+        header.outer = header.within.replace(current);
         let control = LoopControl::from_bits_retain(control);
         self.flow.labels[self.flow.current].hint = match control {
             _ if control.contains(LoopControl::DONT_UNROLL) => LoopHint::NoUnroll,
@@ -99,6 +111,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn terminator(&mut self) -> Result<()> {
+        self.note_subgroup_operations();
         let mut hint = LoopHint::None;
         let branch = match self.op {
             Op::Branch => {

@@ -28,7 +28,9 @@ impl Reader<'_> {
         if let Some((_, name)) = REFUSED.iter().find(|(bit, _)| mask.contains(*bit)) {
             return Err(self.unsupported(format_args!("the image operand {name}")));
         }
-        let is_coherent = mask.intersects(ImageOperands::MAKE_TEXEL_VISIBLE | ImageOperands::VOLATILE_TEXEL);
+        let is_coherent = mask.intersects(
+            ImageOperands::MAKE_TEXEL_AVAILABLE | ImageOperands::MAKE_TEXEL_VISIBLE | ImageOperands::VOLATILE_TEXEL,
+        );
         let mut extras = Extras { is_coherent, ..Extras::default() };
         if mask.contains(ImageOperands::LOD) {
             extras.level = Some(self.scalar(level)?).filter(|&level| self.emit.function.constant(level) != Some(0));

@@ -15,6 +15,8 @@ pub const ALL_CHANNELS: u32 = 0xf;
 pub const TEXEL: Type = Type::F32.vector(4);
 /// The cache policy that reads past the caches which are not coherent.
 const COHERENT: u32 = 0b101;
+/// The same, for stores too, where a policy names a scope.
+const DEVICE_SCOPE: u32 = 2 << 3;
 const CUBE_FACES: u32 = 6;
 /// The dword of a buffer's descriptor with its length.
 const RECORDS_OFFSET: u64 = 8;
@@ -150,9 +152,12 @@ impl Reader<'_> {
     fn transfer_texel(&mut self, image: &Image, handle: Value, coordinates: Run, data: Option<Value>) -> Result<Value> {
         let extras = self.image_operands(image.axes(), Class::Integer)?;
         let address = self.texel_address(image, coordinates, &extras.offset, extras.sample)?;
-        let is_coherent =
-            data.is_none() && (extras.is_coherent || image.is_storage && self.interface.has_coherent_images);
-        let [zero, policy] = [0, if is_coherent { COHERENT } else { 0 }].map(|number| self.emit.dword(number));
+        let policy = match extras.is_coherent || image.is_storage && self.interface.has_coherent_images {
+            true if self.options.has_cache_scopes => DEVICE_SCOPE,
+            true if data.is_none() => COHERENT,
+            _ => 0,
+        };
+        let [zero, policy] = [0, policy].map(|number| self.emit.dword(number));
         let (ty, handles) = (if data.is_some() { Type::VOID } else { TEXEL }, &[handle]);
         if image.dim == Dim::DimBuffer {
             let intrinsic = data.map_or(Intrinsic::StructBufferLoadFormat, |_| Intrinsic::StructBufferStoreFormat);

@@ -12,6 +12,7 @@ mod pointers;
 mod reductions;
 mod sampling;
 mod subgroups;
+mod turns;
 mod variables;
 
 pub use flow::Flow;

@@ -4,7 +4,7 @@
 //! where it is accessed or used as a value. An offset into a bound buffer is summed in 32 bits, which is what the
 //! machine adds to a scalar base for nothing.
 
-use comber_core::{Flags, IntPredicate, Opcode, Result, Type, Value};
+use comber_core::{AddressSpace, Flags, IntPredicate, Opcode, Result, Type, Value, sign_extend};
 use spirv::Op;
 
 use super::images::Texel;
@@ -202,7 +202,10 @@ impl Reader<'_> {
             location.qualifiers |= member.qualifiers & Qualifiers::COHERENT;
             return Ok((member.ty, Location { matrix: member.matrix, ..location.plus(member.offset.into()) }));
         };
-        if let Some(index) = constant {
+        // A device address may point into the middle of an array, so only there can an index be negative.
+        let (space, width) = (self.emit.ty(location.base).address_space(), self.emit.ty(index).bits());
+        let is_signed = space == AddressSpace::GLOBAL && !location.is_buffer;
+        if let Some(index) = constant.filter(|&bits| !is_signed || sign_extend(bits, width) >= 0) {
             return Ok((elements.ty, location.plus(index.wrapping_mul(elements.stride.into()))));
         }
         location.align = 1 << (location.align | elements.stride).trailing_zeros();
@@ -213,8 +216,9 @@ impl Reader<'_> {
             let term = self.emit.unwrapped(Opcode::Mul, index, elements.stride);
             location.offset = Some(location.offset.map_or(term, |sum| self.emit.unwrapped(Opcode::Add, sum, term)));
         } else {
-            let index = self.emit.resize(index, self.emit.ty(location.base).address_space().index_type(), false);
-            location.base = self.emit.builder().gep(location.base, index, elements.stride, WITHIN_OBJECT);
+            let index = self.emit.resize(index, space.index_type(), is_signed);
+            let flags = if is_signed { WITHIN_OBJECT - Flags::NUW } else { WITHIN_OBJECT };
+            location.base = self.emit.builder().gep(location.base, index, elements.stride, flags);
         }
         Ok((elements.ty, location))
     }

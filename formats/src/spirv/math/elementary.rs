@@ -20,6 +20,9 @@ const ARC_TANGENT: [f64; 9] = [
     1.0,
 ];
 
+/// The reciprocal of a larger float is a denormal, which the approximate division flushes.
+const GREATEST_DIVISOR: f64 = (1u128 << 126) as f64;
+
 impl Emitter {
     /// Halves are computed as floats.
     pub fn elementary(&mut self, function: Glsl, operands: &[Value]) -> Value {
@@ -28,7 +31,8 @@ impl Emitter {
         let result = match (function, operands) {
             (Glsl::Atan2, &[_, adjacent]) => {
                 let adjacent = self.resize_float(adjacent, Type::F32);
-                self.angle(x, adjacent)
+                let [y, x] = self.within_division_range([x, adjacent]);
+                self.angle(y, x)
             }
             (Glsl::Tan | Glsl::Asin | Glsl::Acos | Glsl::Atan, _) => self.trigonometric(function, x),
             _ => self.hyperbolic(function, x),
@@ -50,6 +54,15 @@ impl Emitter {
         let square = self.fmul(below, above);
         let other = self.unary(Opcode::Sqrt, square);
         if function == Glsl::Asin { self.angle(x, other) } else { self.angle(other, x) }
+    }
+
+    /// A point in the same direction whose coordinates can be divided.
+    fn within_division_range(&mut self, point: [Value; 2]) -> [Value; 2] {
+        let [height, width] = point.map(|it| self.unary(Opcode::FAbs, it));
+        let greatest = self.binary(Opcode::MaxNum, height, width);
+        let (is_far, one) = (self.fcmp(FloatPredicate::OGT, greatest, GREATEST_DIVISOR), self.like(greatest, 1.0));
+        let scale = self.select(is_far, 0.25, one);
+        point.map(|it| self.fmul(it, scale))
     }
 
     /// The angle of a point, from the arc tangent within its octant.

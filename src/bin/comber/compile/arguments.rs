@@ -8,6 +8,7 @@ use comber::{Denormals, Emit, Level, Options};
 
 use super::cache::Cache;
 use crate::failure::Failure;
+use crate::files;
 use crate::libraries::LibraryFlags;
 use crate::shader_flags::ShaderFlags;
 
@@ -172,6 +173,15 @@ impl Arguments {
         all.sort_by(|first, second| first.chip.cmp(&second.chip));
         all.dedup_by(|first, second| first.chip == second.chip);
         Ok(all)
+    }
+
+    /// Refuses to write over a file that the command names to be read.
+    pub fn check_destinations(&self) -> Result<(), Failure> {
+        for destination in self.output.iter().chain(&self.stats) {
+            let mut sources = self.inputs.iter().chain(&self.libraries.link);
+            sources.try_for_each(|source| files::check_distinct(source, destination))?;
+        }
+        Ok(())
     }
 
     /// Whether something is asked for that no stored result can give.

@@ -15,6 +15,7 @@ use crate::{files, reports};
 pub use arguments::{Arguments, level};
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    arguments.check_destinations()?;
     match (&arguments.inputs[..], &arguments.output, &arguments.out_dir) {
         (_, _, Some(folder)) => batch::run(&arguments, folder),
         ([input], Some(output), None) => match <[Options; 1]>::try_from(arguments.options_for_each_chip()?) {
@@ -32,7 +33,6 @@ fn compile_one(arguments: &Arguments, options: Options, input: &Path, destinatio
     };
     // The process is about to end, which frees the compiler's memory faster than dropping it would.
     let mut compiler = ManuallyDrop::new(Compiler::new(options)?);
-    files::check_distinct(input, destination)?;
     let (name, source) = (files::input_name(input), files::read(input)?);
     let cache = cache.map(|(cache, recipe)| (cache, digest::of_input(recipe, &source)));
     let (bytes, kernels) = match cache.as_ref().and_then(|(cache, key)| cache.get(*key)) {

@@ -8,7 +8,7 @@ use super::value::{Part, Val};
 use crate::codegen::convention::SCRATCH_RESOURCE;
 use crate::codegen::mir::{Inst, Reg};
 use crate::isa::{InstFlags, MachineInst, Op, Operand};
-use crate::target::Features;
+use crate::target::{Features, Generation};
 
 /// A register part of an address, and the constant still to be added.
 #[derive(Clone, Copy)]
@@ -130,6 +130,11 @@ impl Selector<'_, '_> {
     /// A memory instruction at an address. `data` is one run of registers, or two for some LDS instructions.
     pub(super) fn access(&mut self, op: Op, address: Address, results: &[Reg], data: [&[Reg]; 2]) -> &mut Inst {
         let Address { path, vector, scalar, offset } = self.fit_offset(address, self.offset_range(op, address.path));
+        // With no register in its address, RDNA 4 needs a scratch offset that is aligned to the data's size.
+        let is_bare = path == Path::Scratch && vector.is_none() && scalar.is_none();
+        let dwords = results.len().max(data[0].len()).next_power_of_two() as i64;
+        let needs_base = is_bare && self.target.generation() >= Generation::Gfx12 && dwords > 1 && offset % (4 * dwords) != 0;
+        let scalar = scalar.or(needs_base.then(|| 0.into()));
         let mut machine = MachineInst::new(op, &[], &[]).with_imm(offset as i32);
         let vector_dwords = if matches!(path, Path::Global | Path::Flat) && scalar.is_none() { 2 } else { 1 };
         let vector = vector.or((path == Path::Lds).then(|| 0.into()));

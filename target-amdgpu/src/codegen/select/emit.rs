@@ -6,6 +6,7 @@ use super::Selector;
 use super::value::{Part, Val};
 use crate::codegen::mir::{Constraints, Effect, FIRST_SOURCE, Inst, InstId, Kind, Reg, SLOTS, TIED_SOURCE};
 use crate::isa::{Encoding, MachineInst, Op, OpFlags, Operand, OperandType};
+use crate::target::{Features, WaveSize};
 
 pub type Regs = SmallVec<[Reg; 4]>;
 
@@ -70,6 +71,14 @@ impl Draft {
         self.bus_room.checked_sub(1).map(|room| self.bus_room = room).is_some()
     }
 
+    /// Whether it writes a lane mask and reads a scalar register as a number.
+    fn makes_mask_from_scalar(&self) -> bool {
+        let info = self.machine.op.info();
+        let is_scalar = |slot: usize| self.widths[slot] > 0 && !self.regs[slot][0].is_vector();
+        info.dst.contains(&OperandType::LaneMask)
+            && (0..3).any(|index| info.src[index] != OperandType::LaneMask && is_scalar(FIRST_SOURCE + index))
+    }
+
     /// Encodes a constant in the instruction itself, if there is a way.
     #[inline]
     fn try_constant(&mut self, index: usize, bits: u64, ty: OperandType) -> bool {
@@ -85,7 +94,12 @@ impl Draft {
             _ => Some(bits as u32),
         };
         let Some(literal) = literal else { return false };
-        let fits = if self.machine.has_literal() { self.machine.literal == literal } else { self.claim_bus() };
+        // One literal read in two widths is two values on the constant bus.
+        let is_wide = |ty: OperandType| matches!(ty, OperandType::F64 | OperandType::B64);
+        let types = self.machine.op.info().src;
+        let is_on_bus =
+            (0..index).any(|at| self.machine.src[at] == Operand::LITERAL && is_wide(types[at]) == is_wide(ty));
+        let fits = (!self.machine.has_literal() || self.machine.literal == literal) && (is_on_bus || self.claim_bus());
         if fits {
             (self.machine.src[index], self.machine.literal) = (Operand::LITERAL, literal);
         }
@@ -166,6 +180,10 @@ impl Selector<'_, '_> {
         let id = self.create(&draft);
         if draft.widths[TIED_SOURCE] > 0 {
             self.mir[id].constraints |= Constraints::TIED;
+        }
+        // RDNA runs 64 lanes in two passes, and the second would read what the first wrote.
+        if self.target.wave == WaveSize::Wave64 && self.target.has(Features::WAVE32) && draft.makes_mask_from_scalar() {
+            self.mir[id].constraints |= Constraints::EARLY_CLOBBER;
         }
         self.push(id);
         results

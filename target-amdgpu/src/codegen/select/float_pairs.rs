@@ -4,7 +4,7 @@
 //! that it was loaded or computed in, or else in the first that asks for it. An operation whose operands do not fit
 //! those pairs is done a lane at a time, which costs no more than one move would.
 
-use comber_core::{Opcode, Value};
+use comber_core::{Block, Opcode, Value};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
@@ -21,9 +21,9 @@ const CONSTANT_PAIR: i64 = i64::MIN;
 /// A pair of registers, and whether a float is the second of them.
 type Home = (Val, bool);
 
-/// The pairs that have been made of registers which were defined alone.
+/// The pairs that have been made of registers which were defined alone, and the block that made each.
 #[derive(Default)]
-pub struct Pairings(HashMap<Reg, Home>);
+pub struct Pairings(HashMap<Reg, (Home, Block)>);
 
 #[derive(Clone, Copy)]
 struct Float {
@@ -64,10 +64,17 @@ impl Selector<'_, '_> {
 
     fn floats_of(&self, pair: Signed) -> [Float; 2] {
         let lanes = self.unsigned_lanes(pair.value);
+        let parts = [0, 1].map(|lane| match lanes {
+            Some((scalars, _)) => self.parts(scalars[lane])[0],
+            None => self.parts(pair.value)[lane],
+        });
+        // A splat would also read a register that is no operand, which may not be defined on the way to this block.
+        let is_usable = |&(_, block): &(Home, Block)| block == self.block || parts[0] != parts[1];
         [0, 1].map(|lane| {
             let (scalar, is_negated) = lanes.map(|(scalars, signs)| (scalars[lane], signs[lane])).unzip();
-            let part = scalar.map_or(self.parts(pair.value)[lane], |scalar| self.parts(scalar)[0]);
+            let part = parts[lane];
             let paired = if let Part::Reg(register) = part { self.pairings.0.get(&register).copied() } else { None };
+            let paired = paired.filter(is_usable).map(|(home, _)| home);
             let home = paired.or_else(|| self.enclosing_pair(scalar?));
             Float { part, is_negated: is_negated.unwrap_or(false) != pair.neg, home }
         })
@@ -87,7 +94,7 @@ impl Selector<'_, '_> {
     fn settle_in(&mut self, pair: Val) -> Val {
         for (part, is_second) in pair.parts.into_iter().zip([false, true]) {
             if let Part::Reg(register) = part {
-                self.pairings.0.insert(register, (pair, is_second));
+                self.pairings.0.insert(register, ((pair, is_second), self.block));
             }
         }
         pair

@@ -70,6 +70,9 @@ impl Selector<'_, '_> {
         let access = self.emit(machine, &[&results, &[], &address, &data, &resource, &sampler]);
         access.effect = effect;
         access.constraints.set(Constraints::TIED, is_atomic && returns);
+        if !is_atomic {
+            self.complete_if_volatile(inst, returns)?;
+        }
         let channel = |index: usize| results.get(index).map_or(Part::Undefined, |&reg| Part::Reg(reg));
         self.values[inst.index()] = self.mir.arena.alloc_slice_fill_with(function.ty(inst).dwords() as usize, channel);
         Ok(())

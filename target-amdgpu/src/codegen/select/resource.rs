@@ -11,6 +11,7 @@ use super::{Selector, image};
 use crate::codegen::mir::{Constraints, Effect, Memory, Reg};
 use crate::isa::{InstFlags, MachineInst, Op, OpFlags, Operand};
 use crate::legalize::Channels;
+use crate::listing::Pending;
 use crate::target::{Features, Generation};
 
 /// The bit of a cache policy argument that makes the access volatile.
@@ -123,6 +124,14 @@ impl Selector<'_, '_> {
         Ok((flags | coherent, Effect::Barrier))
     }
 
+    /// A volatile load or store completes before any later access starts.
+    pub(super) fn complete_if_volatile(&mut self, inst: Value, returns: bool) -> Result<()> {
+        if self.immediate(inst, self.function.operand_count(inst) - 1)? & VOLATILE != 0 {
+            self.wait_for(if returns { Pending::VECTOR_LOADS } else { Pending::VECTOR_STORES });
+        }
+        Ok(())
+    }
+
     fn buffer(&mut self, inst: Value, action: BufferAction, is_indexed: bool) -> Result<()> {
         use BufferAction::*;
         let function = self.function;
@@ -178,6 +187,9 @@ impl Selector<'_, '_> {
         let access = self.emit(machine, &[&results, &[], &address, &data, &resource, &scalar_offset]);
         access.effect = effect;
         access.constraints.set(Constraints::TIED, returns_in_place);
+        if !is_atomic {
+            self.complete_if_volatile(inst, returns)?;
+        }
         self.define_as(inst, &results[..results.len().min(ty.dwords() as usize)]);
         Ok(())
     }

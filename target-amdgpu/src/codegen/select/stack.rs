@@ -12,6 +12,9 @@ use crate::codegen::mir::Effect;
 use crate::isa::Op;
 use crate::legalize::LegalFunction;
 
+/// A stack mark holds the number of lanes that made it from this bit up, above any private address.
+const MARK_LANES_SHIFT: u32 = 24;
+
 pub fn frame_of(legal: &LegalFunction, layout: &Layout<'_>, context: &FunctionContext<'_>) -> Frame {
     let function = &legal.body;
     let moves_stack = |value: Value| match function.opcode(value) {
@@ -84,7 +87,32 @@ impl Selector<'_, '_> {
         pointer
     }
 
-    pub(super) fn set_stack_pointer(&mut self, pointer: Val) {
+    pub(super) fn stack_mark(&mut self) -> Val {
+        let pointer = self.stack_pointer();
+        self.with_lane_count(pointer)
+    }
+
+    /// The wave has one stack pointer, so it goes back only if all the lanes that made the mark return to it together.
+    /// Otherwise some may still need what lies above, and a later restore or the function's return frees that.
+    pub(super) fn restore_stack(&mut self, mark: Val) {
+        let first = Part::Reg(self.in_scalar(mark.parts[0])).into();
+        let marked = self.binary(Opcode::And, first, ((1u32 << MARK_LANES_SHIFT) - 1).into());
+        let shared_mark = self.with_lane_count(marked);
+        let differs = self.vector(Op::v_cmp_ne_u32, &[mark.low(), shared_mark]);
+        let current = self.stack_pointer();
+        self.scalar(self.masks.and, &[differs, Val::EXEC]);
+        let pointer = self.scalar(Op::s_cselect_b32, &[current, marked]);
+        self.set_stack_pointer(pointer);
+    }
+
+    fn with_lane_count(&mut self, pointer: Val) -> Val {
+        let op = if self.target.wave.mask_dwords() == 1 { Op::s_bcnt1_i32_b32 } else { Op::s_bcnt1_i32_b64 };
+        let count = self.scalar(op, &[Val::EXEC]);
+        let raised = self.binary(Opcode::Shl, count, MARK_LANES_SHIFT.into());
+        self.binary(Opcode::Or, pointer, raised)
+    }
+
+    fn set_stack_pointer(&mut self, pointer: Val) {
         self.scalar_into(
             Part::Fixed(STACK_POINTER).into(),
             Op::s_lshl_b32,

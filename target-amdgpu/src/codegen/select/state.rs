@@ -15,6 +15,9 @@ const TRAP_DEBUG: i32 = 3;
 const GET_REAL_TIME: u16 = 131;
 /// `hwreg(HW_REG_SHADER_CYCLES, 0, 20)`.
 const SHADER_CYCLES: i32 = 29 | 19 << 11;
+/// RDNA 4's `HW_REG_SHADER_CYCLES_LO` and `HW_REG_SHADER_CYCLES_HI`, all 32 bits of each.
+const SHADER_CYCLES_LOW: i32 = 29 | 31 << 11;
+const SHADER_CYCLES_HIGH: i32 = 30 | 31 << 11;
 /// The low 24 bits of the mode register, those of them that LLVM counts as the float mode, and those for rounding.
 const MODES: i32 = 1 | 23 << 11;
 const FLOAT_MODE_BITS: u32 = 0x87_f3ff;
@@ -93,7 +96,23 @@ impl Selector<'_, '_> {
         self.scalar(Op::s_cselect_b32, &[number, raised])
     }
 
+    /// If the upper half changes between its two reads, the moment at which it did is the answer.
+    fn wide_cycle_count(&mut self) -> Val {
+        let [earlier, low, high] = [SHADER_CYCLES_HIGH, SHADER_CYCLES_LOW, SHADER_CYCLES_HIGH]
+            .map(|register| self.read_state(Op::s_getreg_b32, register));
+        self.scalar(Op::s_cmp_eq_u32, &[earlier, high]);
+        Val::pair(self.scalar(Op::s_cselect_b32, &[low, 0.into()]), high)
+    }
+
     fn read_state(&mut self, op: Op, imm: i32) -> Val {
+        const REGISTER: i32 = 63;
+        const STATUS: i32 = 2;
+        const STATE_PRIV: i32 = 4;
+        // On RDNA 4 these lag one instruction behind `s_sethalt` and `s_setprio`.
+        let lags = op == Op::s_getreg_b32 && matches!(imm & REGISTER, STATUS | STATE_PRIV);
+        if lags && self.target.generation() >= Generation::Gfx12 {
+            self.emit_barrier(Op::s_nop, 0);
+        }
         let result = self.scalar(op, &[]);
         let last = self.last();
         (last.machine.imm, last.effect) = (imm, Effect::Barrier);
@@ -104,9 +123,10 @@ impl Selector<'_, '_> {
         let has_clock_registers = self.target.generation() < Generation::Gfx11;
         let (op, imm) = match intrinsic {
             Intrinsic::IncomingArguments => return Ok(Some(self.frame_pointer())),
-            Intrinsic::OutgoingArguments | Intrinsic::StackSave => return Ok(Some(self.stack_pointer())),
+            Intrinsic::OutgoingArguments => return Ok(Some(self.stack_pointer())),
+            Intrinsic::StackSave => return Ok(Some(self.stack_mark())),
             Intrinsic::StackRestore => {
-                self.set_stack_pointer(self.argument(inst, 0));
+                self.restore_stack(self.argument(inst, 0));
                 return Ok(Some(Val::UNDEFINED));
             }
             Intrinsic::SharedAperture | Intrinsic::PrivateAperture => {
@@ -151,6 +171,9 @@ impl Selector<'_, '_> {
                     MachineInst::new(Op::s_setreg_b32, &[], &[]).with_imm((self.immediate(inst, 0)? as u16).into());
                 self.emit(machine, &[&[], &[], &[value]]).effect = Effect::Barrier;
                 return Ok(Some(Val::UNDEFINED));
+            }
+            Intrinsic::ReadCycleCounter if self.target.generation() >= Generation::Gfx12 => {
+                return Ok(Some(self.wide_cycle_count()));
             }
             Intrinsic::ReadCycleCounter if !has_clock_registers => (Op::s_getreg_b32, SHADER_CYCLES),
             Intrinsic::ReadSteadyCounter if !has_clock_registers => (Op::s_sendmsg_rtn_b64, GET_REAL_TIME.into()),

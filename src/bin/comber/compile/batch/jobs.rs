@@ -98,11 +98,17 @@ impl Jobs {
                 continue;
             };
             let (path, name) = (entry.path(), folder.join(entry.file_name()));
-            if entry.file_type()?.is_dir() {
-                if Some(path.canonicalize()?) != out_dir {
-                    open_folders.push((name, fs::read_dir(path)?));
+            let kind = entry.file_type()?;
+            if kind.is_dir() {
+                match fs::read_dir(&path) {
+                    Ok(_) if out_dir.is_some() && path.canonicalize().ok() == out_dir => {}
+                    Ok(entries) => open_folders.push((name, entries)),
+                    // As a job it fails with the same error, and the rest go on.
+                    Err(_) => self.add(&path, &name.join("*"))?,
                 }
-            } else if name.extension().is_some_and(|ending| INPUT_EXTENSIONS.iter().any(|known| ending == *known)) {
+            } else if name.extension().is_some_and(|ending| INPUT_EXTENSIONS.iter().any(|known| ending == *known))
+                && (kind.is_file() || !is_special(&path))
+            {
                 self.add(&path, &name)?;
             }
         }
@@ -123,6 +129,11 @@ impl Jobs {
         }
         Ok(())
     }
+}
+
+/// Whether a path leads to something other than a file, such as a pipe, which could be read for ever.
+fn is_special(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| !found.is_file())
 }
 
 #[cfg(unix)]
