@@ -40,6 +40,28 @@ fn a_scalar_buffer_load_may_have_an_offset_for_each_lane() {
 }
 
 #[test]
+fn an_atomic_through_a_buffer_pointer_is_a_loop_unless_its_instruction_is_safe() {
+    // The cells of lanes 2 and 3 are out of bounds.
+    let updating = |update: &str| {
+        format!(
+            "%start = call ptr addrspace(7) @llvm.amdgcn.make.buffer.rsrc.p7.p1(ptr addrspace(1) %p, i16 0, i64 8, i32 {RAW})
+            %pair = and i32 %id, 2
+            %cell = getelementptr i32, ptr addrspace(7) %start, i32 %pair
+            %old = atomicrmw {update}"
+        )
+    };
+    let add = "fadd ptr addrspace(7) %cell, float 2.0 monotonic";
+    assert_everywhere(&updating(add), "f32[]:1,2,3,4", "5 2 3 4");
+    assert_everywhere(&updating("fsub ptr addrspace(7) %cell, double 2.0 monotonic"), "f64[]:9,2", "5 2");
+    for (promise, is_loop) in [("", true), (", !amdgpu.no.fine.grained.memory !0\n---\n!0 = !{}", false)] {
+        let sandbox = kernel(&updating(&format!("{add}{promise}")));
+        sandbox.ok("compile k.ll --mcpu gfx1100 --emit asm -o k.s");
+        let text = String::from_utf8(sandbox.read("k.s")).unwrap();
+        assert_eq!([text.contains("cmpswap"), text.contains("buffer_atomic_add_f32")], [is_loop, !is_loop], "{text}");
+    }
+}
+
+#[test]
 fn a_buffer_pointer_steps_through_a_loop_and_keeps_its_bounds() {
     // Each lane sums its own dword and the next, of which only four are in bounds.
     let body = format!(
@@ -68,6 +90,27 @@ fn a_buffer_pointer_steps_through_a_loop_and_keeps_its_bounds() {
         store i16 %short, ptr addrspace(7) %copy"
     );
     assert_everywhere(&body, "i32[]:1,2,3,4,10,20,30,40,0,0,0,0", "1 2 3 4 13 -1 37 44 10 20 30 40");
+}
+
+#[test]
+fn a_trap_halts_the_wave_itself_on_chips_that_ignore_the_instruction() {
+    let sandbox = kernel(
+        "%fails = icmp eq i32 %id, 2
+        br i1 %fails, label %abort, label %done
+        abort:
+        call void @llvm.trap()
+        unreachable
+        done:
+        store i32 7, ptr addrspace(1) %own",
+    );
+    for (chip, is_ignored) in [("gfx1030", false), ("gfx1100", true), ("gfx1103", true), ("gfx1150", false)] {
+        assert_eq!(crate::selection::run(&sandbox, chip, 32, 2, "i32[2]"), "7 7", "{chip}");
+        sandbox.fails("run k.hsaco --grid 4 --block 4 --arg i32[4]", 1, "trap");
+        sandbox.ok(&format!("compile k.ll --mcpu {chip} --emit asm -o k.s"));
+        let text = String::from_utf8(sandbox.read("k.s")).unwrap();
+        let places = ["s_trap 2", "s_sendmsg_rtn_b32 ", "s_sendmsg ", "s_sethalt 5"].map(|step| text.find(step));
+        assert_eq!(places.is_sorted(), is_ignored, "{chip}: {text}");
+    }
 }
 
 #[test]

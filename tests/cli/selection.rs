@@ -55,6 +55,23 @@ fn inline_assembly_that_cannot_be_honoured_is_refused_with_its_place() {
 }
 
 #[test]
+fn a_named_register_must_be_within_the_limit() {
+    let naming = |register: &str, attribute: &str| {
+        let sandbox = Sandbox::new();
+        let statement = format!(r#"call void asm sideeffect "", "~{{{register}}}"()"#);
+        sandbox.write("k.ll", &format!("define amdgpu_kernel void @k() {attribute} {{\n{statement}\nret void\n}}"));
+        sandbox
+    };
+    let compile = "compile k.ll --mcpu gfx942 -o k.hsaco";
+    naming("v127", "").ok(compile);
+    naming("v250", r#""amdgpu-flat-work-group-size"="1,256""#).ok(compile);
+    for message in ["k.ll:2:", "v128 needs 129 vector registers; this function's limit is 128"] {
+        naming("v128", "").fails(compile, 1, message);
+    }
+    naming("s90", r#""amdgpu-num-sgpr"="48""#).fails(compile, 1, "s90 needs 91 scalar registers");
+}
+
+#[test]
 fn buffer_operations_keep_to_their_bounds() {
     // The resource covers three dwords, so the fourth lane reads zero and its atomic is dropped.
     let body = "%r = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %p, i16 0, i64 12, i32 822243328)

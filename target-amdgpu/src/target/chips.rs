@@ -110,7 +110,7 @@ const MODERN_RDNA: Chip = Chip {
 
 const RDNA3: Chip = Chip {
     hazards: with!(MODERN_RDNA.hazards, Hazards: TRANSCENDENTAL_THEN_USE),
-    ..MODERN_RDNA.featuring(Features::WIDE_MULTIPLY_OVERLAP_BUG)
+    ..MODERN_RDNA.featuring(with!(Features::WIDE_MULTIPLY_OVERLAP_BUG, Features: IGNORED_TRAP_BUG))
 };
 
 const RDNA3_5: Chip = MODERN_RDNA

@@ -58,6 +58,8 @@ bitflags::bitflags! {
         const DPP_SCALAR_SOURCE = 1 << 25;
         /// The accumulator of a matrix instruction may not be a constant.
         const MATRIX_CONSTANT_BUG = 1 << 26;
+        /// Kernels run with privilege, under which `s_trap` does nothing.
+        const IGNORED_TRAP_BUG = 1 << 27;
         /// A sample that needs no filtering may overtake earlier ones.
         const FAST_POINT_SAMPLES = 1 << 40;
         /// `s_getpc_b64` leaves the top 16 bits clear, in place of extending the sign.

@@ -123,6 +123,19 @@ fn rdna4_has_a_counter_for_each_kind() {
 }
 
 #[test]
+fn on_rdna4_a_buffer_access_settles_a_rewritten_scalar_and_a_global_one_does_not() {
+    let source = "v_mov_b32 v1, s4
+        s_mov_b32 s4, 0
+        global_store_b32 v0, v1, s[0:1]
+        + s_wait_alu 0xfffe
+        s_mov_b32 s6, s4
+        s_mov_b32 s4, 1
+        + buffer_store_b32 v1, off, s[0:3], null
+        s_mov_b32 s6, s4";
+    needs_each("gfx1200", "is rewritten", source);
+}
+
+#[test]
 fn rdna4_waits_for_a_rewritten_scalar() {
     needs_each(
         "gfx1200",

@@ -28,7 +28,8 @@ fn pairs() -> impl Iterator<Item = Registers> {
     (0..PAIRS).map(|pair| Registers::run(Operand(2 * pair), 2))
 }
 
-/// Memory instructions wait for all scalar results, and a scalar instruction for the vector ALU's if it uses any.
+/// Scalar, buffer and image accesses wait for all scalar results; flat, global and scratch ones do not. A scalar
+/// instruction waits for the vector ALU's if it uses any.
 fn settles(step: &Step, registers: Registers, by_vector: bool) -> bool {
     let (counter, group) = match registers.overlaps(Registers::VCC) {
         true => (DependencyCounters::VECTOR_VCC_RESULTS, Registers::VCC),
@@ -36,8 +37,7 @@ fn settles(step: &Step, registers: Registers, by_vector: bool) -> bool {
             (DependencyCounters::VECTOR_SCALAR_RESULTS, Registers::run(Operand::sgpr(0), Operand::SGPR_COUNT.into()))
         }
     };
-    step.format().is_vector_memory()
-        || step.format() == Format::Smem
+    matches!(step.format(), Format::Smem | Format::Mubuf | Format::Mimg)
         || drains(step, if by_vector { counter } else { DependencyCounters::SCALAR_RESULTS })
         || by_vector && step.format().is_scalar_alu() && (step.reads | step.writes).overlaps(group)
 }

@@ -62,6 +62,7 @@ impl Selector<'_, '_> {
             };
             understood.ok_or_else(|| refuse(&format!("the constraint `{constraint}`")))?;
         }
+        self.check_named_registers(inst, operands.named_scalars)?;
         if operands.results.len() != whole {
             return Err(refuse("a result that its outputs do not make up"));
         }
@@ -83,6 +84,23 @@ impl Selector<'_, '_> {
         statement.constraints.set(Constraints::TIED, !tied.is_empty());
         self.define_as(inst, &results);
         Ok(())
+    }
+
+    /// A named register counts as used, and one beyond the limit may leave no room for a whole work-group.
+    fn check_named_registers(&self, inst: Value, named_scalars: u128) -> Result<()> {
+        let banks = [
+            ('v', "vector", self.clobbers.vectors.end() as u32, self.context.max_vgprs),
+            ('s', "scalar", u128::BITS - named_scalars.leading_zeros(), self.context.max_sgprs),
+        ];
+        let Some((letter, bank, needed, limit)) = banks.into_iter().find(|&(.., needed, limit)| needed > limit) else {
+            return Ok(());
+        };
+        let message = format!(
+            "inline assembly: {letter}{} needs {needed} {bank} registers; this function's limit is {limit}, \
+             by its work-group size, attributes and options",
+            needed - 1
+        );
+        Err(Error::new(self.function.position(inst), message))
     }
 
     fn add_output(&mut self, operands: &mut Operands, constraint: &str, dwords: usize, is_varied: bool) -> Option<()> {

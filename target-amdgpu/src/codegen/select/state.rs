@@ -7,7 +7,7 @@ use super::value::{Part, Val};
 use crate::codegen::convention::RETURN_ADDRESS;
 use crate::codegen::mir::{Constraints, Effect};
 use crate::isa::{MachineInst, Op, OpFlags, Operand};
-use crate::target::Generation;
+use crate::target::{Features, Generation};
 
 const TRAP_ABORT: i32 = 2;
 const TRAP_DEBUG: i32 = 3;
@@ -96,6 +96,22 @@ impl Selector<'_, '_> {
         self.scalar(Op::s_cselect_b32, &[number, raised])
     }
 
+    /// Does the trap handler's work in case the trap is ignored: tells the driver to abort the queue, and halts.
+    fn abort_without_handler(&mut self) {
+        const GET_DOORBELL: i32 = 128;
+        const DOORBELL_BITS: u32 = 0x3ff;
+        const WAVE_ABORTED: u32 = 1 << 10;
+        const INTERRUPT: i32 = 1;
+        const FATAL_HALT: i32 = 5;
+        self.emit_barrier(Op::s_trap, TRAP_ABORT);
+        let reply = self.read_state(Op::s_sendmsg_rtn_b32, GET_DOORBELL);
+        let queue = self.binary(Opcode::And, reply, DOORBELL_BITS.into());
+        let report = self.binary(Opcode::Or, queue, WAVE_ABORTED.into());
+        self.set_m0(report);
+        self.emit_barrier(Op::s_sendmsg, INTERRUPT);
+        self.emit_barrier(Op::s_sethalt, FATAL_HALT);
+    }
+
     /// If the upper half changes between its two reads, the moment at which it did is the answer.
     fn wide_cycle_count(&mut self) -> Val {
         let [earlier, low, high] = [SHADER_CYCLES_HIGH, SHADER_CYCLES_LOW, SHADER_CYCLES_HIGH]
@@ -141,6 +157,10 @@ impl Selector<'_, '_> {
             }
             Intrinsic::SBarrier | Intrinsic::WaveBarrier => (Op::wait_for, 0),
             Intrinsic::SchedBarrier | Intrinsic::SchedGroupBarrier | Intrinsic::IglpOpt => (Op::wait_for, 0),
+            Intrinsic::Trap if self.target.has(Features::IGNORED_TRAP_BUG) => {
+                self.abort_without_handler();
+                return Ok(Some(Val::UNDEFINED));
+            }
             Intrinsic::Trap => (Op::s_trap, TRAP_ABORT),
             Intrinsic::DebugTrap => (Op::s_trap, TRAP_DEBUG),
             Intrinsic::SDcacheInv => (Op::s_dcache_inv, 0),

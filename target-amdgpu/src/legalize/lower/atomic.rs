@@ -12,7 +12,7 @@ use crate::legalize::expand::Scalar;
 
 /// An atomic instruction, with its operands as dwords.
 #[derive(Clone, Copy)]
-struct Atomic<'a> {
+pub(super) struct Atomic<'a> {
     ty: Type,
     access: Access,
     /// For a compare-exchange.
@@ -22,11 +22,11 @@ struct Atomic<'a> {
 
 impl Atomic<'_> {
     /// The integer that holds its bits in memory.
-    fn cell_type(self) -> Type {
+    pub(super) fn cell_type(self) -> Type {
         if self.ty.bits() > 32 { Type::I64 } else { Type::I32 }
     }
 
-    fn is_native(self, space: AddressSpace, context: &FunctionContext<'_>) -> bool {
+    pub(super) fn is_native(self, space: AddressSpace, context: &FunctionContext<'_>) -> bool {
         match self.expected {
             Some(_) => self.ty.bits() >= 32,
             None => atomics::is_native(self.access, self.ty, space, context.target.chip, context.denormals_f32),
@@ -34,14 +34,18 @@ impl Atomic<'_> {
     }
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    pub(super) fn atomic_of(&mut self, inst: Value) -> Atomic<'a> {
+        let (ty, access, count) = (self.source.ty(inst), self.source.access(inst), self.source.operand_count(inst));
+        let expected = (count == 3).then(|| self.words(self.source.operand(inst, 1)));
+        Atomic { ty, access, expected, operand: self.words(self.source.operand(inst, count - 1)) }
+    }
+
     pub(super) fn lower_atomic(&mut self, inst: Value) -> Result<()> {
         let (ty, access) = (self.source.ty(inst), self.source.access(inst));
         let address = self.writable_address(self.source.operand(inst, 0))?;
         self.require_indivisible(ty, access)?;
-        let count = self.source.operand_count(inst);
-        let expected = (count == 3).then(|| self.words(self.source.operand(inst, 1)));
-        let atomic = Atomic { ty, access, expected, operand: self.words(self.source.operand(inst, count - 1)) };
+        let atomic = self.atomic_of(inst);
         let context = self.context;
         let old = match self.out.ty(address).address_space() {
             AddressSpace::PRIVATE => self.out.private_atomic(atomic, address),
@@ -99,15 +103,30 @@ impl<'a> Emitter<'a> {
     }
 
     fn atomic_loop(&mut self, atomic: Atomic<'a>, address: Value) -> Parts<'a> {
-        let (cell, bits) = (atomic.cell_type(), atomic.ty.bits());
+        let cell = atomic.cell_type();
         let (address, shift) = self.enclosing_dword(address, atomic.access.align);
         let access = Access { align: atomic.access.align.max(4), op: AtomicOp::Exchange, ..atomic.access };
+        let guess = self.load(cell, address, Access::aligned(access.align));
+        self.update_by_exchange(atomic, guess, shift, |b, expected, new| {
+            b.append(Op::new(Opcode::CmpXchg, cell).with_imm(access.to_imm()), &[address, expected, new])
+        })
+    }
+
+    /// Repeats `exchange`, of an expected cell for a new one, until it succeeds. A short value lies at bit `shift`.
+    ///
+    /// A stale first `guess` only costs a round, since the exchange then gives the true contents.
+    pub(super) fn update_by_exchange(
+        &mut self,
+        atomic: Atomic<'a>,
+        guess: Value,
+        shift: Value,
+        exchange: impl FnOnce(&mut Self, Value, Value) -> Value,
+    ) -> Parts<'a> {
+        let (cell, bits) = (atomic.cell_type(), atomic.ty.bits());
         let field = |b: &mut Self, contents: Value| match bits {
             ..32 => b.list(1, |b, _| b.lshr(contents, shift)),
             _ => b.words_of(b.scalar(cell, contents)),
         };
-        // A stale first guess only costs a round, since the exchange then gives the true contents.
-        let guess = self.load(cell, address, Access::aligned(access.align));
         let seen = self.repeat(&[guess], |b, state| {
             let old = field(b, state[0]);
             let new = b.updated(atomic, old);
@@ -118,7 +137,7 @@ impl<'a> Emitter<'a> {
                 let change = b.shl(change, shift);
                 new = b.xor(state[0], change);
             }
-            let seen = b.append(Op::new(Opcode::CmpXchg, cell).with_imm(access.to_imm()), &[address, state[0], new]);
+            let seen = exchange(b, state[0], new);
             (b.one(seen), b.icmp(IntPredicate::NE, seen, state[0]))
         });
         field(self, seen[0])

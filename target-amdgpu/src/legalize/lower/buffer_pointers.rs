@@ -8,6 +8,7 @@ use comber_core::{
 };
 use smallvec::SmallVec;
 
+use super::atomic::Atomic;
 use super::resources::{MAX_VECTOR_BYTES, is_indivisible};
 use super::{Emitter, Lowering, Op, Parts};
 use crate::legalize::expand::{Scalar, part_count};
@@ -58,7 +59,13 @@ impl<'a> Lowering<'a> {
         }
         match (opcode, data) {
             (Opcode::Store, Some(data)) => self.store_through(pointer, data, access),
-            (_, Some(_)) => self.update_through(pointer, inst, access)?,
+            (_, Some(_)) => match self.atomic_of(inst) {
+                atomic if ty.bits() >= 32 && !atomic.is_native(AddressSpace::GLOBAL, self.context) => {
+                    let old = self.out.buffer_atomic_loop(atomic, pointer, access);
+                    self.define_words(inst, old);
+                }
+                _ => self.update_through(pointer, inst, access)?,
+            },
             (_, None) => self.load_through(pointer, inst, access),
         }
         if access.ordering.acquires() && opcode != Opcode::Store {
@@ -117,6 +124,18 @@ impl<'a> Emitter<'a> {
         let (zero, zeros) = (self.word(0), part_count(ty) - DESCRIPTOR_DWORDS);
         let part = |index: usize| index.checked_sub(zeros).map_or(zero, |index| descriptor[index]);
         Scalar { ty, parts: self.arena.alloc_slice_fill_with(part_count(ty), part) }
+    }
+
+    /// Out of bounds, the load and the exchange both give zero, which ends the loop.
+    fn buffer_atomic_loop(&mut self, atomic: Atomic<'a>, pointer: Parts<'a>, access: Access) -> Parts<'a> {
+        use Intrinsic::*;
+        let loads = [RawBufferLoad, StructBufferLoad].map(|it| it.to_imm(0));
+        let exchanges = [RawBufferAtomicCmpswap, StructBufferAtomicCmpswap].map(|it| it.to_imm(0));
+        let (cell, shift) = (atomic.cell_type(), self.word(0));
+        let guess = self.access_buffer(loads, cell, &[], (pointer, 0), Access::aligned(access.align));
+        self.update_by_exchange(atomic, guess, shift, |b, expected, new| {
+            b.access_buffer(exchanges, cell, &[new, expected], (pointer, 0), access)
+        })
     }
 
     fn fence(&mut self, access: Access) {

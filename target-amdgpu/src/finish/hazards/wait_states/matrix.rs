@@ -94,7 +94,12 @@ impl<'a> Product<'a> {
             return 0;
         }
         let (is_cdna1, is_double) = (self.chip.generation == Generation::Gfx9, self.unit == Unit::Double);
-        let until_sums_are_read = self.passes.saturating_sub(if is_cdna1 { 3 } else { 1 });
+        let until_sums_are_read = match self.chip.generation {
+            Generation::Gfx9 => self.passes.saturating_sub(3),
+            // CDNA 2's manual asks for four more than LLVM leaves.
+            Generation::Gfx90a if self.passes > 2 => self.latency(),
+            _ => self.passes - 1,
+        };
         most([
             (reads(second, result), if is_memory { self.latency_to_memory() } else { self.latency() }),
             (writes(second, result), if is_cdna1 { self.passes - 1 } else { self.latency() }),
