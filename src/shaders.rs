@@ -57,7 +57,8 @@ fn spec_value(name: &str, constant: &Constant) -> Result<SpecValue, String> {
         Constant::Integer(number) => SpecValue::Integer(number),
         Constant::Float(number) => SpecValue::Float(number),
         Constant::Bytes(ref bytes) if bytes.len() <= size_of::<u64>() => {
-            SpecValue::Bits(bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+            let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            SpecValue::Bits { bits, bytes: bytes.len() as u32 }
         }
         Constant::Bytes(_) => {
             return Err(format!("the constant '{name}' is a scalar, and cannot be {}", constant.describe()));

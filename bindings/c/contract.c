@@ -1,7 +1,9 @@
-/* Tests what comber.h promises. `check` builds it with LeakSanitizer, so whatever is not freed fails it too. */
+/* Tests what comber.h promises. `check` builds it with LeakSanitizer, so whatever is not freed fails it too.
+ * It runs in the repository's root. */
 #define _GNU_SOURCE
 #include <assert.h>
 #include <comber.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char GOOD[] = "@lds = addrspace(3) global [100 x i8] poison\n"
@@ -42,6 +44,7 @@ static void an_error_has_a_place_and_leaves_the_compiler_usable(void) {
     assert(kernel->lds_bytes == 100 && kernel->scratch_bytes == 0 && kernel->occupancy == 16);
     assert(!kernel->has_dynamic_stack && comber_output_argument(output, 0, 1)->offset == 8);
     assert(!comber_output_kernel(output, 1) && !comber_output_argument(output, 0, 2));
+    assert(!comber_output_reflection(output) && !comber_output_shader_argument(output, 0));
     comber_output_free(output);
 }
 
@@ -59,6 +62,46 @@ static void a_library_is_copied_and_linked(void) {
     comber_output_free(output);
     comber_compiler_free(compiler);
     comber_options_free(options);
+}
+
+/* With its specialisation constant 0, if it has one, set to 8. */
+static comber_output *compiled_shader(const char *path) {
+    char source[16384];
+    FILE *file = fopen(path, "rb");
+    assert(file);
+    size_t size = fread(source, 1, sizeof source, file);
+    assert(feof(file));
+    fclose(file);
+
+    const uint32_t eight = 8;
+    const comber_constant constant = {"0", &eight, sizeof eight};
+    comber_compiler *compiler = compiler_with("level", "1");
+    comber_module *input;
+    comber_output *output;
+    assert(!comber_read(compiler, path, source, size, &input));
+    assert(!comber_compile_module(compiler, input, &constant, 1, &output));
+    comber_module_free(input);
+    comber_compiler_free(compiler);
+    return output;
+}
+
+static void a_shader_has_reflection(void) {
+    comber_output *blur = compiled_shader("examples/blur.spv");
+    const uint32_t *size = comber_output_reflection(blur)->workgroup_size;
+    assert(size[0] == 8 && size[1] == 1 && size[2] == 1);
+    comber_output_free(blur);
+
+    comber_output *layout = compiled_shader("tests/library/shaders/sources/layout.spv");
+    const comber_shader_argument *results = comber_output_shader_argument(layout, 0);
+    assert(results->has_binding && results->set == 0 && results->binding == 2 && results->is_writable);
+    const comber_shader_argument *camera = comber_output_shader_argument(layout, 2);
+    assert(strcmp(camera->name, "camera") == 0 && strcmp(camera->kind, "uniform_buffer") == 0);
+    assert(camera->has_binding && camera->set == 1 && camera->binding == 0 && !camera->is_writable);
+    assert(camera->element == 0 && camera->offset == 16 && camera->size == 8);
+    const comber_shader_argument *choice = comber_output_shader_argument(layout, 3);
+    assert(strcmp(choice->kind, "push_constants") == 0 && !choice->has_binding && choice->offset == 24);
+    assert(comber_output_shader_argument(layout, 6) && !comber_output_shader_argument(layout, 7));
+    comber_output_free(layout);
 }
 
 static void limits_have_kinds_of_their_own(void) {
@@ -82,6 +125,7 @@ static void a_wrong_call_is_an_error(void) {
     fails(comber_compile(compiler, "k", NULL, 1, &output), COMBER_ERROR_OPTIONS, "`source` is NULL");
     fails(comber_compile_module(compiler, NULL, NULL, 0, &output), COMBER_ERROR_OPTIONS, "`input` is NULL");
     assert(comber_error_kind(NULL) == 0 && comber_output_size(NULL) == 0 && !comber_output_kernel(NULL, 0));
+    assert(!comber_output_reflection(NULL) && !comber_output_shader_argument(NULL, 0));
     comber_output_free(NULL);
     comber_compiler_free(compiler);
     comber_options_free(options);
@@ -91,6 +135,7 @@ int main(void) {
     assert(strcmp(comber_version(), EXPECTED_VERSION) == 0);
     an_error_has_a_place_and_leaves_the_compiler_usable();
     a_library_is_copied_and_linked();
+    a_shader_has_reflection();
     limits_have_kinds_of_their_own();
     a_wrong_call_is_an_error();
     return 0;

@@ -180,6 +180,25 @@ fn the_cache_is_keyed_by_content_and_options_and_survives_damage() {
 }
 
 #[test]
+fn a_cache_that_cannot_be_written_gets_one_warning_and_fails_nothing() {
+    let sandbox = with_folder();
+    // Files stand where folders belong, as permissions would not stop root.
+    (0..=u8::MAX).for_each(|prefix| sandbox.write(&format!("blocked/{prefix:02x}"), ""));
+    let expected = sandbox.run("compile in/b.ll --mcpu gfx1030 -o -").stdout;
+    for (words, output) in [
+        ("in/b.ll --cache blocked -o one.hsaco", "one.hsaco"),
+        ("in/b.ll --cache k.ll/cache -o two.hsaco", "two.hsaco"),
+        ("in -j 2 --cache blocked --out-dir three", "three/b.hsaco"),
+        ("in -j 2 --cache k.ll/cache --out-dir four", "four/b.hsaco"),
+    ] {
+        let outcome = sandbox.run(&format!("compile {words} --mcpu gfx1030"));
+        let warnings = outcome.stderr.matches("warning: a result is not cached: cannot ").count();
+        assert_eq!((outcome.status, warnings), (0, 1), "{words}: {outcome:?}");
+        assert_eq!(sandbox.read(output), expected, "{words}");
+    }
+}
+
+#[test]
 fn an_input_beyond_a_limit_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.fails(

@@ -10,7 +10,7 @@
  * Threads. There is no global state. Any object may be used from any thread, and by several at once through a
  * const pointer. So each thread needs its own compiler, and they may share modules.
  *
- * Later releases may add fields at the end of comber_kernel and comber_argument, which only the library allocates.
+ * Later releases may add fields at the end of the structs under "Results", which only the library allocates.
  */
 #ifndef COMBER_H
 #define COMBER_H
@@ -72,7 +72,7 @@ void comber_compiler_free(comber_compiler *compiler);
 comber_error *comber_compile(comber_compiler *compiler, const char *name, const void *source, size_t size,
                              comber_output **result);
 
-/* The value of a constant global or a kernel argument, as it would lie in memory. */
+/* The value of a constant global, a kernel argument or a specialisation constant, as it would lie in memory. */
 typedef struct comber_constant {
     const char *name;
     const void *value;
@@ -110,6 +110,26 @@ typedef struct comber_argument {
     uint32_t size;
 } comber_argument;
 
+/* What a SPIR-V shader needs beyond that. A launch must consist of whole work-groups. */
+typedef struct comber_reflection {
+    uint32_t workgroup_size[3];
+} comber_reflection;
+
+/* What one argument of a shader's kernel stands for. */
+typedef struct comber_shader_argument {
+    const char *name; /* the variable's, else its block's, else "" */
+    /* "uniform_buffer", "storage_buffer", "image", "texel_buffer", "sampler", "table", "push_constants" or
+     * "buffer_size"; docs/spirv.md says what each holds */
+    const char *kind;
+    uint32_t set;
+    uint32_t binding;
+    uint32_t element; /* its place in an array of resources */
+    uint32_t offset;  /* among the kernel's arguments */
+    uint32_t size;
+    bool has_binding; /* false for push constants, whose set and binding are 0 */
+    bool is_writable; /* the shader may write to the resource */
+} comber_shader_argument;
+
 /* The code object, or what else the option "emit" asked for. No NUL follows it. */
 const uint8_t *comber_output_bytes(const comber_output *output);
 size_t comber_output_size(const comber_output *output);
@@ -117,6 +137,10 @@ size_t comber_output_size(const comber_output *output);
 const comber_kernel *comber_output_kernel(const comber_output *output, size_t index);
 /* A kernel's own arguments in order, then those that the runtime fills in. NULL after the last. */
 const comber_argument *comber_output_argument(const comber_output *output, size_t kernel, size_t index);
+/* NULL unless the input was SPIR-V. */
+const comber_reflection *comber_output_reflection(const comber_output *output);
+/* In the kernel's order. NULL after the last, and unless the input was SPIR-V. */
+const comber_shader_argument *comber_output_shader_argument(const comber_output *output, size_t index);
 void comber_output_free(comber_output *output);
 
 #ifdef __cplusplus

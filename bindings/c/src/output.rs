@@ -1,4 +1,4 @@
-//! `comber_output`: a compiled module, with its kernels laid out as C structs.
+//! `comber_output`: a compiled module, with its kernels and reflection laid out as C structs.
 
 use std::ffi::{CString, c_char};
 
@@ -7,6 +7,7 @@ use crate::arguments::c_string;
 pub struct Output {
     bytes: Vec<u8>,
     kernels: Vec<(Kernel, Vec<Argument>)>,
+    shader: Option<(Reflection, Vec<ShaderArgument>)>,
     /// What the structs point to.
     _strings: Vec<CString>,
 }
@@ -34,6 +35,41 @@ pub struct Argument {
     size: u32,
 }
 
+#[repr(C)]
+pub struct Reflection {
+    workgroup_size: [u32; 3],
+}
+
+#[repr(C)]
+pub struct ShaderArgument {
+    name: *const c_char,
+    kind: *const c_char,
+    set: u32,
+    binding: u32,
+    element: u32,
+    offset: u32,
+    size: u32,
+    has_binding: bool,
+    is_writable: bool,
+}
+
+impl ShaderArgument {
+    fn new(argument: &comber::reflection::Argument, keep: &mut impl FnMut(&str) -> *const c_char) -> Self {
+        let (set, binding) = argument.binding.unwrap_or_default();
+        Self {
+            name: keep(&argument.name),
+            kind: keep(argument.kind.name()),
+            set,
+            binding,
+            element: argument.element,
+            offset: argument.offset,
+            size: argument.size,
+            has_binding: argument.binding.is_some(),
+            is_writable: argument.is_writable,
+        }
+    }
+}
+
 impl From<comber::Output> for Output {
     fn from(output: comber::Output) -> Self {
         let mut strings = Vec::new();
@@ -41,6 +77,10 @@ impl From<comber::Output> for Output {
             strings.push(c_string(text));
             strings[strings.len() - 1].as_ptr()
         };
+        let shader = output.reflection.as_ref().map(|reflection| {
+            let arguments: Vec<_> = reflection.arguments.iter().map(|it| ShaderArgument::new(it, &mut keep)).collect();
+            (Reflection { workgroup_size: reflection.workgroup_size }, arguments)
+        });
         let describe = |kernel: &comber::Kernel| {
             let argument = |it: &comber::KernelArgument| Argument {
                 name: keep(&it.name),
@@ -64,7 +104,7 @@ impl From<comber::Output> for Output {
             };
             (kernel, arguments)
         };
-        Self { kernels: output.kernels.iter().map(describe).collect(), bytes: output.bytes, _strings: strings }
+        Self { kernels: output.kernels.iter().map(describe).collect(), shader, bytes: output.bytes, _strings: strings }
     }
 }
 
@@ -86,6 +126,16 @@ pub extern "C" fn comber_output_kernel(output: Option<&Output>, index: usize) ->
 #[unsafe(no_mangle)]
 pub extern "C" fn comber_output_argument(output: Option<&Output>, kernel: usize, index: usize) -> Option<&Argument> {
     output?.kernels.get(kernel)?.1.get(index)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn comber_output_reflection(output: Option<&Output>) -> Option<&Reflection> {
+    Some(&output?.shader.as_ref()?.0)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn comber_output_shader_argument(output: Option<&Output>, index: usize) -> Option<&ShaderArgument> {
+    output?.shader.as_ref()?.1.get(index)
 }
 
 #[unsafe(no_mangle)]

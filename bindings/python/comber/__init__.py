@@ -4,9 +4,19 @@
 spreads it over a cluster.
 """
 
-from comber._compiler import Argument, Compiler, Kernel, Options, Output
+from comber._compiler import Argument, Compiler, Kernel, Options, Output, Reflection, ShaderArgument
 from comber._errors import CompileError
 from comber._native import VERSION, Module
 
-__all__ = ["Argument", "CompileError", "Compiler", "Kernel", "Module", "Options", "Output"]
+__all__ = [
+    "Argument",
+    "CompileError",
+    "Compiler",
+    "Kernel",
+    "Module",
+    "Options",
+    "Output",
+    "Reflection",
+    "ShaderArgument",
+]
 __version__ = VERSION

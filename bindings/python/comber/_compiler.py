@@ -72,12 +72,43 @@ class Kernel:
 
 
 @dataclass(frozen=True)
+class ShaderArgument:
+    """What one argument of a shader's kernel stands for."""
+
+    name: str
+    """The variable's, else its block's, else empty."""
+    kind: str
+    """`uniform_buffer`, `storage_buffer`, `image`, `texel_buffer`, `sampler`, `table`, `push_constants` or
+    `buffer_size`."""
+    set: int | None
+    """None for push constants, as is `binding`."""
+    binding: int | None
+    element: int
+    """Its place in an array of resources."""
+    offset: int
+    """Among the kernel's arguments."""
+    size: int
+    is_writable: bool
+
+
+@dataclass(frozen=True)
+class Reflection:
+    """How to launch a SPIR-V shader."""
+
+    workgroup_size: tuple[int, int, int]
+    arguments: tuple[ShaderArgument, ...]
+    """In the kernel's order."""
+
+
+@dataclass(frozen=True)
 class Output:
     """A compiled module."""
 
     code: bytes
     """The code object, or what else `emit` asked for."""
     kernels: tuple[Kernel, ...]
+    reflection: Reflection | None = None
+    """None unless the input was SPIR-V."""
 
 
 class Compiler:
@@ -119,7 +150,11 @@ def _bytes(source: str | bytes) -> bytes:
     return source.encode() if isinstance(source, str) else source
 
 
-def _output(code: bytes, kernels: list[dict[str, Any]]) -> Output:
+def _reflection(workgroup_size: tuple[int, int, int], arguments: list[dict[str, Any]]) -> Reflection:
+    return Reflection(workgroup_size, tuple(ShaderArgument(**fields) for fields in arguments))
+
+
+def _output(code: bytes, kernels: list[dict[str, Any]], shader: "_native._Reflected | None") -> Output:
     for fields in kernels:
         fields["arguments"] = tuple(Argument(*argument) for argument in fields["arguments"])
-    return Output(code, tuple(Kernel(**fields) for fields in kernels))
+    return Output(code, tuple(Kernel(**fields) for fields in kernels), _reflection(*shader) if shader else None)

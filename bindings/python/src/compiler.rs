@@ -1,5 +1,6 @@
 //! The compiler and its modules, with results as the fields of the package's dataclasses.
 
+use comber::reflection::{Argument, Reflection};
 use comber::{Constant, ErrorKind, Kernel, Library, Options, Output};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
@@ -8,8 +9,10 @@ use crate::spares::Spares;
 
 pyo3::import_exception!(comber._errors, CompileError);
 
-/// The bytes, and the fields of each kernel.
-type Compiled<'py> = (Bound<'py, PyBytes>, Vec<Bound<'py, PyDict>>);
+/// The bytes, the fields of each kernel, and a shader's reflection.
+type Compiled<'py> = (Bound<'py, PyBytes>, Vec<Bound<'py, PyDict>>, Option<Reflected<'py>>);
+/// The size of a work-group, and the fields of each argument.
+type Reflected<'py> = ((u32, u32, u32), Vec<Bound<'py, PyDict>>);
 
 #[pyclass(frozen, module = "comber._native")]
 pub struct Compiler {
@@ -100,11 +103,32 @@ fn exception(error: comber::Error) -> PyErr {
 }
 
 fn describe<'py>(python: Python<'py>, output: &Output) -> PyResult<Compiled<'py>> {
-    let kernels = output.kernels.iter().map(|kernel| fields(python, kernel)).collect::<PyResult<_>>()?;
-    Ok((PyBytes::new(python, &output.bytes), kernels))
+    let kernels = output.kernels.iter().map(|kernel| kernel_fields(python, kernel)).collect::<PyResult<_>>()?;
+    let reflection = output.reflection.as_ref().map(|reflection| reflect(python, reflection)).transpose()?;
+    Ok((PyBytes::new(python, &output.bytes), kernels, reflection))
 }
 
-fn fields<'py>(python: Python<'py>, kernel: &Kernel) -> PyResult<Bound<'py, PyDict>> {
+fn reflect<'py>(python: Python<'py>, reflection: &Reflection) -> PyResult<Reflected<'py>> {
+    let [width, height, depth] = reflection.workgroup_size;
+    let arguments = reflection.arguments.iter().map(|it| argument_fields(python, it)).collect::<PyResult<_>>()?;
+    Ok(((width, height, depth), arguments))
+}
+
+fn argument_fields<'py>(python: Python<'py>, argument: &Argument) -> PyResult<Bound<'py, PyDict>> {
+    let fields = PyDict::new(python);
+    let (set, binding) = argument.binding.unzip();
+    fields.set_item("name", &argument.name)?;
+    fields.set_item("kind", argument.kind.name())?;
+    fields.set_item("set", set)?;
+    fields.set_item("binding", binding)?;
+    fields.set_item("element", argument.element)?;
+    fields.set_item("offset", argument.offset)?;
+    fields.set_item("size", argument.size)?;
+    fields.set_item("is_writable", argument.is_writable)?;
+    Ok(fields)
+}
+
+fn kernel_fields<'py>(python: Python<'py>, kernel: &Kernel) -> PyResult<Bound<'py, PyDict>> {
     let fields = PyDict::new(python);
     let arguments = kernel.arguments.iter().map(|it| (&it.name, it.kind, it.offset, it.size));
     fields.set_item("arguments", arguments.collect::<Vec<_>>())?;

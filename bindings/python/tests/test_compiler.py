@@ -6,10 +6,13 @@ import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 import comber
+
+REPOSITORY = Path(__file__).parents[3]
 
 
 def chains(kernels: int, length: int) -> str:
@@ -25,6 +28,26 @@ def test_an_output_has_code_and_a_layout(saxpy: str) -> None:
     assert output.code.startswith(b"\x7fELF")
     assert (kernel.name, kernel.wave_size, kernel.kernarg_bytes, kernel.occupancy) == ("saxpy", 64, 288, 16)
     assert kernel.arguments[1] == comber.Argument("x", "global_buffer", 8, 8)
+    assert output.reflection is None
+
+
+def test_a_shader_reflects_its_sets_bindings_and_offsets() -> None:
+    output = comber.Compiler("gfx1030").compile((REPOSITORY / "tests/library/shaders/sources/layout.spv").read_bytes())
+    assert output.reflection is not None
+    assert output.reflection.arguments[:4] == (
+        comber.ShaderArgument("Results", "storage_buffer", 0, 2, element=0, offset=0, size=8, is_writable=True),
+        comber.ShaderArgument("Mixed", "storage_buffer", 0, 5, element=0, offset=8, size=8, is_writable=False),
+        comber.ShaderArgument("camera", "uniform_buffer", 1, 0, element=0, offset=16, size=8, is_writable=False),
+        comber.ShaderArgument("Choice", "push_constants", None, None, element=0, offset=24, size=8, is_writable=False),
+    )
+    assert pickle.loads(pickle.dumps(output)) == output
+
+
+def test_a_shader_reflects_the_size_that_its_constants_give_a_group() -> None:
+    compiler = comber.Compiler("gfx1030")
+    blur = compiler.read((REPOSITORY / "examples/blur.spv").read_bytes())
+    reflection = compiler.compile_module(blur, {"0": 8}).reflection
+    assert reflection is not None and reflection.workgroup_size == (8, 1, 1)
 
 
 def test_an_error_has_a_kind_and_a_place_even_after_pickling() -> None:

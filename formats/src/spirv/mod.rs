@@ -64,8 +64,8 @@ impl Default for Options<'_> {
 /// The value of a specialisation constant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SpecValue {
-    /// The constant's own bits, whatever its type.
-    Bits(u64),
+    /// The constant's own bits, in as many bytes as its type has. A boolean may also have four, as in Vulkan.
+    Bits { bits: u64, bytes: u32 },
     /// Converted to the constant's type, in which it must fit.
     Integer(i128),
     /// For a float constant only.

@@ -23,6 +23,61 @@ fn other_spellings_read_as_the_printed_one() {
 }
 
 #[test]
+fn commas_are_optional_and_an_integer_may_be_an_expression() {
+    let target = target("gfx1030");
+    for (written, plain) in [
+        ("s_mov_b64 exec s[4:5]", "s_mov_b64 exec, s[4:5]"),
+        ("s_add_u32 s0 s1 -1", "s_add_u32 s0, s1, -1"),
+        ("v_add_f32 v0 v1 |v2|, clamp", "v_add_f32 v0, v1, |v2| clamp"),
+        ("v_cvt_f32_ubyte0 v0, v1, src0_sel:BYTE_2", "v_cvt_f32_ubyte0 v0, v1 src0_sel:BYTE_2"),
+        ("v_mov_b32 v0, v1, row_mirror", "v_mov_b32 v0, v1 row_mirror"),
+        ("s_load_dword s0, s[2:3], glc", "s_load_dword s0, s[2:3], 0 glc"),
+        ("global_load_dword v0 v[2:3] off, offset:2*4+8, glc", "global_load_dword v0, v[2:3], off offset:16 glc"),
+        ("ds_read_b32 v0, v1 offset:(1 + 2) << 3", "ds_read_b32 v0, v1 offset:24"),
+        ("s_mov_b64 s[2*2:2*2+1], 0", "s_mov_b64 s[4:5], 0"),
+        ("s_waitcnt vmcnt(1+1) & lgkmcnt(0)", "s_waitcnt vmcnt(2) lgkmcnt(0)"),
+        ("v_add_f32 v0, -(1), v2", "v_add_f32 v0, -1, v2"),
+        ("v_add_f32_e64 v0, |(1|2)|, v2", "v_add_f32_e64 v0, abs(3), v2"),
+    ] {
+        assert_eq!(isa::parse(written, &target), Ok(isa::parse(plain, &target).unwrap()), "{written}");
+    }
+}
+
+#[test]
+fn the_instruction_says_whether_a_word_is_a_register_or_a_modifier() {
+    let parsed = |line: &str| isa::parse(line, &target("gfx90a")).unwrap();
+    assert_eq!(parsed("s_mov_b32 s0, scc"), parsed("s_mov_b32 s0, src_scc"));
+    assert_eq!(parsed("v_accvgpr_read_b32 v0 a16"), parsed("v_accvgpr_read_b32 v0, a[16]"));
+    assert_eq!(parsed("image_load v0, v1, s[0:7] a16 dmask:1"), parsed("image_load v0, v1, s[0:7] dmask:1 a16"));
+}
+
+/// The values are those of `llvm-mc`.
+#[test]
+fn operators_bind_as_in_llvm_and_nest_only_so_deep() {
+    let moved = |source: &str| isa::parse(&format!("s_mov_b32 s0, {source}"), &target("gfx1030"));
+    for (expression, value) in [
+        ("1+2<<3", 17),
+        ("1<<2*3", 12),
+        ("1|2+1", 4),
+        ("4|2&1", 0),
+        ("7^3*2", 1),
+        ("9-2-3", 4),
+        ("4--1", 5),
+        ("-8>>60", 15),
+        ("-7/2", -3),
+        ("-7%4", -3),
+        ("~5&15", 10),
+        ("+(2+3)*4", 20),
+    ] {
+        assert_eq!(moved(expression).unwrap().src[0].inline_integer(), Some(value), "{expression}");
+    }
+    for opening in ["(", "~", "1+("] {
+        let error = moved(&opening.repeat(100_000)).unwrap_err().to_string();
+        assert!(error.ends_with("nested more than 32 deep"), "{opening}");
+    }
+}
+
+#[test]
 fn errors_name_the_fault() {
     for (line, reason) in [
         ("v_mad_f32 v0, v1, v2, v3", "an instruction of gfx1100, found `v_mad_f32`"),
@@ -38,6 +93,13 @@ fn errors_name_the_fault() {
         ("global_load_b32 v0, v1, s[0:1] offset:4096", "out of range"),
         ("v_mov_b32 v0, v1 row_bcast:15", "found `row_bcast:15`"),
         ("s_branch label", "found `label`"),
+        ("v_mov_b32 v0, label", "a register or a constant, found `label`"),
+        ("v_mov_b32 v0, v1 glow", "a modifier of this instruction, found `glow`"),
+        ("s_add_u32 s0, 5 -1", "expected 3 operands, found 2"),
+        ("s_mov_b32 s0, 1/0", "`1 / 0` is undefined"),
+        ("s_mov_b32 s0, 1<<64", "`1 << 64` is undefined"),
+        ("s_mov_b32 s0, (1+2", "expected `)`"),
+        ("s_mov_b32 s0, 1&&2", "expected an integer, found `&2`"),
         ("v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v2, v3", "conflict"),
         ("v_dual_mov_b32 v0, v1", "lacks its first half"),
     ] {

@@ -61,11 +61,25 @@ fn constants_are_set_by_id_or_by_name_and_may_size_the_group() {
     for (constant, kind, reason) in [
         (("RADIO", Constant::from(2)), ErrorKind::Options, "no specialisation constant is named 'RADIO'"),
         (("1", 2.5.into()), ErrorKind::Input, "does not fit"),
+        (("1", vec![2, 0].into()), ErrorKind::Input, "1 is of type i32, and cannot be 2 bytes"),
+        (("1", vec![2, 0, 0, 0, 1, 0, 0, 0].into()), ErrorKind::Input, "cannot be 8 bytes"),
+        (("1", Constant::Bytes(Vec::new())), ErrorKind::Input, "cannot be 0 bytes"),
         (("0", 2000.into()), ErrorKind::Input, "1 to 1024 invocations"),
     ] {
         let error = compiler.compile_module(&blur, &[constant]).unwrap_err();
         assert!(error.kind() == kind && error.message().contains(reason), "{error}");
     }
+}
+
+#[test]
+fn a_boolean_constant_has_one_byte_or_four() {
+    for (bytes, expected) in [(vec![1], 7), (vec![0], 3), (vec![0, 0, 0, 1], 7), (vec![0; 4], 3)] {
+        let shader = compile(CHOICE, |options| options.constants = vec![("0".into(), Constant::Bytes(bytes))]);
+        assert_eq!(words(&dispatch(&shader, 1, [buffer(&[0])])[0]), [expected]);
+    }
+    let mut compiler = compiler(|options| options.constants = vec![("0".into(), Constant::Bytes(vec![1, 0]))]);
+    let error = compiler.compile("choice.spv", CHOICE).unwrap_err();
+    assert!(error.message().contains("cannot be 2 bytes"), "{error}");
 }
 
 #[test]
@@ -87,6 +101,16 @@ fn robust_access_reads_zeros_and_drops_writes_beyond_a_buffer() {
     let [results, numbers, ..] =
         dispatch(&shader, 1, [buffer(&[1; 4]), buffer(&[5, 6, 7, 8]), value(&[16]), value(&[8])]);
     assert_eq!((words(&results), words(&numbers)), (vec![505, 606, 0, 0], vec![6, 7, 7, 8]));
+}
+
+#[test]
+fn robust_access_checks_all_64_bits_of_an_index() {
+    let shader = compile(WIDE_INDICES, |options| options.robust_buffer_access = true);
+    for (index, expected) in [([2, 0], [0, 0, 0, 7]), ([2, 1], [0; 4]), ([2, 1 << 30], [0; 4]), ([u32::MAX; 2], [0; 4])]
+    {
+        let [numbers, ..] = dispatch(&shader, 1, [buffer(&[0; 4]), value(&index), value(&[16])]);
+        assert_eq!(words(&numbers), expected, "{index:?}");
+    }
 }
 
 #[test]

@@ -13,6 +13,7 @@ use crate::harness::compiler;
 
 const BLUR: &[u8] = include_bytes!("../../../examples/blur.spv");
 const BOUNDS: &[u8] = include_bytes!("sources/bounds.spv");
+const CHOICE: &[u8] = include_bytes!("sources/choice.spv");
 const COHERENT: &[u8] = include_bytes!("sources/coherent.spv");
 const ENTRIES: &[u8] = include_bytes!("sources/entries.spv");
 const EXTREMES: &[u8] = include_bytes!("sources/extremes.spv");
@@ -23,6 +24,7 @@ const MATH: &[u8] = include_bytes!("sources/math.spv");
 const NEIGHBOURS: &[u8] = include_bytes!("sources/neighbours.spv");
 const SUBGROUPS: &[u8] = include_bytes!("sources/subgroups.spv");
 const TURNS: &[u8] = include_bytes!("sources/turns.spv");
+const WIDE_INDICES: &[u8] = include_bytes!("sources/wide_indices.spv");
 
 fn compile(module: &[u8], choose: impl FnOnce(&mut Options)) -> Output {
     let mut compiler = compiler(|options| {

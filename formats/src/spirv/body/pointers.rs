@@ -195,8 +195,8 @@ impl Reader<'_> {
     }
 
     fn step_into(&mut self, ty: TypeId, mut location: Location, index: Value) -> Result<(TypeId, Location)> {
-        let constant = self.emit.function.constant(index);
         let Some(elements) = self.types.elements_of(ty, location.matrix) else {
+            let constant = self.emit.function.constant(index);
             let member = constant.and_then(|index| self.types.members_of(ty).get(index as usize));
             let member = member.ok_or_else(|| self.invalid("has an index that names no member"))?;
             location.qualifiers |= member.qualifiers & Qualifiers::COHERENT;
@@ -205,6 +205,14 @@ impl Reader<'_> {
         // A device address may point into the middle of an array, so only there can an index be negative.
         let (space, width) = (self.emit.ty(location.base).address_space(), self.emit.ty(index).bits());
         let is_signed = space == AddressSpace::GLOBAL && !location.is_buffer;
+        // No buffer reaches 4 GiB, so a wide index may stop there, where it is neither cut short nor wraps its offset.
+        let index = match self.bound_of(&location) {
+            Some(_) if width > u32::BITS => {
+                self.emit.binary(Opcode::UMin, index, u32::MAX.div_ceil(elements.stride.max(1)))
+            }
+            _ => index,
+        };
+        let constant = self.emit.function.constant(index);
         if let Some(index) = constant.filter(|&bits| !is_signed || sign_extend(bits, width) >= 0) {
             return Ok((elements.ty, location.plus(index.wrapping_mul(elements.stride.into()))));
         }

@@ -15,8 +15,8 @@ pub fn declares_constant(op: Op) -> bool {
 /// The bits that a value has in a type, if it fits.
 fn bits_in(ty: Type, value: SpecValue) -> Option<u64> {
     match value {
-        SpecValue::Bits(bits) if ty == Type::I1 => Some((bits != 0).into()),
-        SpecValue::Bits(bits) => Some(bits & low_bits(ty.bits())),
+        SpecValue::Bits { bits, bytes } if ty == Type::I1 => matches!(bytes, 1 | 4).then_some((bits != 0).into()),
+        SpecValue::Bits { bits, bytes } => (bytes == ty.bytes()).then_some(bits & low_bits(ty.bits())),
         SpecValue::Float(number) => ty.is_float().then(|| fold::float_to_bits(ty, number)),
         SpecValue::Integer(number) if ty.is_float() => Some(fold::float_to_bits(ty, number as f64)),
         SpecValue::Integer(number) => {
@@ -54,7 +54,12 @@ impl Reader<'_> {
             self.spend(name.len())?;
             let is_meant = |key: &str| key.parse().map_or(key == name, |number: u32| number == id);
             if let Some(&(_, value)) = self.options.specialisation.iter().rfind(|(key, _)| is_meant(key)) {
-                let misfit = || self.invalid(format_args!("{id} is of type {ty}, and its given value does not fit"));
+                let misfit = || match value {
+                    SpecValue::Bits { bytes, .. } => {
+                        self.invalid(format_args!("{id} is of type {ty}, and cannot be {bytes} bytes"))
+                    }
+                    _ => self.invalid(format_args!("{id} is of type {ty}, and its given value does not fit")),
+                };
                 bits = bits_in(ty, value).ok_or_else(misfit)?;
             }
             self.reflection.spec_constants.push(SpecConstant { id, name, bits: bits & low_bits(ty.bits()) });

@@ -189,8 +189,8 @@ impl Arguments {
         self.time_passes || self.remarks || !self.print_after.is_empty()
     }
 
-    pub fn open_cache(&self) -> Result<Option<Cache>, Failure> {
-        self.cache.as_deref().filter(|_| !self.watches_passes()).map(Cache::open).transpose()
+    pub fn open_cache(&self) -> Option<Cache> {
+        self.cache.as_deref().filter(|_| !self.watches_passes()).map(Cache::new)
     }
 
     fn options(&self) -> Options {

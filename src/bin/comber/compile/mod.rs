@@ -27,7 +27,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 }
 
 fn compile_one(arguments: &Arguments, options: Options, input: &Path, destination: &Path) -> Result<(), Failure> {
-    let cache = match arguments.open_cache()? {
+    let cache = match arguments.open_cache() {
         Some(cache) => Some((cache, digest::of_recipe(digest::of_program()?, &options))),
         None => None,
     };
@@ -42,7 +42,9 @@ fn compile_one(arguments: &Arguments, options: Options, input: &Path, destinatio
             diagnose(&(reports::notes(&name, &output) + &reports::timing_table(&output.timings)));
             let needs_kernels = cache.is_some() || arguments.stats.is_some();
             let kernels = if needs_kernels { reports::describe_kernels(&output) } else { Vec::new() };
-            cache.map_or(Ok(()), |(cache, key)| cache.put(key, &output.bytes, &kernels))?;
+            if let Some((cache, key)) = &cache {
+                cache.put(*key, &output.bytes, &kernels);
+            }
             (output.bytes, kernels)
         }
     };

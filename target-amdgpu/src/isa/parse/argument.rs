@@ -1,4 +1,4 @@
-//! One comma-separated operand: a register, a constant or a named immediate.
+//! One operand: a register, a constant or a named immediate.
 
 use super::cursor::{Cursor, Parsed};
 use crate::isa::layout::{Layout, Scattering};
@@ -45,12 +45,12 @@ pub(super) fn argument(cursor: &mut Cursor, op: Op, generation: Generation) -> P
         return Ok(Argument::plain(Value::Integer(value.into())));
     }
     let mut after_minus = *cursor;
-    let has_minus = after_minus.eat("-") && !after_minus.starts_with(|letter| letter.is_ascii_digit());
+    let has_minus = after_minus.eat("-") && !after_minus.starts_with_integer();
     if has_minus {
         *cursor = after_minus;
     }
     let [sign_extend, has_neg, has_abs, has_bars] = ["sext(", "neg(", "abs(", "|"].map(|opening| cursor.eat(opening));
-    let value = value(cursor, generation)?;
+    let value = value(cursor, has_bars, generation)?;
     let high_half = !cursor.eat(".l") && cursor.eat(".h");
     for (_, closing) in [(has_bars, "|"), (has_abs, ")"), (has_neg, ")"), (sign_extend, ")")].iter().filter(|row| row.0)
     {
@@ -59,12 +59,14 @@ pub(super) fn argument(cursor: &mut Cursor, op: Op, generation: Generation) -> P
     Ok(Argument { value, neg: has_minus != has_neg, abs: has_abs || has_bars, sign_extend, high_half })
 }
 
-fn value(cursor: &mut Cursor, generation: Generation) -> Parsed<Value> {
+fn value(cursor: &mut Cursor, is_between_bars: bool, generation: Generation) -> Parsed<Value> {
     if let Some(float) = cursor.float() {
         return Ok(Value::Float(float));
     }
-    if cursor.starts_with(|letter| letter.is_ascii_digit() || letter == '-') {
-        return cursor.integer().map(Value::Integer);
+    if cursor.starts_with_integer() {
+        // The closing bar is not an operator.
+        let integer = if is_between_bars { cursor.simple_integer() } else { cursor.integer() };
+        return integer.map(Value::Integer);
     }
     if cursor.eat("lit(") {
         let literal = narrow(cursor.integer()?, 32)?;

@@ -61,9 +61,9 @@ impl<'a> Cursor<'a> {
             .ok_or_else(|| start.expected(&format!("one of {}", names.join(", "))))
     }
 
-    pub fn integer(&mut self) -> Parsed<i64> {
+    /// An integer with no sign.
+    pub fn digits(&mut self) -> Parsed<i64> {
         let start = *self;
-        let is_negative = self.eat("-");
         let word = self.word();
         let (digits, radix) = match word.split_at_checked(2) {
             Some(("0x" | "0X", digits)) => (digits, 16),
@@ -71,8 +71,7 @@ impl<'a> Cursor<'a> {
             Some(_) if word.starts_with('0') => (word, 8),
             _ => (word, 10),
         };
-        let magnitude = u64::from_str_radix(digits, radix).map_err(|_| start.expected("an integer"))? as i64;
-        Ok(if is_negative { magnitude.wrapping_neg() } else { magnitude })
+        u64::from_str_radix(digits, radix).map(|bits| bits as i64).map_err(|_| start.expected("an integer"))
     }
 
     pub fn integer_in(&mut self, least: i32, most: i32) -> Parsed<i32> {

@@ -1,10 +1,11 @@
 //! Assembly text to machine instructions.
 //!
 //! A line is read into a mnemonic, arguments and modifiers; then the first encoding that can hold them wins.
-//! Labels, directives and expressions are errors.
+//! Commas between them are optional. Labels, directives and symbols are errors.
 
 mod argument;
 mod cursor;
+mod expression;
 mod modifiers;
 
 use super::check::{check_single, illegal};
@@ -101,11 +102,21 @@ fn mnemonic(cursor: &mut Cursor, is_first_half: bool, target: &Target) -> Parsed
 }
 
 fn arguments(cursor: &mut Cursor, inst: &MachineInst, target: &Target) -> Parsed<Vec<Argument>> {
-    let mut arguments = Vec::new();
-    let mut has_more = !cursor.is_at_end() && !syntax::slots(inst, Layout::of(target.generation())).is_empty();
-    while has_more {
-        arguments.push(argument::argument(cursor, inst.op, target.generation())?);
-        has_more = cursor.eat(",");
+    let (generation, mut arguments) = (target.generation(), Vec::new());
+    if syntax::slots(inst, Layout::of(generation)).is_empty() {
+        return Ok(arguments);
+    }
+    let mut is_expected = true;
+    while !cursor.is_at_end() && !modifiers::is_next(*cursor, *inst, generation) {
+        let mut ahead = *cursor;
+        match argument::argument(&mut ahead, inst.op, generation) {
+            Ok(argument) => arguments.push(argument),
+            Err(error) if is_expected => return Err(error),
+            // With no comma before it, it is more likely a wrong modifier.
+            Err(_) => break,
+        }
+        *cursor = ahead;
+        is_expected = cursor.eat(",");
     }
     Ok(arguments)
 }

@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, Parsed};
 use crate::isa::layout::{DST_HALF, Layout};
 use crate::isa::syntax::{self, DppControl};
-use crate::isa::{Dpp16, Encoding, Format, InstFlags, MachineInst, Mfma, OpFlags, OperandType, Sdwa};
+use crate::isa::{Dpp16, Encoding, Format, InstFlags, MachineInst, Mfma, Op, OpFlags, OperandType, Sdwa};
 use crate::target::Generation;
 
 /// What ends up in `imm` depends on the encoding, which is known only after the last word.
@@ -18,24 +18,43 @@ pub(super) struct Controls {
     generation: Generation,
 }
 
+impl Controls {
+    fn new(op: Op, generation: Generation) -> Self {
+        let flags = op.info().flags;
+        Self {
+            encoding: None,
+            sdwa: Sdwa {
+                dst_unused: if op.info().format == Format::Vopc || flags.contains(OpFlags::FROM_FP8) {
+                    0
+                } else {
+                    Sdwa::PRESERVE
+                },
+                ..Sdwa::WHOLE
+            },
+            dpp: Dpp16 { control: 0, row_mask: 15, bank_mask: 15, bound_ctrl: false },
+            dmask: 0,
+            dim: None,
+            is_layered: false,
+            generation,
+        }
+    }
+}
+
+/// Whether a modifier is next, and so no further operand.
+pub(super) fn is_next(mut cursor: Cursor, mut inst: MachineInst, generation: Generation) -> bool {
+    let (format, mut controls) = (inst.op.info().format, Controls::new(inst.op, generation));
+    match cursor.word() {
+        "" => false,
+        // To any other instruction, these two are registers.
+        "a16" => format == Format::Mimg,
+        "scc" => !format.is_scalar_alu() && !format.is_vector_alu(),
+        word => cursor.eat(":") || lone_word(word, &mut inst, &mut controls),
+    }
+}
+
 pub(super) fn modifiers(cursor: &mut Cursor, inst: &mut MachineInst, generation: Generation) -> Parsed<Controls> {
     let flags = inst.op.info().flags;
-    let mut controls = Controls {
-        encoding: None,
-        sdwa: Sdwa {
-            dst_unused: if inst.op.info().format == Format::Vopc || flags.contains(OpFlags::FROM_FP8) {
-                0
-            } else {
-                Sdwa::PRESERVE
-            },
-            ..Sdwa::WHOLE
-        },
-        dpp: Dpp16 { control: 0, row_mask: 15, bank_mask: 15, bound_ctrl: false },
-        dmask: 0,
-        dim: None,
-        is_layered: false,
-        generation,
-    };
+    let mut controls = Controls::new(inst.op, generation);
     if flags.contains(OpFlags::TYPED) {
         inst.literal = MachineInst::DEFAULT_BUFFER_FORMAT;
     }

@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments, out_dir: &Path) -> Result<(), Failure> {
     let plan = Plan {
         out_dir: out_dir.into(),
         chips: all_options.into_iter().zip(folders).map(chip).collect(),
-        cache: arguments.open_cache()?,
+        cache: arguments.open_cache(),
         ledger: Ledger::open(out_dir).ok().map(Mutex::new),
         may_skip: !arguments.watches_passes() && arguments.stats.is_none(),
     };

@@ -69,7 +69,9 @@ impl<'a> Worker<'a> {
             None => {
                 let mut output = self.compile(chip, input)?;
                 let (bytes, kernels) = (std::mem::take(&mut output.bytes), reports::describe_kernels(&output));
-                plan.cache.as_ref().map_or(Ok(()), |cache| cache.put(key, &bytes, &kernels))?;
+                if let Some(cache) = &plan.cache {
+                    cache.put(key, &bytes, &kernels);
+                }
                 (bytes, Outcome::Compiled { kernels, output: output.into() })
             }
         };
