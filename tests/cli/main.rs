@@ -12,6 +12,7 @@ mod limits;
 mod linking;
 mod llvm_tools;
 mod loops;
+mod manual_rules;
 mod matrix;
 mod objects;
 mod operations;

@@ -63,11 +63,13 @@ impl Command {
         let mut words = std::env::args_os().peekable();
         let program = words.next().unwrap_or_default();
         let name = Path::new(&program).file_stem().unwrap_or_default().to_string_lossy();
-        match name.split('-').next() {
-            Some("opt") => Self::Opt(LlvmWords { words: words.collect() }),
-            Some("llc") => Self::Llc(LlvmWords { words: words.collect() }),
-            // The other subcommands' flags need not be set up for this one, which must start fast.
-            _ if words.peek().is_some_and(|word| word == "compile") => Self::Compile(Parser::parse_from(words)),
+        match (name.split('-').next(), words.peek().and_then(|word| word.to_str())) {
+            (Some("opt"), _) => Self::Opt(LlvmWords { words: words.collect() }),
+            (Some("llc"), _) => Self::Llc(LlvmWords { words: words.collect() }),
+            // These must start fast, so the other subcommands' flags are not set up for them.
+            (_, Some("opt")) => Self::Opt(LlvmWords { words: words.skip(1).collect() }),
+            (_, Some("llc")) => Self::Llc(LlvmWords { words: words.skip(1).collect() }),
+            (_, Some("compile")) => Self::Compile(Parser::parse_from(words)),
             _ => Self::parse(),
         }
     }

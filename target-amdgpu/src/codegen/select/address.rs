@@ -133,7 +133,8 @@ impl Selector<'_, '_> {
         // With no register in its address, RDNA 4 needs a scratch offset that is aligned to the data's size.
         let is_bare = path == Path::Scratch && vector.is_none() && scalar.is_none();
         let dwords = results.len().max(data[0].len()).next_power_of_two() as i64;
-        let needs_base = is_bare && self.target.generation() >= Generation::Gfx12 && dwords > 1 && offset % (4 * dwords) != 0;
+        let needs_base =
+            is_bare && self.target.generation() >= Generation::Gfx12 && dwords > 1 && offset % (4 * dwords) != 0;
         let scalar = scalar.or(needs_base.then(|| 0.into()));
         let mut machine = MachineInst::new(op, &[], &[]).with_imm(offset as i32);
         let vector_dwords = if matches!(path, Path::Global | Path::Flat) && scalar.is_none() { 2 } else { 1 };

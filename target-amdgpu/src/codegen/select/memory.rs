@@ -35,7 +35,8 @@ impl Selector<'_, '_> {
             let (base, offset) = self.split_offset(pointer, |_, _| true);
             // The hardware drops the two low bits of each term before it adds them.
             let is_in_dwords = |[_, index]: [Value; 2]| self.known.trailing_zeros(index) >= 2;
-            let terms = self.base_and_index(base).filter(|_| self.look_into(base, Opcode::Gep).is_some_and(is_in_dwords));
+            let terms =
+                self.base_and_index(base).filter(|_| self.look_into(base, Opcode::Gep).is_some_and(is_in_dwords));
             let (base, index) = terms.map_or((self.val(base), None), |(base, index)| (base, Some(index)));
             let kept = if offset % 4 == 0 && (0..SCALAR_OFFSET_LIMIT / 2).contains(&offset) { offset } else { 0 };
             let base = if kept == offset { base } else { self.displaced(base, offset, true) };
