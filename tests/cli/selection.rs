@@ -131,6 +131,29 @@ fn an_acquire_bypasses_and_invalidates_the_caches_of_its_scope() {
 }
 
 #[test]
+fn a_load_after_an_acquire_avoids_the_scalar_cache() {
+    let flag = "ptr addrspace(3) @flag";
+    let fence = r#"fence syncscope("workgroup") acquire"#;
+    for (before, is_scalar) in [
+        (format!("%f = load atomic i32, {flag} acquire, align 4"), false),
+        (format!("%f = atomicrmw add {flag}, i32 1 acquire"), false),
+        (format!("%f = load atomic i32, {flag} monotonic, align 4\n{fence}"), false),
+        (format!("%f = load volatile i32, {flag}\n{fence}"), false),
+        (r#"fence syncscope("agent") acquire"#.into(), false),
+        (format!("%f = atomicrmw add {flag}, i32 1 monotonic"), true),
+        (format!("call void @llvm.amdgcn.s.barrier()\n{fence}"), true),
+    ] {
+        let body = format!(
+            "{before}
+            %x = load i32, ptr addrspace(1) %p
+            store i32 %x, ptr addrspace(1) %own
+            ---\n@flag = addrspace(3) global i32 poison"
+        );
+        assert_eq!(instructions(&body, &["global_load"]).is_empty(), is_scalar, "{before}");
+    }
+}
+
+#[test]
 fn a_store_waits_for_a_scalar_load_of_memory_that_it_may_overwrite() {
     let body = "%x = load i32, ptr addrspace(1) %p
         store i32 0, ptr addrspace(1) %own
@@ -139,6 +162,23 @@ fn a_store_waits_for_a_scalar_load_of_memory_that_it_may_overwrite() {
     let found = instructions(body, &["s_load", "s_waitcnt", "global_store"]);
     let load = found.iter().rposition(|line| line.starts_with("s_load_dword ")).expect("a scalar load");
     assert_eq!(found[load + 1], "s_waitcnt lgkmcnt(0)", "{found:?}");
+}
+
+#[test]
+fn no_immediate_is_added_to_a_buffer_offset_that_may_be_negative() {
+    let body = "%r = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %p, i16 0, i64 16, i32 822243328)
+        %start = addrspacecast ptr addrspace(8) %r to ptr addrspace(7)
+        %i = add i32 %id, -1
+        %left = getelementptr i32, ptr addrspace(7) %start, i32 %i
+        %x = load i32, ptr addrspace(7) %left
+        %j = add i32 %id, 1
+        %right = getelementptr i32, ptr addrspace(7) %start, i32 %j
+        %y = load i32, ptr addrspace(7) %right
+        %sum = add i32 %x, %y
+        store i32 %sum, ptr addrspace(1) %own";
+    let found = instructions(body, &["buffer_load"]);
+    assert!(found.len() == 2 && !found[1].ends_with("offset:8"), "{found:?}");
+    assert_everywhere(body, "i32[]:1,20,300,4000", "20 301 4020 300");
 }
 
 #[test]

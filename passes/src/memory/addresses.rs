@@ -289,6 +289,10 @@ pub fn strip_offsets(function: &Function, mut pointer: Value) -> Value {
 
 /// The address `distance` bytes from `pointer`. Both are accessed, so both are in one object.
 pub fn neighbour(builder: &mut Builder<'_>, pointer: Value, distance: i64) -> Value {
+    // But a buffer may be accessed out of its bounds, even below its start.
+    if builder.function.ty(pointer).bits() > u64::BITS {
+        return builder.offset(pointer, distance, Flags::empty());
+    }
     let rising = if distance > 0 { Flags::NUW } else { Flags::empty() };
     builder.offset(pointer, distance, Flags::IN_BOUNDS | Flags::NSW | rising)
 }

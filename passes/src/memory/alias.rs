@@ -162,6 +162,10 @@ impl<'a> Alias<'a> {
 
     /// Whether the bytes may differ after `inst`, by its own doing or as it makes other lanes' writes visible.
     pub fn may_write(&mut self, function: &Function, inst: Value, location: &Location) -> bool {
+        // What is freed holds nothing afterwards.
+        if function.intrinsic(inst) == Some(Intrinsic::StackRestore) {
+            return location.may_be_private();
+        }
         if location.is_immutable || !function.writes_memory(inst) {
             return false;
         }

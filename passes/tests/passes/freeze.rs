@@ -36,6 +36,12 @@ fn a_freeze_stays_on_what_makes_poison_or_has_other_users() {
 }
 
 #[test]
+fn a_freeze_stays_on_a_shift_whose_amount_is_small_only_unless_poison() {
+    let text = combined("i32 %x", "%by = and i32 %x, 31; %a = shl i32 1, %by; %f = freeze i32 %a; %r = mul i32 %f, %by");
+    assert_eq!(outline(&text, "f"), "and shl freeze mul ret");
+}
+
+#[test]
 fn known_bits_do_not_pass_through() {
     let text =
         combined("i32 %x, i32 %y", "%a = and i32 %x, 3; %b = lshr i32 %a, %y; %f = freeze i32 %b; %r = and i32 %f, 3");

@@ -152,7 +152,11 @@ fn operation(function: &Function, inst: Value, blank: Bits, [&left, &right, &thi
 
 pub(super) fn creates_poison(known: &KnownBits<'_>, function: &Function, inst: Value) -> bool {
     use Opcode::*;
-    let may_reach = |index: usize, limit: u32| known.get(function.operand(inst, index)).max() >= limit.into();
+    // The bounds of what may be poison are lost once it is frozen.
+    let may_reach = |index: usize, limit: u32| {
+        let bits = known.get(function.operand(inst, index));
+        !bits.is_well_defined || bits.max() >= limit.into()
+    };
     match function.opcode(inst) {
         Shl | LShr | AShr => may_reach(1, function.ty(inst).element_bits()),
         ExtractElement => may_reach(1, function.ty(function.operand(inst, 0)).lanes()),

@@ -2,14 +2,17 @@
 //!
 //! Memory is divided into regions, one bit each: one for each `noalias` argument, and one for all the rest. Every
 //! pointer gets the set of regions that it may point into, and every block the set that may be written before it.
+//! What an acquire makes visible counts as written, as its writer may be on another path, or in another kernel.
 
 use bumpalo::Bump;
 use comber_core::analysis::Cfg;
-use comber_core::{AddressSpace, Block, Function, Intrinsic, Opcode, Param, ParamFlags, Value};
+use comber_core::{AddressSpace, Block, Function, Intrinsic, Opcode, Param, ParamFlags, Scope, Value};
 
 type Regions = u64;
 
 const SHARED_REGION: Regions = 1;
+/// No region: an atomic or volatile read has run, through which a later fence may acquire.
+const HAS_POLLED: Regions = 2;
 /// Even an argument that is not captured may pass through memory while the kernel runs.
 const ANYWHERE: Regions = Regions::MAX;
 /// After this many sweeps without settling, everything is taken to be written.
@@ -31,7 +34,7 @@ impl<'a> Clobbers<'a> {
             read_only: 0,
             written: 0,
         };
-        let mut free_regions = (1..Regions::BITS).map(|bit| 1 << bit);
+        let mut free_regions = (HAS_POLLED.ilog2() + 1..Regions::BITS).map(|bit| 1 << bit);
         for (index, param) in params.iter().enumerate() {
             let own = param.flags.contains(ParamFlags::NO_ALIAS).then(|| free_regions.next()).flatten();
             this.regions[index] = own.unwrap_or(SHARED_REGION);
@@ -100,15 +103,25 @@ impl<'a> Clobbers<'a> {
     pub fn pass(&mut self, kernel: &Function, inst: Value) {
         use Opcode::*;
         self.written |= match kernel.opcode(inst) {
-            Store | AtomicRmw | CmpXchg | MemCopy | MemMove | MemSet => {
-                self.regions_of(kernel, kernel.operand(inst, 0))
-            }
+            Load | AtomicRmw | CmpXchg | Fence if self.acquires(kernel, inst) => ANYWHERE,
+            Load if !kernel.access(inst).is_plain() => HAS_POLLED,
+            AtomicRmw | CmpXchg => self.regions_of(kernel, kernel.operand(inst, 0)) | HAS_POLLED,
+            Store | MemCopy | MemMove | MemSet => self.regions_of(kernel, kernel.operand(inst, 0)),
             Call | InlineAsm if kernel.writes_memory(inst) => ANYWHERE,
             Intrinsic if kernel.writes_memory(inst) && !only_synchronises(kernel, inst) => {
-                self.regions_of_all(kernel, inst).unwrap_or(ANYWHERE)
+                let polls = if kernel.reads_memory(inst) { HAS_POLLED } else { 0 };
+                self.regions_of_all(kernel, inst).unwrap_or(ANYWHERE) | polls
             }
             _ => return,
         };
+    }
+
+    /// A work-group's fence with no poll before it belongs to a barrier, whose writers are on this path.
+    fn acquires(&self, kernel: &Function, inst: Value) -> bool {
+        let access = kernel.access(inst);
+        let belongs_to_barrier =
+            kernel.opcode(inst) == Opcode::Fence && access.scope <= Scope::Workgroup && self.written & HAS_POLLED == 0;
+        access.ordering.acquires() && !belongs_to_barrier
     }
 
     /// Whether the bytes at `address` may have been written by now.
