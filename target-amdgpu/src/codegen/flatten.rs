@@ -102,16 +102,15 @@ fn inverse_branch(op: Op) -> Option<Op> {
     }
 }
 
+#[inline]
 fn push(listing: &mut Listing, inst: MachineInst, target: &Target) {
-    if is_idle_move(&inst) {
-        return;
-    }
-    let block_start = listing.block_starts[listing.block_starts.len() - 1] as usize;
     let wide = match inst.op {
+        _ if is_idle_move(&inst) => return,
         Op::s_mov_b32 => Some(Op::s_mov_b64),
         Op::v_mov_b32 => Some(Op::v_mov_b64).filter(|wide| wide.exists_on(target.chip)),
-        _ => None,
+        _ => return listing.insts.push(inst),
     };
+    let block_start = listing.block_starts[listing.block_starts.len() - 1] as usize;
     match (listing.insts[block_start..].last_mut(), wide) {
         (Some(low), Some(wide)) if is_wide_move(low, &inst) => low.op = wide,
         _ => listing.insts.push(inst),

@@ -76,7 +76,8 @@ fn needs_accumulators(mir: &Mir<'_>, context: &FunctionContext<'_>, vector_regis
     if !context.target.has(Features::UNIFIED_REGISTER_FILE) {
         return accumulators::has_matrix_instruction(mir);
     }
-    if context.max_agprs < WIDEST_SUMS || !accumulators::has_matrix_instruction(mir) {
+    let may_run_out = mir.vector_count + ROOM_BESIDE_PHIS > vector_registers;
+    if context.max_agprs < WIDEST_SUMS || !may_run_out || !accumulators::has_matrix_instruction(mir) {
         return false;
     }
     Lifetimes::new(mir, &Liveness::new(mir)).peak() as usize + ROOM_BESIDE_PHIS > vector_registers

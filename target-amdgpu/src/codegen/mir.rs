@@ -125,6 +125,26 @@ impl Inst {
         self.first_reg as usize + start as usize..self.first_reg as usize + self.ends[slots.end - 1] as usize
     }
 
+    /// The slots that hold any register, each with its indices in [`Mir::regs`].
+    #[inline]
+    pub fn filled_slots(&self) -> SlotRuns {
+        self.slots_where(u8::MAX)
+    }
+
+    /// The slots that hold more than one register.
+    #[inline]
+    pub fn wide_slots(&self) -> SlotRuns {
+        self.slots_where(!1)
+    }
+
+    /// The slots whose width has one of these bits. All the widths are found at once, as the bytes of one word.
+    #[inline]
+    fn slots_where(&self, width_bits: u8) -> SlotRuns {
+        let word = |bytes: [u8; SLOTS]| u64::from_le_bytes(std::array::from_fn(|at| *bytes.get(at).unwrap_or(&0)));
+        let ends = word(self.ends);
+        SlotRuns { first_reg: self.first_reg, ends, left: ends.wrapping_sub(ends << 8) & word([width_bits; SLOTS]) }
+    }
+
     #[inline]
     pub fn defs(&self) -> Range<usize> {
         self.slots(0..FIRST_SOURCE)
@@ -161,6 +181,34 @@ impl Inst {
 
     pub fn is_scalar_copy(&self) -> bool {
         self.machine.op == Op::s_mov_b32 && self.kind == Kind::Machine
+    }
+}
+
+/// Some of an instruction's slots, in order.
+#[derive(Clone, Copy)]
+pub struct SlotRuns {
+    first_reg: u32,
+    /// A byte for each slot: where its run ends, and zero or else that it is yet to come.
+    ends: u64,
+    left: u64,
+}
+
+impl SlotRuns {
+    #[inline]
+    pub fn sources(self) -> Self {
+        Self { left: self.left & u64::MAX << (8 * FIRST_SOURCE), ..self }
+    }
+}
+
+impl Iterator for SlotRuns {
+    type Item = (usize, Range<usize>);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let shift = std::num::NonZero::new(self.left)?.trailing_zeros() & !7;
+        self.left &= !(0xff << shift);
+        let at = |ends: u64| self.first_reg as usize + usize::from((ends >> shift) as u8);
+        Some((shift as usize / 8, at(self.ends << 8)..at(self.ends)))
     }
 }
 

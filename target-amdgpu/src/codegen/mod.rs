@@ -129,8 +129,8 @@ fn allocate(
 ) -> Result<std::result::Result<FunctionCode, Shortage>> {
     let wave = context.target.wave;
     let all_vectors = RegisterSet::below(context.max_vgprs as usize) & !clobbers.vectors;
-    let survives_calls = |register: &usize| !frame.has_calls || convention::is_preserved_vgpr(*register);
-    let lane_holders: RegisterSet = all_vectors.iter().filter(survives_calls).collect();
+    let survives_calls = |register: &usize| convention::is_preserved_vgpr(*register);
+    let lane_holders = if frame.has_calls { all_vectors.iter().filter(survives_calls).collect() } else { all_vectors };
     let withheld = (0..VGPR_COUNT).rev().filter(|&register| lane_holders.contains(register)).take(set_aside);
     let permitted = all_vectors & !withheld.collect::<RegisterSet>();
 

@@ -44,8 +44,18 @@ impl RegisterSet {
             .map_or(0, |word| 64 * word + 64 - self.0[word].leading_zeros() as usize)
     }
 
-    pub fn iter(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || self.first().inspect(|&register| self.remove(register)))
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        let (mut word, mut left) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while left == 0 {
+                word += 1;
+                left = *self.0.get(word)?;
+            }
+            let member = 64 * word + left.trailing_zeros() as usize;
+            left &= left - 1;
+            Some(member)
+        })
     }
 
     /// The members at multiples of `step`, which is 1 or 2.

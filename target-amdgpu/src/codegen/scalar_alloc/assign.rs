@@ -116,9 +116,17 @@ impl Assigner<'_> {
     }
 
     fn lowest_free(&mut self, starts: u128, length: usize, now: u32) -> Option<usize> {
-        for register in members(self.busy).filter(|&register| self.free_from[register] <= now) {
-            self.busy &= !(1 << register);
-        }
+        // Half at a time, as stepping through a `u128` costs thrice as much.
+        let [low, high] = [0, 64].map(|first| {
+            let (mut left, mut expired) = ((self.busy >> first) as u64, 0);
+            while left != 0 {
+                let place = left.trailing_zeros();
+                expired |= u64::from(self.free_from[first + place as usize] <= now) << place;
+                left &= left - 1;
+            }
+            u128::from(expired) << first
+        });
+        self.busy &= !(low | high);
         members((0..length).fold(starts, |starts, place| starts & !self.busy >> place)).next()
     }
 

@@ -58,9 +58,8 @@ pub fn group_wide_operands(mir: &mut Mir<'_>) -> Groups {
     for block in 0..mir.blocks.len() {
         let mut misfits = Vec::new();
         for (index, &id) in mir.blocks[block].insts.iter().enumerate() {
-            for slot in 0..SLOTS {
-                let regs = mir.slot(id, slot);
-                if regs.len() > 1 && !regs[0].is_vector() && !groups.require(regs) {
+            for (slot, range) in mir[id].wide_slots() {
+                if !mir.regs[range.start].is_vector() && !groups.require(&mir.regs[range]) {
                     misfits.push((index, slot));
                 }
             }

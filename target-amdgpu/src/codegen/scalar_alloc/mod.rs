@@ -11,7 +11,7 @@ mod groups;
 mod spans;
 mod spill;
 
-use super::mir::{Mir, SLOTS};
+use super::mir::Mir;
 use crate::isa::Operand;
 use crate::target::WaveSize;
 pub use spill::SpillLanes;
@@ -58,11 +58,11 @@ fn rewrite(mir: &mut Mir<'_>, registers: &[u8]) -> u128 {
     let mut assigned = 0;
     for id in mir.blocks.iter().flat_map(|block| &block.insts) {
         let inst = &mut mir.insts[id.0 as usize];
-        for slot in 0..SLOTS {
-            let regs = &mir.regs[inst.slot(slot)];
-            if let Some(first) = regs.first().filter(|first| !first.is_vector()) {
+        for (slot, range) in inst.filled_slots() {
+            let first = mir.regs[range.start];
+            if !first.is_vector() {
                 *inst.operand(slot) = Operand::sgpr(registers[first.index()].into());
-                assigned |= ((1 << regs.len()) - 1) << registers[first.index()];
+                assigned |= ((1 << range.len()) - 1) << registers[first.index()];
             }
         }
     }

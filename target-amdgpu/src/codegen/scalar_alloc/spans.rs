@@ -92,11 +92,14 @@ pub struct Spans {
     calls: Reservations,
     /// When the block at hand started, or its last branch was passed.
     run_start: u32,
+    /// What an access in the block at hand adds to a weight.
+    access_weight: u32,
 }
 
 impl Spans {
     pub fn new(mir: &Mir<'_>) -> Self {
-        let mut block_starts = vec![0];
+        let mut block_starts = Vec::with_capacity(mir.blocks.len() + 1);
+        block_starts.push(0);
         for block in &mir.blocks {
             block_starts.push(block_starts[block_starts.len() - 1] + 2 * block.insts.len() as u32 + 2);
         }
@@ -109,11 +112,15 @@ impl Spans {
             vcc: Reservations::default(),
             calls: Reservations { spans: Vec::new(), registers: !SGPRS_PRESERVED_BY_CALLS },
             run_start: 0,
+            access_weight: 0,
         };
         for (position, block) in mir.blocks.iter().enumerate() {
             this.run_start = this.block_starts[position];
-            for (time, &id) in (this.block_starts[position]..).step_by(2).zip(&block.insts) {
+            this.access_weight = 1 << (2 * block.in_loop.map_or(0, |id| mir.loops[id as usize].depth).min(8));
+            let mut time = this.run_start;
+            for &id in &block.insts {
                 this.visit(mir, position, &mir[id], time);
+                time += 2;
             }
         }
         if !this.calls.spans.is_empty() {
@@ -177,8 +184,10 @@ impl Spans {
         }
         life.span.end = life.span.end.max(time);
         life.is_local &= life.span.start >= self.run_start;
-        let depth = mir.blocks[block].in_loop.map_or(0, |id| mir.loops[id as usize].depth);
-        life.weight = life.weight.saturating_add(1 << (2 * depth.min(8)));
+        life.weight = life.weight.saturating_add(self.access_weight);
+        if life.is_local {
+            return;
+        }
         for around in mir.loops_around(block).map(|id| mir.loops[id as usize]) {
             if self.block_starts[around.header as usize] <= life.span.start {
                 break;

@@ -21,9 +21,10 @@ enum Unit {
 }
 
 impl Unit {
+    #[inline]
     fn of(mir: &Mir<'_>, id: InstId) -> Option<Self> {
+        let Effect::Load(_) = mir[id].effect else { return None };
         match mir[id].machine.op.info().format {
-            _ if !matches!(mir[id].effect, Effect::Load(_)) => None,
             Format::Smem => Some(Self::Scalar),
             Format::Ds => Some(Self::Lds),
             format => format.is_vector_memory().then_some(Self::Vector),
@@ -47,24 +48,29 @@ struct Slot {
     pressure: u32,
 }
 
-pub fn hoist_loads(mir: &mut Mir<'_>, liveness: &Liveness<'_>, lifetimes: &Lifetimes<'_>, budget: u32) -> bool {
-    let (mut slots, mut changed) = (Vec::new(), false);
+/// Keeps `lifetimes` up to date.
+pub fn hoist_loads(mir: &mut Mir<'_>, liveness: &Liveness<'_>, lifetimes: &mut Lifetimes<'_>, budget: u32) {
+    let mut slots = Vec::new();
     for block in 0..mir.blocks.len() {
         if !mir.blocks[block].insts.iter().skip(1).any(|&id| matches!(mir[id].effect, Effect::Load(_))) {
             continue;
         }
         let mut pressure = (liveness.live_in.of(block).len() + mir.blocks[block].phis.len()) as u32;
+        let mut changed = false;
         slots.clear();
+        slots.reserve(mir.blocks[block].insts.len());
         for &id in &mir.blocks[block].insts {
-            pressure = pressure.saturating_add_signed(lifetimes.growth(mir, id));
+            pressure = pressure.saturating_add_signed(lifetimes.growth(id));
             slots.push(Slot { id, pressure });
             if let Some(unit) = Unit::of(mir, id) {
                 changed |= hoist_last(mir, &mut slots, unit, budget);
             }
         }
-        mir.blocks[block].insts.iter_mut().zip(&slots).for_each(|(id, slot)| *id = slot.id);
+        if changed {
+            mir.blocks[block].insts.iter_mut().zip(&slots).for_each(|(id, slot)| *id = slot.id);
+            lifetimes.walk(mir, liveness, block);
+        }
     }
-    changed
 }
 
 /// The load and what it takes along, latest first, as indices.
@@ -82,7 +88,8 @@ fn hoist_last(mir: &Mir<'_>, slots: &mut [Slot], unit: Unit, budget: u32) -> boo
     while at > 0 && last - at < unit.window() {
         let start = (0..at - 1).rev().find(|&before| !mir[slots[before].id].is_glued()).map_or(0, |before| before + 1);
         let group = &slots[start..at];
-        let is_needed = group.iter().any(|slot| mir.defs(slot.id).iter().any(|def| slice.needed.contains(def)));
+        let is_wanted = |def: &Reg| slice.needed.contains(def);
+        let is_needed = group.iter().any(|slot| mir.defs(slot.id).iter().any(is_wanted));
         if is_needed {
             let is_movable = |slot: &Slot| mir[slot.id].effect == Effect::None && !mir[slot.id].is_pinned();
             if !group.iter().all(is_movable) || slice.members.len() + group.len() > LONGEST_SLICE {

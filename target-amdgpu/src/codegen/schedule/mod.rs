@@ -25,7 +25,8 @@ pub fn schedule<'a>(mir: &mut Mir<'a>, liveness: &Liveness<'a>, context: &Functi
         lifetimes = Lifetimes::new(mir, liveness);
     }
     let waves = target.waves_for_vgprs(lifetimes.peak()).min(context.max_waves);
-    if hoist::hoist_loads(mir, liveness, &lifetimes, budget(waves)) { Lifetimes::new(mir, liveness) } else { lifetimes }
+    hoist::hoist_loads(mir, liveness, &mut lifetimes, budget(waves));
+    lifetimes
 }
 
 /// Whether two instructions must keep their order for the sake of memory or the wave's state.

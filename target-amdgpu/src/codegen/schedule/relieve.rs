@@ -6,6 +6,7 @@
 
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::Groups;
+use smallvec::SmallVec;
 
 use crate::codegen::liveness::{Lifetimes, Liveness, vectors};
 use crate::codegen::mir::{Effect, InstId, Memory, Mir, Reg};
@@ -196,7 +197,7 @@ impl<'a, 'w> Walk<'a, 'w> {
     }
 
     fn place(&mut self, unit: u32) {
-        let mut ready = vec![unit];
+        let mut ready = SmallVec::<[u32; 16]>::from_slice(&[unit]);
         while let Some(unit) = ready.pop() {
             if std::mem::replace(&mut self.waiting[unit as usize], NONE) == NONE {
                 continue;

@@ -16,7 +16,10 @@ impl Allocator<'_, '_> {
         self.shunned = RegisterSet::EMPTY;
         if let Some(model) = model {
             self.mark_all(self.liveness.live_in.of(self.block).iter().copied());
-            self.file.restore(self.exits[model].iter().copied());
+            if model + 1 != block {
+                self.file.restore(self.exits[model]);
+            }
+            self.file.promised = self.file.promised & !self.file.occupied;
             for &(value, register) in self.exits[model] {
                 if !self.is_marked(value) {
                     self.retire(value);

@@ -36,9 +36,7 @@ impl Allocator<'_, '_> {
                 transfers.push(Transfer { to, from: self.file.location(value), value });
             }
         }
-        for at in inst.uses().filter(|&at| self.lifetimes.dies[at]) {
-            self.retire(self.mir.regs[at]);
-        }
+        self.retire_dead(inst.uses());
         if inst.kind == Kind::Call {
             self.protect_from_call(&mut transfers);
         }

@@ -2,7 +2,7 @@
 
 use super::{Allocator, Snapshot, index_of};
 use crate::codegen::mir::{Condition, Exit, InstId, Reg};
-use crate::codegen::register_set::{RegisterSet, VGPR_COUNT};
+use crate::codegen::register_set::RegisterSet;
 use crate::isa::Op;
 
 /// A value that must get to a register, from another one or from memory.
@@ -16,19 +16,22 @@ pub struct Transfer {
 impl Allocator<'_, '_> {
     pub(super) fn resolve_edges(&mut self) {
         let mut transfers = Vec::new();
+        // What each value is called before the edge at hand.
+        let sources = self.mir.arena.alloc_slice_fill_with(self.mir.vector_count, Reg::vector);
         for block in 0..self.mir.blocks.len() {
             let Exit::Jump(target) = self.mir.blocks[block].exit else { continue };
             let (entry, phis) = (self.entries[target as usize], &self.mir.blocks[target as usize].phis);
-            let mut sources = [Reg::UNDEFINED; VGPR_COUNT];
-            self.file.restore(entry.iter().copied());
-            entry.iter().for_each(|&(value, register)| sources[usize::from(register)] = value);
-            for (&phi, &source) in phis.iter().zip(&self.mir.blocks[block].phi_sources) {
-                sources[self.file.location(phi).expect("a phi has a register")] = source;
+            if phis.is_empty() && entry == self.exits[block] {
+                continue;
             }
-            self.file.restore(self.exits[block].iter().copied());
-            for to in entry.iter().map(|&(_, register)| usize::from(register)) {
-                if sources[to] != Reg::UNDEFINED {
-                    transfers.push(Transfer { to, from: self.file.location(sources[to]), value: sources[to] });
+            for (&phi, &source) in phis.iter().zip(&self.mir.blocks[block].phi_sources) {
+                sources[phi.index()] = source;
+            }
+            self.file.restore(self.exits[block]);
+            for &(entered, to) in entry {
+                let value = std::mem::replace(&mut sources[entered.index()], entered);
+                if value != Reg::UNDEFINED && self.file.location(value) != Some(to.into()) {
+                    transfers.push(Transfer { to: to.into(), from: self.file.location(value), value });
                 }
             }
             self.block = block;

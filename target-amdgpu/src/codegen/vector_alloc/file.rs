@@ -1,7 +1,6 @@
 //! The vector register file as the walk stands: which value is where.
 
 use bumpalo::Bump;
-use bumpalo::collections::Vec as BumpVec;
 
 use super::Snapshot;
 use crate::codegen::mir::Reg;
@@ -62,18 +61,23 @@ impl<'a> RegisterFile<'a> {
         Some(register)
     }
 
-    pub fn contents(&self) -> impl Iterator<Item = (Reg, usize)> {
-        self.occupied.iter().map(|register| (self.holders[register], register))
-    }
-
     pub fn snapshot(&self, arena: &'a Bump) -> Snapshot<'a> {
-        BumpVec::from_iter_in(self.contents().map(|(value, register)| (value, register as u8)), arena).into_bump_slice()
+        let snapshot = arena.alloc_slice_fill_copy(self.occupied.len(), (Reg::UNDEFINED, 0));
+        for (entry, register) in snapshot.iter_mut().zip(self.occupied.iter()) {
+            *entry = (self.holders[register], register as u8);
+        }
+        snapshot
     }
 
-    pub fn restore(&mut self, snapshot: impl IntoIterator<Item = (Reg, u8)>) {
-        for register in self.occupied.iter() {
-            self.release(self.holders[register]);
+    /// Goes back to a snapshot, whose registers have been touched already.
+    pub fn restore(&mut self, snapshot: Snapshot<'_>) {
+        for register in std::mem::take(&mut self.occupied).iter() {
+            self.locations[self.holders[register].index()] = NOWHERE;
         }
-        snapshot.into_iter().for_each(|(value, register)| self.assign(value, register.into()));
+        for &(value, register) in snapshot {
+            self.holders[usize::from(register)] = value;
+            self.locations[value.index()] = register.into();
+            self.occupied.insert(register.into());
+        }
     }
 }

@@ -4,7 +4,7 @@
 //! operand wants to lie beside the other parts: the first of them to be placed decides for all.
 
 use super::{Allocator, index_of};
-use crate::codegen::mir::{Exit, FIRST_SOURCE, Kind, Mir, Reg, SLOTS};
+use crate::codegen::mir::{Exit, FIRST_SOURCE, Kind, Mir, Reg};
 use crate::codegen::register_set::{RegisterSet, VGPR_COUNT};
 
 #[derive(Clone, Copy, Default)]
@@ -51,9 +51,9 @@ impl<'a> Hints<'a> {
         }
         for &id in mir.blocks.iter().flat_map(|block| &block.insts) {
             let inst = &mir[id];
-            for slot in 0..SLOTS {
-                let range = inst.slot(slot);
-                let is_fixed = matches!(inst.kind, Kind::Call | Kind::Return) && slot >= FIRST_SOURCE;
+            let is_transfer = matches!(inst.kind, Kind::Call | Kind::Return);
+            for (slot, range) in if is_transfer { inst.filled_slots() } else { inst.wide_slots() } {
+                let is_fixed = is_transfer && slot >= FIRST_SOURCE;
                 if range.len() + usize::from(is_fixed) < 2 || !mir.regs[range.start].is_vector() {
                     continue;
                 }
@@ -91,6 +91,14 @@ impl<'a> Hints<'a> {
 }
 
 impl Allocator<'_, '_> {
+    /// What [`Self::choose`] gives for most results: one register, of which no call, phi or tuple asks anything.
+    #[inline]
+    pub(super) fn choose_unhinted(&mut self, value: Reg, free: RegisterSet) -> Option<usize> {
+        let web = *self.hints.web(value);
+        let is_unhinted = web.wanted.is_none() && web.tuple_length <= 1 && !self.frame.has_calls;
+        is_unhinted.then(|| (free & self.budget & !(self.file.promised | self.shunned)).first())?
+    }
+
     /// The best of the `free` runs of registers for the parts of one result. `neighbour` is a good place otherwise.
     pub(super) fn choose(&mut self, parts: &[Reg], mut free: RegisterSet, neighbour: Option<usize>) -> Option<usize> {
         if self.frame.has_calls && parts.iter().any(|part| self.lifetimes.crosses_call[part.index()]) {
@@ -123,6 +131,7 @@ impl Allocator<'_, '_> {
     }
 
     /// Puts a newly defined value in a register, and tells its web and the other parts of its tuple.
+    #[inline]
     pub(super) fn define(&mut self, value: Reg, register: usize) {
         self.file.assign(value, register);
         let web = self.hints.web(value);
@@ -131,7 +140,13 @@ impl Allocator<'_, '_> {
             return;
         }
         web.wanted = Some(register as u8);
-        let web = *web;
+        if web.tuple_length != 0 {
+            let web = *web;
+            self.promise_siblings(web, register);
+        }
+    }
+
+    fn promise_siblings(&mut self, web: Web, register: usize) {
         let start = register.checked_sub(web.tuple_place.into());
         let Some(start) = start.filter(|start| start & (self.tuple_align - 1) == 0) else { return };
         for place in 0..usize::from(web.tuple_length).min(VGPR_COUNT - start) {

@@ -1,5 +1,7 @@
 //! Gives one instruction's vector operands their registers.
 
+use std::ops::Range;
+
 use comber_core::{Error, Position, Result};
 use smallvec::SmallVec;
 
@@ -21,19 +23,23 @@ impl Allocator<'_, '_> {
         let inst = self.mir[id];
         let tied = inst.tied_slot();
         // Wide operands come first, while there is most room to put them together.
-        for wide in [true, false] {
-            for slot in FIRST_SOURCE..SLOTS {
-                let range = inst.slot(slot);
-                if !range.is_empty() && (range.len() > 1) == wide && self.mir.regs[range.start].is_vector() {
-                    let copied = if tied == Some(slot) { self.copies_for_tie(id, slot) } else { Copied::None };
-                    let start = self.gather(range, copied)?;
-                    *self.mir[id].operand(slot) = self.bank.operand(start);
+        for (slot, range) in inst.wide_slots().sources() {
+            self.place_source(id, slot, range, tied)?;
+        }
+        for (slot, range) in inst.filled_slots().sources().filter(|(_, range)| range.len() == 1) {
+            let value = self.mir.regs[range.start];
+            if !value.is_vector() {
+                continue;
+            }
+            match self.file.location(value).filter(|_| tied != Some(slot)) {
+                Some(register) => {
+                    self.file.locked.insert(register);
+                    *self.mir[id].operand(slot) = self.bank.operand(register);
                 }
+                None => self.place_source(id, slot, range, tied)?,
             }
         }
-        for at in inst.uses().filter(|&at| self.lifetimes.dies[at]) {
-            self.retire(self.mir.regs[at]);
-        }
+        self.retire_dead(inst.uses());
         let range = inst.slot(0);
         if !range.is_empty() && self.mir.regs[range.start].is_vector() {
             let start = match tied {
@@ -50,7 +56,26 @@ impl Allocator<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn define_run(&mut self, range: std::ops::Range<usize>, start: usize) {
+    #[inline]
+    pub(super) fn retire_dead(&mut self, uses: Range<usize>) {
+        for at in uses {
+            if self.lifetimes.dies[at] {
+                self.retire(self.mir.regs[at]);
+            }
+        }
+    }
+
+    fn place_source(&mut self, id: InstId, slot: usize, range: Range<usize>, tied: Option<usize>) -> Result<()> {
+        if self.mir.regs[range.start].is_vector() {
+            let copied = if tied == Some(slot) { self.copies_for_tie(id, slot) } else { Copied::None };
+            let start = self.gather(range, copied)?;
+            *self.mir[id].operand(slot) = self.bank.operand(start);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn define_run(&mut self, range: Range<usize>, start: usize) {
         for (register, at) in (start..).zip(range) {
             self.define(self.mir.regs[at], register);
             self.note_write(register);
@@ -69,7 +94,7 @@ impl Allocator<'_, '_> {
     }
 
     /// Makes a source's values contiguous, and locks them there.
-    fn gather(&mut self, range: std::ops::Range<usize>, copied: Copied) -> Result<usize> {
+    fn gather(&mut self, range: Range<usize>, copied: Copied) -> Result<usize> {
         if let Some(start) = self.file.location(self.mir.regs[range.start])
             && (range.len() == 1 || start.is_multiple_of(self.tuple_align))
             && (start..).zip(range.clone()).all(|(register, at)| self.can_stay(at, register, copied))
@@ -118,14 +143,19 @@ impl Allocator<'_, '_> {
 
     fn room_for_result(&mut self, id: InstId) -> Result<usize> {
         let inst = &self.mir[id];
-        let parts: SmallVec<[Reg; 4]> = SmallVec::from_slice(self.mir.slot(id, 0));
         let is_early = inst.constraints.contains(Constraints::EARLY_CLOBBER);
         let barred = if is_early { self.file.locked } else { self.file.locked & self.file.occupied };
         // Accumulating in place allows the short encoding.
         let addend = inst.machine.src[2];
         let accumulates = matches!(inst.machine.op, Op::v_fma_f32 | Op::v_fma_f16) && addend.is_vgpr();
-        if let Some(start) = self.choose(&parts, !(self.file.occupied | barred), accumulates.then(|| index_of(addend)))
+        let free = !(self.file.occupied | barred);
+        if let (&[only], false) = (self.mir.slot(id, 0), accumulates)
+            && let Some(register) = self.choose_unhinted(only, free)
         {
+            return Ok(register);
+        }
+        let parts: SmallVec<[Reg; 4]> = SmallVec::from_slice(self.mir.slot(id, 0));
+        if let Some(start) = self.choose(&parts, free, accumulates.then(|| index_of(addend))) {
             return Ok(start);
         }
         let start = self.cheapest_window(parts.len(), barred, |_, _, _| false)?;
