@@ -329,6 +329,27 @@ impl<'a> Mir<'a> {
             }
             (self.regs.len() - first_reg) as u8
         });
+        self.add(machine, first_reg, ends)
+    }
+
+    /// As [`Self::create`], for slots that hold at most two registers: the first `widths` of each of `pairs`.
+    #[inline(always)]
+    pub fn create_narrow(&mut self, machine: MachineInst, pairs: &[[Reg; 2]; SLOTS], widths: &[u8; SLOTS]) -> InstId {
+        let first_reg = self.regs.len();
+        self.regs.extend_from_slice(pairs.as_flattened());
+        // Each slot writes its whole pair over what the one before did not need, so nothing branches on a width.
+        let (room, mut ends, mut end) = (&mut self.regs[first_reg..][..2 * SLOTS], [0; SLOTS], 0);
+        for (slot, pair) in pairs.iter().enumerate() {
+            room[end..end + 2].copy_from_slice(pair);
+            end += usize::from(widths[slot]);
+            ends[slot] = end as u8;
+        }
+        self.regs.truncate(first_reg + end);
+        self.add(machine, first_reg, ends)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, machine: MachineInst, first_reg: usize, ends: [u8; SLOTS]) -> InstId {
         let (kind, effect, constraints) = (Kind::Machine, Effect::None, Constraints::empty());
         self.insts.push(Inst { machine, kind, effect, constraints, first_reg: first_reg as u32, ends });
         InstId(self.insts.len() as u32 - 1)

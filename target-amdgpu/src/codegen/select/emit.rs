@@ -46,7 +46,7 @@ impl Recent {
 struct Draft {
     machine: MachineInst,
     regs: [[Reg; 2]; SLOTS],
-    widths: [usize; SLOTS],
+    widths: [u8; SLOTS],
     /// How many more scalar registers and literals a vector instruction may read.
     bus_room: usize,
 }
@@ -64,7 +64,7 @@ impl Draft {
 
     #[inline]
     fn set(&mut self, slot: usize, regs: [Reg; 2], width: usize) {
-        (self.regs[slot], self.widths[slot]) = (regs, width);
+        (self.regs[slot], self.widths[slot]) = (regs, width as u8);
     }
 
     fn claim_bus(&mut self) -> bool {
@@ -199,7 +199,7 @@ impl Selector<'_, '_> {
                 return;
             }
             let is_read_already = |slot: usize| {
-                draft.widths[slot] == width
+                usize::from(draft.widths[slot]) == width
                     && draft.regs[slot].iter().zip(parts).all(|(&reg, &part)| part == Part::Reg(reg))
             };
             if (FIRST_SOURCE..FIRST_SOURCE + index).any(is_read_already) || draft.claim_bus() {
@@ -235,10 +235,9 @@ impl Selector<'_, '_> {
         Val::registers(first, width)
     }
 
-    #[inline]
+    #[inline(always)]
     fn create(&mut self, draft: &Draft) -> InstId {
-        let slots: [&[Reg]; SLOTS] = std::array::from_fn(|slot| &draft.regs[slot][..draft.widths[slot]]);
-        self.mir.create(draft.machine, &slots)
+        self.mir.create_narrow(draft.machine, &draft.regs, &draft.widths)
     }
 
     pub(super) fn scalar(&mut self, op: Op, sources: &[Val]) -> Val {
