@@ -147,36 +147,44 @@ impl Selector<'_, '_> {
         self.mir.insts.len()
     }
 
-    pub(super) fn vector(&mut self, op: Op, sources: &[Val]) -> Val {
-        self.vector_with_carry(op, sources)[0]
+    /// A vector instruction's two results.
+    pub(super) fn vector_with_carry(&mut self, op: Op, sources: &[Val]) -> [Val; 2] {
+        let result = self.vector(op, sources);
+        let carry = self.last().slot(1);
+        let carry = &self.mir.regs[carry];
+        [result, carry.first().map_or(Val::UNDEFINED, |&first| Val::registers(first, carry.len()))]
     }
 
-    /// A vector instruction's two results. A source after those of its table row is the old value of the first.
-    pub(super) fn vector_with_carry(&mut self, op: Op, sources: &[Val]) -> [Val; 2] {
+    /// A vector instruction's first result. A source after those of its table row is the old value of that.
+    pub(super) fn vector(&mut self, op: Op, sources: &[Val]) -> Val {
+        use OperandType::{B16, B32, F16, F32, PackedB16, PackedF16};
         let info = op.info();
         let reads_mask = info.src[2] == OperandType::LaneMask || info.flags.contains(OpFlags::READS_VCC);
         let mut draft = Draft::new(op, op.constant_bus_limit(&self.target) - usize::from(reads_mask));
-        for (index, (&source, &ty)) in sources.iter().zip(&info.src).enumerate() {
-            match ty {
-                OperandType::None => {
-                    draft.set(TIED_SOURCE, [self.fresh_or_held(source.parts[0]); 2], 1);
-                    break;
+        for (index, (source, &ty)) in sources.iter().zip(&info.src).enumerate() {
+            match (ty, source.parts[0]) {
+                (B16 | B32 | F16 | F32 | PackedB16 | PackedF16, Part::Reg(reg)) if reg.is_vector() => {
+                    draft.set(FIRST_SOURCE + index, [reg; 2], 1);
                 }
-                OperandType::LaneMask => {
-                    self.place_in_scalars(&mut draft, index, source, self.dwords(comber_core::Type::I1))
+                (OperandType::None, old) => {
+                    draft.set(TIED_SOURCE, [self.fresh_or_held(old); 2], 1);
+                    break;
                 }
                 _ => self.place_vector_source(&mut draft, index, source, ty),
             }
-            draft.machine.modifiers.neg |= u8::from(source.neg) << index;
-            draft.machine.modifiers.abs |= u8::from(source.abs) << index;
+            if source.neg | source.abs {
+                draft.machine.modifiers.neg |= u8::from(source.neg) << index;
+                draft.machine.modifiers.abs |= u8::from(source.abs) << index;
+            }
         }
         if info.format.is_short_vector() && !info.flags.contains(OpFlags::NO_VOP3) {
             draft.machine.encoding = Encoding::Vop3;
         }
-        let results = [0, 1].map(|slot| {
-            let is_scalar = info.dst[slot] == OperandType::LaneMask || info.flags.contains(OpFlags::SCALAR_DST);
-            self.add_result(&mut draft, slot, is_scalar)
-        });
+        let is_scalar = |ty: OperandType| ty == OperandType::LaneMask || info.flags.contains(OpFlags::SCALAR_DST);
+        let result = self.add_result(&mut draft, 0, info.dst[0], is_scalar(info.dst[0]));
+        if info.dst[1] != OperandType::None {
+            self.add_result(&mut draft, 1, info.dst[1], is_scalar(info.dst[1]));
+        }
         let id = self.create(&draft);
         if draft.widths[TIED_SOURCE] > 0 {
             self.mir[id].constraints |= Constraints::TIED;
@@ -185,13 +193,18 @@ impl Selector<'_, '_> {
         if self.target.wave == WaveSize::Wave64 && self.target.has(Features::WAVE32) && draft.makes_mask_from_scalar() {
             self.mir[id].constraints |= Constraints::EARLY_CLOBBER;
         }
-        self.push(id);
-        results
+        // No vector instruction reads SCC, so there is nothing to glue.
+        self.mir.blocks[self.position].insts.push(id);
+        result
     }
 
-    #[inline]
-    fn place_vector_source(&mut self, draft: &mut Draft, index: usize, source: Val, ty: OperandType) {
+    // Out of line, so that the loop over sources that are in their registers already stays small.
+    #[inline(never)]
+    fn place_vector_source(&mut self, draft: &mut Draft, index: usize, source: &Val, ty: OperandType) {
         let width = ty.dwords(self.target.wave) as usize;
+        if ty == OperandType::LaneMask {
+            return self.place_in_scalars(draft, index, source, width);
+        }
         let parts = &source.parts[..width];
         if !parts.iter().any(|part| part.is_vector()) {
             let constant = if width == 1 { source.constant().map(u64::from) } else { source.constant_64() };
@@ -211,7 +224,7 @@ impl Selector<'_, '_> {
     }
 
     #[inline]
-    fn place_in_scalars(&mut self, draft: &mut Draft, index: usize, source: Val, width: usize) {
+    fn place_in_scalars(&mut self, draft: &mut Draft, index: usize, source: &Val, width: usize) {
         if let Part::Fixed(register) = source.parts[0] {
             draft.machine.src[index] = register;
         } else {
@@ -224,9 +237,9 @@ impl Selector<'_, '_> {
         }
     }
 
-    #[inline]
-    fn add_result(&mut self, draft: &mut Draft, slot: usize, is_scalar: bool) -> Val {
-        let width = draft.machine.op.info().dst[slot].dwords(self.target.wave) as usize;
+    #[inline(always)]
+    fn add_result(&mut self, draft: &mut Draft, slot: usize, ty: OperandType, is_scalar: bool) -> Val {
+        let width = ty.dwords(self.target.wave) as usize;
         if width == 0 {
             return Val::UNDEFINED;
         }
@@ -256,14 +269,14 @@ impl Selector<'_, '_> {
     /// A scalar instruction that is in no block yet, though the moves that it needs are.
     pub(super) fn scalar_unplaced(&mut self, op: Op, sources: &[Val], destination: Option<Val>) -> (InstId, Val) {
         let mut draft = Draft::new(op, 1);
-        for (index, (&source, &ty)) in sources.iter().zip(&op.info().src).enumerate() {
+        for (index, (source, &ty)) in sources.iter().zip(&op.info().src).enumerate() {
             let width = ty.dwords(self.target.wave) as usize;
             let constant = if width == 1 { source.constant().map(u64::from) } else { source.constant_64() };
             if !constant.is_some_and(|bits| draft.try_constant(index, bits, ty)) {
                 self.place_in_scalars(&mut draft, index, source, width);
             }
         }
-        let result = destination.unwrap_or_else(|| self.add_result(&mut draft, 0, true));
+        let result = destination.unwrap_or_else(|| self.add_result(&mut draft, 0, op.info().dst[0], true));
         match result.parts {
             [Part::Fixed(register), _] => draft.machine.dst[0] = register,
             [Part::Reg(low), Part::Reg(high)] if op.info().dst[0] == OperandType::B64 => draft.set(0, [low, high], 2),
@@ -273,26 +286,40 @@ impl Selector<'_, '_> {
         (self.create(&draft), result)
     }
 
+    #[inline]
     pub(super) fn in_scalar(&mut self, part: Part) -> Reg {
-        let copy = match part {
-            Part::Reg(reg) if !reg.is_vector() => return reg,
+        match part {
+            Part::Reg(reg) if !reg.is_vector() => reg,
+            _ => self.copy_to_scalar(part),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_to_scalar(&mut self, part: Part) -> Reg {
+        register_of(match part {
             Part::Reg(_) => self.vector(Op::v_readfirstlane_b32, &[part.into()]),
             _ => self.scalar(Op::s_mov_b32, &[part.into()]),
-        };
-        register_of(copy)
+        })
     }
 
     #[inline]
     pub(super) fn in_vector(&mut self, part: Part) -> Reg {
         match part {
             Part::Reg(reg) if reg.is_vector() => reg,
-            Part::Undefined => self.fresh_or_held(part),
-            _ => register_of(self.recent.find(part.into(), Recent::COPY, self.now()).unwrap_or_else(|| {
-                let copy = self.vector(Op::v_mov_b32, &[part.into()]);
-                self.recent.add(part.into(), Recent::COPY, copy, self.now());
-                copy
-            })),
+            _ => self.copy_to_vector(part),
         }
+    }
+
+    #[inline(never)]
+    fn copy_to_vector(&mut self, part: Part) -> Reg {
+        if part == Part::Undefined {
+            return self.fresh_or_held(part);
+        }
+        register_of(self.recent.find(part.into(), Recent::COPY, self.now()).unwrap_or_else(|| {
+            let copy = self.vector(Op::v_mov_b32, &[part.into()]);
+            self.recent.add(part.into(), Recent::COPY, copy, self.now());
+            copy
+        }))
     }
 
     /// The vector register that a part is in, or else a copy that nothing else shares.
