@@ -131,7 +131,7 @@ fn empty_blocks<'a>(function: &Function, layout: &Layout<'_>, arena: &'a Bump) -
     let mut mir = Mir::new(function.value_count() * 3 / 2 + 16, arena);
     mir.blocks.extend(layout.order.iter().map(|&block| mir::Block {
         phis: BumpVec::new_in(arena),
-        insts: BumpVec::new_in(arena),
+        insts: BumpVec::with_capacity_in(expected_insts(function, block), arena),
         phi_sources: BumpVec::new_in(arena),
         exit: Exit::None,
         home: layout.position(layout.home(block)),
@@ -144,6 +144,13 @@ fn empty_blocks<'a>(function: &Function, layout: &Layout<'_>, arena: &'a Bump) -
         parent: layout.loops[id].parent.map(|parent| parent.0),
     }));
     mir
+}
+
+/// About one for each row of the block. Compaction has put those side by side.
+fn expected_insts(function: &Function, block: Block) -> usize {
+    const SLACK: usize = 8;
+    let ends = function.first_in_body(block).zip(function.terminator(block));
+    ends.map_or(0, |(first, last)| last.index().saturating_sub(first.index())) + SLACK
 }
 
 impl<'a> Selector<'a, '_> {
