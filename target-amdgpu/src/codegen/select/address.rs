@@ -64,7 +64,7 @@ impl Selector<'_, '_> {
             // The hardware takes the base as unsigned.
             Path::Scratch => {
                 self.has_flags(sum, Flags::NUW | Flags::IN_BOUNDS) && self.function.ty(rest).is_pointer()
-                    || self.known.is_non_negative(rest)
+                    || self.known.get(rest).is_non_negative()
             }
         });
         let (value, mut address) = (self.val(base), Address { path, vector: None, scalar: None, offset });

@@ -43,7 +43,7 @@ impl Selector<'_, '_> {
     }
 
     pub(super) fn define_phi(&mut self, phi: Value) {
-        self.learn_bits(phi);
+        self.known.add_phi(phi);
         let ty = self.function.ty(phi);
         if ty != Type::I1 && self.uniformity.class(phi) != Class::Scalar {
             let regs = self.new_vectors(self.dwords(ty));

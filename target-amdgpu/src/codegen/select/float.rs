@@ -310,7 +310,8 @@ impl Selector<'_, '_> {
         const BY_BYTE: [Op; 4] =
             [Op::v_cvt_f32_ubyte0, Op::v_cvt_f32_ubyte1, Op::v_cvt_f32_ubyte2, Op::v_cvt_f32_ubyte3];
         let masked = self.look_into(value, Opcode::And).filter(|&[_, mask]| self.function.constant(mask) == Some(0xff));
-        let low_byte = masked.map(|[bits, _]| bits).or((self.known.leading_zeros(value) >= 24).then_some(value))?;
+        let low_byte =
+            masked.map(|[bits, _]| bits).or((self.known.get(value).leading_zeros() >= 24).then_some(value))?;
         let shifted = self
             .look_into(low_byte, Opcode::LShr)
             .and_then(|[whole, amount]| Some((whole, self.function.constant(amount)?)));

@@ -231,10 +231,10 @@ impl Selector<'_, '_> {
     /// If both factors fit in 24 bits, whether they do so only as signed numbers.
     pub(super) fn is_24_bit_product(&self, factors: [Value; 2]) -> Option<bool> {
         let spare = self.function.ty(factors[0]).bits() - 24;
-        if factors.iter().all(|&factor| self.known.leading_zeros(factor) >= spare) {
+        if factors.iter().all(|&factor| self.known.get(factor).leading_zeros() >= spare) {
             return Some(false);
         }
-        factors.iter().all(|&factor| self.known.sign_bits(factor) > spare).then_some(true)
+        factors.iter().all(|&factor| self.known.get(factor).sign_bits() > spare).then_some(true)
     }
 
     fn multiply_add(&mut self, product: Value, addend: Value) -> Val {
@@ -311,7 +311,7 @@ impl Selector<'_, '_> {
             Type::I8 | Type::I16 => self.binary(Opcode::And, self.val(source), ((1 << from.bits()) - 1).into()),
             _ => return None,
         };
-        let has_sign = is_signed && self.function.ty(inst).bits() == 64 && !self.known.is_non_negative(source);
+        let has_sign = is_signed && self.function.ty(inst).bits() == 64 && !self.known.get(source).is_non_negative();
         Some(Val::pair(low, if has_sign { self.binary(Opcode::AShr, low, 31.into()) } else { 0.into() }))
     }
 

@@ -34,7 +34,7 @@ impl Selector<'_, '_> {
                 space == AddressSpace::GLOBAL && !access.flags.contains(AccessFlags::INVARIANT);
             let (base, offset) = self.split_offset(pointer, |_, _| true);
             // The hardware drops the two low bits of each term before it adds them.
-            let is_in_dwords = |[_, index]: [Value; 2]| self.known.trailing_zeros(index) >= 2;
+            let is_in_dwords = |[_, index]: [Value; 2]| self.known.get(index).trailing_zeros() >= 2;
             let terms =
                 self.base_and_index(base).filter(|_| self.look_into(base, Opcode::Gep).is_some_and(is_in_dwords));
             let (base, index) = terms.map_or((self.val(base), None), |(base, index)| (base, Some(index)));

@@ -19,6 +19,7 @@ mod inline_asm;
 mod inputs;
 mod integer;
 mod intrinsic;
+mod known;
 mod lanes;
 mod matrix;
 mod memory;
@@ -34,7 +35,7 @@ mod wide;
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use comber_core::analysis::{KnownBits, use_counts};
+use comber_core::analysis::use_counts;
 use comber_core::{Block, Error, Function, Opcode, Result, Type, Value};
 
 use super::frame::Frame;
@@ -47,6 +48,7 @@ use crate::abi::FunctionContext;
 use crate::legalize::LegalFunction;
 use crate::matrix_rows;
 use crate::target::Target;
+use known::LazyBits;
 pub use resource::scalar_operands_of;
 use value::{Part, Val};
 
@@ -70,7 +72,7 @@ struct Selector<'a, 'f> {
     context: &'f FunctionContext<'f>,
     target: Target,
     masks: &'static MaskOps,
-    known: KnownBits<'a>,
+    known: LazyBits<'a, 'f>,
     use_counts: &'a [u32],
     values: &'a mut [&'a [Part]],
     mir: Mir<'a>,
@@ -102,7 +104,7 @@ pub fn select<'a>(
         context,
         target: context.target,
         masks: MaskOps::of(context.target.wave),
-        known: KnownBits::of_leaves(function, arena),
+        known: LazyBits::new(function, arena),
         use_counts: use_counts(function, arena),
         values: arena.alloc_slice_fill_copy(function.value_count(), &[]),
         mir: empty_blocks(function, layout, arena),
@@ -162,7 +164,7 @@ impl<'a> Selector<'a, '_> {
     fn select(&mut self, inst: Value) -> Result<()> {
         use Opcode::*;
         let (opcode, ty) = (self.function.opcode(inst), self.function.ty(inst));
-        self.learn_bits(inst);
+        self.known.add(inst);
         let result = match opcode {
             Bitcast | PtrToInt | IntToPtr | Trunc | BuildVector | ExtractElement | ExtractValue => {
                 return self.glue(inst);
@@ -198,14 +200,6 @@ impl<'a> Selector<'a, '_> {
         };
         self.define(inst, result.ok_or_else(|| self.not_legal(inst))?);
         Ok(())
-    }
-
-    /// Patterns ask only about integers and 32-bit addresses.
-    fn learn_bits(&mut self, inst: Value) {
-        let ty = self.function.ty(inst);
-        if ty.is_int() && ty != Type::I1 || ty.is_pointer() && ty.bits() == 32 {
-            self.known.update(self.function, inst);
-        }
     }
 
     #[cold]

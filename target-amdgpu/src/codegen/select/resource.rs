@@ -217,7 +217,7 @@ impl Selector<'_, '_> {
     /// The register part and the immediate part of an offset. The bounds check sees their sum without wrapping.
     fn buffer_offset(&self, offset: Value) -> (Option<Part>, u32) {
         let never_wraps = |sum, rest| {
-            self.function.flags(sum).intersects(Flags::NUW | Flags::DISJOINT) || self.known.is_non_negative(rest)
+            self.function.flags(sum).intersects(Flags::NUW | Flags::DISJOINT) || self.known.get(rest).is_non_negative()
         };
         let (rest, constant) = self.split_offset(offset, never_wraps);
         let largest = *Op::buffer_load_dword.immediate_range(&self.target).end() as u32;

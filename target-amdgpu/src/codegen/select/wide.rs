@@ -27,7 +27,7 @@ impl Selector<'_, '_> {
         }
         let [left, right] = self.function.args(inst);
         let (first, second) = (self.val(left), self.val(right));
-        let is_narrow = self.known.leading_zeros(inst) >= 32;
+        let is_narrow = matches!(opcode, Add | Sub | Mul) && self.known.get(inst).leading_zeros() >= 32;
         Some(match opcode {
             Add | Sub if is_narrow => Val::pair(self.binary(opcode, first, second), 0.into()),
             Add | Gep => {
@@ -111,8 +111,8 @@ impl Selector<'_, '_> {
             true => ((1 << self.function.constant(right).filter(|&amount| amount < 31)?).into(), [left, left]),
             false => (self.val(right).low(), [left, right]),
         };
-        let is_unsigned = checked.iter().all(|&factor| self.known.leading_zeros(factor) >= 32);
-        let is_signed = checked.iter().all(|&factor| self.known.sign_bits(factor) > 32);
+        let is_unsigned = checked.iter().all(|&factor| self.known.get(factor).leading_zeros() >= 32);
+        let is_signed = checked.iter().all(|&factor| self.known.get(factor).sign_bits() > 32);
         (is_unsigned || is_signed)
             .then(|| NarrowProduct { factors: [self.val(left).low(), second], is_signed: !is_unsigned })
     }
@@ -187,7 +187,7 @@ impl Selector<'_, '_> {
                 let low = self.binary(opcode, value.high(), rest);
                 return Val::pair(low, self.binary(opcode, value.high(), 31.into()));
             }
-            (Opcode::Shl, _) if is_below_32 && self.known.leading_zeros(inst) >= 32 => {
+            (Opcode::Shl, _) if is_below_32 && self.known.get(inst).leading_zeros() >= 32 => {
                 return Val::pair(self.binary(opcode, value, amount), 0.into());
             }
             (Opcode::LShr, _) if is_below_32 && value.high().constant() == Some(0) => {
