@@ -123,7 +123,9 @@ pub fn select<'a>(
     for &block in layout.order {
         selector.enter(block);
         function.phis(block).for_each(|phi| selector.define_phi(phi));
-        function.body(block).try_for_each(|inst| selector.select(inst))?;
+        for inst in function.body(block) {
+            selector.select(inst)?;
+        }
     }
     selector.feed_phis();
     Ok(Selected { mir: selector.mir, frame: selector.frame, clobbers: selector.clobbers })
@@ -161,6 +163,7 @@ impl<'a> Selector<'a, '_> {
         self.recent.clear();
     }
 
+    #[inline(always)]
     fn select(&mut self, inst: Value) -> Result<()> {
         use Opcode::*;
         let (opcode, ty) = (self.function.opcode(inst), self.function.ty(inst));
@@ -193,6 +196,7 @@ impl<'a> Selector<'a, '_> {
                 self.scalar_float(inst).or_else(|| self.convert(inst))
             }
             _ if opcode.is_float_arithmetic() => self.scalar_float(inst).or_else(|| self.float_arithmetic(inst)),
+            _ if ty == Type::I32 => self.integer_arithmetic(inst),
             _ if ty.is_vector() => self.short_pair_arithmetic(inst),
             _ if ty.bits() == 32 => self.integer_arithmetic(inst),
             _ if ty.bits() == 64 => self.wide_arithmetic(inst),
@@ -222,13 +226,18 @@ impl<'a> Selector<'a, '_> {
     }
 
     /// The operands of `value`, if it has that opcode and they may be read here: not after a loop that they are in.
-    #[inline]
+    // Inlined, the common miss is one compare.
+    #[inline(always)]
     fn look_into<const N: usize>(&self, value: Value, opcode: Opcode) -> Option<[Value; N]> {
-        let operands = self.function.matches(value, opcode)?;
+        if self.function.opcode(value) == opcode { self.readable_operands(value) } else { None }
+    }
+
+    #[inline(never)]
+    fn readable_operands<const N: usize>(&self, value: Value) -> Option<[Value; N]> {
         let defined_in = self.function.block_of(value);
         let is_readable = defined_in == self.block
             || self.layout.loops.innermost(defined_in).is_none_or(|id| self.layout.loops.contains(id, self.block));
-        is_readable.then_some(operands)
+        is_readable.then(|| self.function.args(value))
     }
 
     /// The operands of `value`, if it has that opcode and folding it into its one user here makes it go away.
@@ -253,12 +262,16 @@ impl<'a> Selector<'a, '_> {
                 self.keep(&packed.parts[..1])
             }
             Opcode::BuildVector => {
-                let parts = function.operands(inst).flat_map(|element| self.parts(element)).copied();
-                BumpVec::from_iter_in(parts, self.mir.arena).into_bump_slice()
+                let mut parts = BumpVec::with_capacity_in(function.operand_count(inst), self.mir.arena);
+                for element in function.operands(inst) {
+                    self.parts(element).iter().for_each(|&part| parts.push(part));
+                }
+                parts.into_bump_slice()
             }
             Opcode::ExtractElement => {
                 let lane = function.constant(function.operand(inst, 1)).ok_or_else(|| self.not_legal(inst))? as usize;
                 match ty.bits() {
+                    32 => &parts[lane..][..1],
                     16 if lane % 2 == 1 => {
                         let high = self.binary(Opcode::LShr, parts[lane / 2].into(), 16.into());
                         self.keep(&high.parts[..1])
@@ -273,16 +286,28 @@ impl<'a> Selector<'a, '_> {
         Ok(())
     }
 
+    #[inline]
     fn dwords(&self, ty: Type) -> usize {
-        (if ty == Type::I1 { self.target.wave.mask_dwords() } else { ty.dwords() }) as usize
+        match ty {
+            // Most values, which are spared the decoding of their type.
+            Type::I32 | Type::F32 => 1,
+            Type::I1 => self.target.wave.mask_dwords() as usize,
+            _ => ty.dwords() as usize,
+        }
     }
 
+    #[inline]
     fn define(&mut self, value: Value, result: Val) {
         self.values[value.index()] = self.keep(&result.parts[..self.dwords(self.function.ty(value))]);
     }
 
+    #[inline]
     fn keep(&self, parts: &[Part]) -> &'a [Part] {
-        self.mir.arena.alloc_slice_copy(parts)
+        match *parts {
+            // Not worth a call to `memcpy`.
+            [only] => std::slice::from_ref(self.mir.arena.alloc(only)),
+            _ => self.mir.arena.alloc_slice_copy(parts),
+        }
     }
 
     #[inline]
