@@ -22,16 +22,23 @@ pub struct Signed {
 }
 
 impl Signed {
+    const fn plain(value: Value) -> Self {
+        Self { value, neg: false, abs: false }
+    }
+
     fn negated_if(self, condition: bool) -> Self {
         Self { neg: self.neg != condition, ..self }
     }
 }
 
 impl Selector<'_, '_> {
+    #[inline(always)]
     fn signed(&self, value: Value) -> Signed {
-        self.strip_signs(Signed { value, neg: false, abs: false })
+        let plain = Signed::plain(value);
+        if matches!(self.function.opcode(value), Opcode::FNeg | Opcode::FAbs) { self.strip_signs(plain) } else { plain }
     }
 
+    #[inline(never)]
     fn strip_signs(&self, mut it: Signed) -> Signed {
         loop {
             if let Some([inner]) = self.look_into(it.value, Opcode::FNeg) {
@@ -44,6 +51,7 @@ impl Selector<'_, '_> {
         }
     }
 
+    #[inline]
     fn with_signs(&self, it: Signed) -> Val {
         Val { neg: it.neg, abs: it.abs, ..self.val(it.value) }
     }
@@ -56,23 +64,23 @@ impl Selector<'_, '_> {
     pub(super) fn float_arithmetic(&mut self, inst: Value) -> Option<Val> {
         let function = self.function;
         let (opcode, ty) = (function.opcode(inst), function.ty(inst));
-        let operand = |index| self.signed(function.operand(inst, index));
+        let mut operands = [Signed::plain(Value::NONE); 3];
+        for (signed, operand) in operands.iter_mut().zip(function.operands(inst)) {
+            *signed = self.signed(operand);
+        }
+        let [first, second, _] = operands;
         Some(match opcode {
             Opcode::FNeg | Opcode::FAbs => self.change_sign(self.float(inst), ty),
             Opcode::CopySign => self.copy_sign(inst),
-            Opcode::FDiv => self.divide(self.with_signs(operand(0)), self.with_signs(operand(1)), ty),
-            Opcode::FAdd | Opcode::FSub => {
-                self.sum(inst, [operand(0), operand(1).negated_if(opcode == Opcode::FSub)])?
+            Opcode::FDiv => self.divide(self.with_signs(first), self.with_signs(second), ty),
+            Opcode::FAdd | Opcode::FSub => self.sum(inst, [first, second.negated_if(opcode == Opcode::FSub)])?,
+            Opcode::Fma | Opcode::FMulAdd => self.multiply_add_floats(operands, ty, opcode == Opcode::Fma)?,
+            Opcode::FMul if self.saves_a_conversion(&[first, second], ty) => {
+                self.mixed_precision([Some(first), Some(second), None], Op::v_fma_mix_f32)
             }
-            Opcode::Fma | Opcode::FMulAdd => {
-                self.multiply_add_floats([operand(0), operand(1), operand(2)], ty, opcode == Opcode::Fma)?
-            }
-            Opcode::FMul if self.saves_a_conversion(&[operand(0), operand(1)], ty) => {
-                self.mixed_precision([Some(operand(0)), Some(operand(1)), None], Op::v_fma_mix_f32)
-            }
-            Opcode::Canonicalize => self.float_operation(patterns::float(Opcode::MaxNum, ty)?, &[operand(0); 2]),
+            Opcode::Canonicalize => self.float_operation(patterns::float(Opcode::MaxNum, ty)?, &[first; 2]),
             Opcode::Ldexp => {
-                let (op, value) = (patterns::float(opcode, ty)?, self.with_signs(operand(0)));
+                let (op, value) = (patterns::float(opcode, ty)?, self.with_signs(first));
                 let mut exponent = self.val(function.operand(inst, 1));
                 if ty == Type::F16 {
                     exponent = self.vector(
@@ -83,8 +91,7 @@ impl Selector<'_, '_> {
                 self.vector(op, &[value, exponent])
             }
             Opcode::MinNum | Opcode::MaxNum if ty == Type::F32 => self.extremum(inst),
-            _ if function.operand_count(inst) == 1 => self.float_operation(patterns::float(opcode, ty)?, &[operand(0)]),
-            _ => self.float_operation(patterns::float(opcode, ty)?, &[operand(0), operand(1)]),
+            _ => self.float_operation(patterns::float(opcode, ty)?, &operands[..function.operand_count(inst)]),
         })
     }
 
@@ -125,20 +132,24 @@ impl Selector<'_, '_> {
     }
 
     fn multiply_add_floats(&mut self, operands: [Signed; 3], ty: Type, must_fuse: bool) -> Option<Val> {
-        // The first chips round the product, and have no float denormals in this instruction.
-        let may_round_twice = !must_fuse && self.context.denormals_f32 == DenormalMode::Flush;
-        let unfused = (may_round_twice && self.has(Op::v_mad_mix_f32)).then_some(Op::v_mad_mix_f32);
-        let mixed = self.has(Op::v_fma_mix_f32).then_some(Op::v_fma_mix_f32).or(unfused);
-        Some(match mixed.filter(|_| ty == Type::F32 && operands.iter().any(|&it| self.extended_half(it).is_some())) {
+        let has_half = ty == Type::F32 && operands.iter().any(|&it| self.extended_half(it).is_some());
+        Some(match has_half.then(|| self.mixed_multiply_add(must_fuse)).flatten() {
             Some(op) => self.mixed_precision(operands.map(Some), op),
             None => self.float_operation(patterns::float(Opcode::Fma, ty)?, &operands),
         })
     }
 
+    fn mixed_multiply_add(&self, must_fuse: bool) -> Option<Op> {
+        // The first chips round the product, and have no float denormals in this instruction.
+        let may_round_twice = !must_fuse && self.context.denormals_f32 == DenormalMode::Flush;
+        let unfused = (may_round_twice && self.has(Op::v_mad_mix_f32)).then_some(Op::v_mad_mix_f32);
+        self.has(Op::v_fma_mix_f32).then_some(Op::v_fma_mix_f32).or(unfused)
+    }
+
+    #[inline(always)]
     fn extended_half(&self, float: Signed) -> Option<Signed> {
-        let [half] =
-            self.look_into(float.value, Opcode::FpExt).filter(|&[half]| self.val(half).constant().is_none())?;
-        Some(self.strip_signs(Signed { value: half, ..float }))
+        let [half] = self.look_into(float.value, Opcode::FpExt)?;
+        self.val(half).constant().is_none().then(|| self.strip_signs(Signed { value: half, ..float }))
     }
 
     /// Whether a sum or product is better done as a mixed-precision multiply-add.

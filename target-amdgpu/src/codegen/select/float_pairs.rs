@@ -42,6 +42,7 @@ fn fit_together([low, high]: [Float; 2]) -> bool {
 }
 
 impl Selector<'_, '_> {
+    #[inline(never)]
     pub(super) fn float_pair_operation(&mut self, op: Op, operands: &[Signed]) -> Val {
         let operands: SmallVec<[[Float; 2]; 3]> = operands.iter().map(|&operand| self.floats_of(operand)).collect();
         if operands.iter().copied().all(fit_together) {

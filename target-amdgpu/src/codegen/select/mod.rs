@@ -45,6 +45,7 @@ use super::mir::{self, Exit, Mir};
 use super::register_set::RegisterSet;
 use super::uniformity::{Class, Uniformity};
 use crate::abi::FunctionContext;
+use crate::isa::Op;
 use crate::legalize::LegalFunction;
 use crate::matrix_rows;
 use crate::target::Target;
@@ -72,6 +73,7 @@ struct Selector<'a, 'f> {
     context: &'f FunctionContext<'f>,
     target: Target,
     masks: &'static MaskOps,
+    has_scalar_floats: bool,
     known: LazyBits<'a, 'f>,
     use_counts: &'a [u32],
     values: &'a mut [&'a [Part]],
@@ -104,6 +106,7 @@ pub fn select<'a>(
         context,
         target: context.target,
         masks: MaskOps::of(context.target.wave),
+        has_scalar_floats: Op::s_add_f32.exists_on(context.target.chip),
         known: LazyBits::new(function, arena),
         use_counts: use_counts(function, arena),
         values: arena.alloc_slice_fill_copy(function.value_count(), &[]),

@@ -47,6 +47,7 @@ impl Selector<'_, '_> {
         result
     }
 
+    #[inline(never)]
     pub(super) fn packed_halves(&mut self, op: Op, operands: &[Signed]) -> Val {
         let mut lanes = [Lanes::splat(Val::UNDEFINED); 3];
         for (lanes, operand) in lanes.iter_mut().zip(operands) {

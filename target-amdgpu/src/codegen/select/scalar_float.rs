@@ -51,8 +51,13 @@ const fn comparison(predicate: FloatPredicate) -> Option<Op> {
 }
 
 impl Selector<'_, '_> {
-    #[inline]
+    // Inlined, a chip that has none of these pays for no call.
+    #[inline(always)]
     pub(super) fn scalar_float(&mut self, inst: Value) -> Option<Val> {
+        if self.has_scalar_floats { self.scalar_float_operation(inst) } else { None }
+    }
+
+    fn scalar_float_operation(&mut self, inst: Value) -> Option<Val> {
         let function = self.function;
         let sources = self.scalar_float_sources(inst)?;
         let opcode = function.opcode(inst);
@@ -72,7 +77,7 @@ impl Selector<'_, '_> {
 
     #[inline]
     fn scalar_float_sources(&self, inst: Value) -> Option<[Val; 2]> {
-        if !s_add_f32.exists_on(self.target.chip) || self.function.operand_count(inst) > 2 {
+        if !self.has_scalar_floats || self.function.operand_count(inst) > 2 {
             return None;
         }
         let mut sources = [Val::UNDEFINED; 2];
