@@ -14,11 +14,10 @@ const JOIN_LOW_HALVES: u32 = 0x0504_0100;
 impl Selector<'_, '_> {
     pub(super) fn integer_arithmetic(&mut self, inst: Value) -> Option<Val> {
         let opcode = self.function.opcode(inst);
-        let first = self.val(self.function.operand(inst, 0));
-        if self.function.operand_count(inst) == 1 {
-            return self.unary(inst, first);
-        }
-        let [left, right] = self.function.args(inst);
+        let mut operands = self.function.operands(inst);
+        let left = operands.next()?;
+        let first = self.val(left);
+        let Some(right) = operands.next() else { return self.unary(inst, first) };
         let second = self.val(right);
         match opcode {
             Opcode::FunnelShr => {
@@ -130,8 +129,11 @@ impl Selector<'_, '_> {
 
     /// A shift and a mask, or two shifts, that take a field out of a dword.
     fn bit_field(&mut self, opcode: Opcode, left: Value, right: Value) -> Option<Val> {
-        let inner = if opcode == Opcode::And { Opcode::LShr } else { Opcode::Shl };
-        let [source, shift] = self.absorb(left, inner)?;
+        let [source, shift] = match opcode {
+            Opcode::And => self.absorb(left, Opcode::LShr)?,
+            Opcode::LShr | Opcode::AShr => self.absorb(left, Opcode::Shl)?,
+            _ => return None,
+        };
         let (shift, constant) = (self.function.constant(shift).filter(|&it| it < 32)?, self.function.constant(right)?);
         let (offset, width) = match opcode {
             Opcode::And if (constant + 1).is_power_of_two() => {
@@ -184,11 +186,14 @@ impl Selector<'_, '_> {
             || opcode == Opcode::Or && self.function.flags(inst).contains(Flags::DISJOINT);
         let orders = [(left, right), (right, left)];
         for &(inner, other) in &orders[..if opcode.is_commutative() || is_sum { 2 } else { 1 }] {
-            if !self.is_absorbable(inner) || !self.val(inner).is_vector() {
+            // Only these can be the inner half of a fusion.
+            let inner_opcode = self.function.opcode(inner);
+            let is_arithmetic = inner_opcode.is_integer_arithmetic() || inner_opcode == Opcode::Gep;
+            if !is_arithmetic || !self.is_absorbable(inner) || !self.val(inner).is_vector() {
                 continue;
             }
             let special = match opcode {
-                _ if is_sum && self.function.opcode(inner) == Opcode::Mul => Some(self.multiply_add(inner, other)),
+                _ if is_sum && inner_opcode == Opcode::Mul => Some(self.multiply_add(inner, other)),
                 Opcode::Or | Opcode::Xor | Opcode::And => self.bitwise_choice(opcode, inner, other),
                 Opcode::SMin | Opcode::SMax | Opcode::UMin | Opcode::UMax => self.median(opcode, inner, other),
                 _ => None,
@@ -196,11 +201,10 @@ impl Selector<'_, '_> {
             if special.is_some() {
                 return special;
             }
-            let rows =
-                patterns::fusions(opcode).iter().chain(if is_sum { patterns::fusions(Opcode::Add) } else { &[] });
-            if let Some(&(_, op)) =
-                rows.clone().find(|row| row.0 == self.function.opcode(inner) && row.1.exists_on(self.target.chip))
-            {
+            let row_of = |outer| {
+                patterns::fusions(outer).iter().find(|row| row.0 == inner_opcode && row.1.exists_on(self.target.chip))
+            };
+            if let Some(&(_, op)) = row_of(opcode).or_else(|| is_sum.then(|| row_of(Opcode::Add))?) {
                 let [first, second] = self.function.args(inner);
                 let sources = [first, second, other].map(|source| self.val(source));
                 if self.fits_one_instruction(&sources) && !self.has_fused(inner) {

@@ -14,6 +14,7 @@ pub struct IntegerRow {
     pub is_reversed: bool,
 }
 
+#[inline]
 pub const fn integer(opcode: Opcode) -> Option<IntegerRow> {
     let (scalar, vector, is_reversed) = match opcode {
         Opcode::Add | Opcode::Gep => (s_add_i32, v_add_nc_u32, false),
