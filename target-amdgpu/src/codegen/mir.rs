@@ -39,6 +39,12 @@ impl Reg {
         (self.0 & !Self::SCALAR) as usize
     }
 
+    /// An index into one table for both banks, whose registers take turns in it.
+    #[inline]
+    pub const fn interleaved_index(self) -> usize {
+        self.0.rotate_left(1) as usize
+    }
+
     /// The register that was created `count` after this one.
     pub const fn offset(self, count: usize) -> Self {
         Self(self.0 + count as u32)
