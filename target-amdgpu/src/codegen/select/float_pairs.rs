@@ -5,7 +5,6 @@
 //! those pairs is done a lane at a time, which costs no more than one move would.
 
 use comber_core::{Block, Opcode, Value};
-use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::Selector;
@@ -23,7 +22,33 @@ type Home = (Val, bool);
 
 /// The pairs that have been made of registers which were defined alone, and the block that made each.
 #[derive(Default)]
-pub struct Pairings(HashMap<Reg, (Home, Block)>);
+pub struct Pairings {
+    pairs: Vec<(Val, Block)>,
+    /// By [`Reg::interleaved_index`]: the register's place among the dwords of `pairs`.
+    places: Vec<u32>,
+}
+
+impl Pairings {
+    const UNPAIRED: u32 = u32::MAX;
+
+    fn get(&self, register: Reg) -> Option<(Home, Block)> {
+        let place = *self.places.get(register.interleaved_index()).filter(|&&place| place != Self::UNPAIRED)?;
+        let (pair, block) = self.pairs[place as usize / 2];
+        Some(((pair, place % 2 == 1), block))
+    }
+
+    fn add(&mut self, pair: Val, block: Block) {
+        for (part, place) in pair.parts.into_iter().zip(2 * self.pairs.len() as u32..) {
+            let Part::Reg(register) = part else { continue };
+            let index = register.interleaved_index();
+            if index >= self.places.len() {
+                self.places.resize((index + 1).next_power_of_two(), Self::UNPAIRED);
+            }
+            self.places[index] = place;
+        }
+        self.pairs.push((pair, block));
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Float {
@@ -74,7 +99,7 @@ impl Selector<'_, '_> {
         [0, 1].map(|lane| {
             let (scalar, is_negated) = lanes.map(|(scalars, signs)| (scalars[lane], signs[lane])).unzip();
             let part = parts[lane];
-            let paired = if let Part::Reg(register) = part { self.pairings.0.get(&register).copied() } else { None };
+            let paired = if let Part::Reg(register) = part { self.pairings.get(register) } else { None };
             let paired = paired.filter(is_usable).map(|(home, _)| home);
             let home = paired.or_else(|| self.enclosing_pair(scalar?));
             Float { part, is_negated: is_negated.unwrap_or(false) != pair.neg, home }
@@ -93,11 +118,7 @@ impl Selector<'_, '_> {
     }
 
     fn settle_in(&mut self, pair: Val) -> Val {
-        for (part, is_second) in pair.parts.into_iter().zip([false, true]) {
-            if let Part::Reg(register) = part {
-                self.pairings.0.insert(register, ((pair, is_second), self.block));
-            }
-        }
+        self.pairings.add(pair, self.block);
         pair
     }
 
