@@ -25,11 +25,13 @@ pub enum Class {
 const MOST_SWEEPS: u32 = 12;
 
 pub struct Uniformity<'a> {
-    classes: bumpalo::collections::Vec<'a, Class>,
+    classes: &'a mut [Class],
     is_awaited: &'a mut [bool],
     is_divergent_loop: &'a mut [bool],
     /// For each block, the position at which its values turn divergent: the end of its innermost divergent loop.
     uniform_until: &'a mut [u32],
+    /// The least of those.
+    first_escape: u32,
 }
 
 impl<'a> Uniformity<'a> {
@@ -37,10 +39,11 @@ impl<'a> Uniformity<'a> {
     /// Selection makes that a copy in which each lane keeps the last value that it saw.
     pub fn new(function: &mut Function, layout: &Layout<'_>, scalar_params: u32, arena: &'a Bump) -> Self {
         let mut this = Self {
-            classes: bumpalo::vec![in arena; Class::Scalar; function.value_count()],
+            classes: arena.alloc_slice_fill_copy(function.value_count(), Class::Scalar),
             is_awaited: arena.alloc_slice_fill_copy(function.block_count(), false),
             is_divergent_loop: arena.alloc_slice_fill_copy(layout.loops.ids().len(), false),
             uniform_until: arena.alloc_slice_fill_copy(function.block_count(), u32::MAX),
+            first_escape: u32::MAX,
         };
         this.classes[scalar_params as usize..function.params().len()].fill(Class::Divergent);
         this.sweep(function, layout);
@@ -70,9 +73,7 @@ impl<'a> Uniformity<'a> {
         let (mut position, mut sweeps, mut is_settled) = (0, 0, true);
         while let Some(&block) = layout.order.get(position as usize) {
             self.is_awaited[block.index()] |= frontier.arrive(position);
-            for inst in function.instructions(block) {
-                self.classes[inst.index()] = self.class(inst).max(self.classify(function, inst, block, position));
-            }
+            self.classify_block(function, block, position);
             is_settled &= !self.follow_edges(function, layout, block, &mut frontier);
             position += 1;
             let Some(id) = layout.loops.innermost(block).filter(|&id| layout.loop_end(id) == position) else {
@@ -93,6 +94,18 @@ impl<'a> Uniformity<'a> {
                 if !std::mem::replace(&mut is_settled, true) {
                     position = layout.position(header);
                 }
+            }
+        }
+    }
+
+    fn classify_block(&mut self, function: &Function, block: Block, position: u32) {
+        for mut cursor in [function.first_phi(block), function.first_in_body(block)] {
+            while let Some(inst) = cursor {
+                let so_far = self.class(inst);
+                if so_far != Class::Divergent {
+                    self.classes[inst.index()] = so_far.max(self.classify(function, inst, block, position));
+                }
+                cursor = function.next(inst);
             }
         }
     }
@@ -137,6 +150,7 @@ impl<'a> Uniformity<'a> {
         if std::mem::replace(&mut self.is_divergent_loop[id.index()], true) {
             return false;
         }
+        self.first_escape = self.first_escape.min(layout.loop_end(id));
         for block in layout.loops.blocks(id) {
             self.uniform_until[block.index()] = self.uniform_until[block.index()].min(layout.loop_end(id));
         }
@@ -145,12 +159,33 @@ impl<'a> Uniformity<'a> {
 
     #[inline]
     fn escapes(&self, function: &Function, value: Value, position: u32) -> bool {
-        self.uniform_until.get(function.block_of(value).index()).is_some_and(|&until| position >= until)
+        position >= self.first_escape
+            && self.uniform_until.get(function.block_of(value).index()).is_some_and(|&until| position >= until)
     }
 
+    /// A value's class as seen from a position.
+    #[inline(always)]
+    fn seen(&self, function: &Function, value: Value, position: u32) -> Class {
+        let class = self.class(value);
+        if class != Class::Divergent && self.escapes(function, value, position) { Class::Divergent } else { class }
+    }
+
+    #[inline(always)]
     fn classify(&self, function: &Function, inst: Value, block: Block, position: u32) -> Class {
-        let seen = |value| if self.escapes(function, value, position) { Class::Divergent } else { self.class(value) };
-        let operands = function.operands(inst).map(seen).max().unwrap_or(Class::Scalar);
+        let mut operands = Class::Scalar;
+        for operand in function.operands(inst) {
+            operands = operands.max(self.seen(function, operand, position));
+            // Only an intrinsic makes a uniform result from divergent operands.
+            if operands == Class::Divergent && function.opcode(inst) != Opcode::Intrinsic {
+                return Class::Divergent;
+            }
+        }
+        self.apply_rule(function, inst, operands, block, position)
+    }
+
+    /// The class of an instruction, given the most varied of its operands.
+    fn apply_rule(&self, function: &Function, inst: Value, operands: Class, block: Block, position: u32) -> Class {
+        let seen = |value| self.seen(function, value, position);
         let in_vector_unit = operands.max(Class::Uniform);
         match function.opcode(inst) {
             Opcode::Phi if self.mixes_lanes(block) => Class::Divergent,
@@ -185,11 +220,15 @@ impl<'a> Uniformity<'a> {
         }
     }
 
-    fn copy_escaping_values(&mut self, function: &mut Function, layout: &Layout<'_>, arena: &Bump) {
+    fn copy_escaping_values(&mut self, function: &mut Function, layout: &Layout<'_>, arena: &'a Bump) {
         let copies = arena.alloc_slice_fill_copy(function.value_count(), Value::NONE);
         for user in function.values() {
             let Some(block) = function.block_of(user).get() else { continue };
-            let is_phi = function.opcode(user) == Opcode::Phi;
+            let (is_phi, position) = (function.opcode(user) == Opcode::Phi, layout.position(block));
+            let escapes = |value| self.escapes(function, value, position);
+            if !is_phi && (position < self.first_escape || !function.operands(user).any(escapes)) {
+                continue;
+            }
             for index in 0..function.operand_count(user) {
                 let value = function.operand(user, index);
                 let used_in = if is_phi { function.block_operands(user)[index] } else { block };
@@ -198,11 +237,13 @@ impl<'a> Uniformity<'a> {
                 }
                 if copies[value.index()] == Value::NONE {
                     copies[value.index()] = function.at(Place::After(value)).unary(Opcode::Freeze, value);
-                    self.classes.push(Class::Divergent);
                 }
                 function.set_operand(user, index, copies[value.index()]);
             }
         }
+        let classes = arena.alloc_slice_fill_copy(function.value_count(), Class::Divergent);
+        classes[..self.classes.len()].copy_from_slice(self.classes);
+        self.classes = classes;
     }
 }
 
