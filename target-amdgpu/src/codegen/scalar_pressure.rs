@@ -28,13 +28,19 @@ pub fn relieve(
     if 4 * function.value_count() < most_dwords as usize {
         return false;
     }
-    let lives = Lives::new(function, layout, arena);
-    let is_movable = |value: &Value| {
-        let is_placed = function.block_of(*value).get().is_some();
-        let has_dwords = !matches!(function.ty(*value), Type::I1 | Type::VOID) && !function.ty(*value).is_aggregate();
-        is_placed && has_dwords && uniformity.class(*value) == Class::Scalar && lives.is_long(*value)
+    let is_candidate = |&value: &Value| {
+        uniformity.class(value) == Class::Scalar
+            && function.block_of(value).get().is_some()
+            && !matches!(function.ty(value), Type::I1 | Type::VOID)
+            && !function.ty(value).is_aggregate()
     };
-    let movable: Vec<Value> = function.values().filter(is_movable).collect();
+    let mut movable: Vec<Value> = function.values().filter(is_candidate).collect();
+    // Most functions could keep them all at once.
+    if movable.iter().map(|&value| u64::from(function.ty(value).dwords())).sum::<u64>() <= most_dwords.into() {
+        return false;
+    }
+    let lives = Lives::new(function, layout, arena);
+    movable.retain(|&value| lives.is_long(value));
     if lives.peak_dwords(function, &movable) <= most_dwords {
         return false;
     }
