@@ -111,7 +111,7 @@ pub fn select<'a>(
         use_counts: use_counts(function, arena),
         values: arena.alloc_slice_fill_copy(function.value_count(), &[]),
         mir: empty_blocks(function, layout, arena),
-        frame: stack::frame_of(legal, layout, context),
+        frame: stack::frame_of(legal, layout, context, arena),
         clobbers: Clobbers::default(),
         inputs: inputs::Inputs::default(),
         phis: Vec::new(),

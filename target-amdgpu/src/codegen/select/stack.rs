@@ -1,6 +1,7 @@
 //! Allocas and the stack pointer. A private pointer counts one lane's bytes from the start of its scratch.
 
-use comber_core::{Intrinsic, Opcode, Result, Value};
+use bumpalo::Bump;
+use comber_core::{Intrinsic, Opcode, Result, Value, scan};
 
 use super::Selector;
 use super::value::{Part, Val};
@@ -15,7 +16,7 @@ use crate::legalize::LegalFunction;
 /// A stack mark holds the number of lanes that made it from this bit up, above any private address.
 const MARK_LANES_SHIFT: u32 = 24;
 
-pub fn frame_of(legal: &LegalFunction, layout: &Layout<'_>, context: &FunctionContext<'_>) -> Frame {
+pub fn frame_of(legal: &LegalFunction, layout: &Layout<'_>, context: &FunctionContext<'_>, arena: &Bump) -> Frame {
     let function = &legal.body;
     let moves_stack = |value: Value| match function.opcode(value) {
         Opcode::Alloca => static_size(function, layout, value).is_none(),
@@ -24,8 +25,8 @@ pub fn frame_of(legal: &LegalFunction, layout: &Layout<'_>, context: &FunctionCo
     Frame {
         target: context.target,
         is_kernel: context.is_kernel,
-        has_calls: comber_core::scan::contains(function, &[Opcode::Call]),
-        has_dynamic_alloca: function.values().any(moves_stack),
+        has_calls: scan::contains(function, &[Opcode::Call]),
+        has_dynamic_alloca: scan::find(function, &[Opcode::Alloca, Opcode::Intrinsic], arena).values().any(moves_stack),
         is_accessed: false,
         bytes: legal.incoming_argument_bytes,
     }
