@@ -13,11 +13,15 @@ use super::irreducible;
 pub fn shape(function: &mut Function, arena: &Bump) {
     if function.block_count() > 1 {
         fold_branches(function);
-        unify_exits(function, &Cfg::new(function, arena));
-        let (mut cfg, mut loops) = analyse(function, arena);
+        let mut cfg = Cfg::new(function, arena);
+        if unify_exits(function, &cfg) {
+            cfg = Cfg::new(function, arena);
+        }
+        let mut loops = find_loops(&cfg, arena);
         if !loops.is_reducible() {
             irreducible::add_dispatch_headers(function, &cfg, arena);
-            (cfg, loops) = analyse(function, arena);
+            cfg = Cfg::new(function, arena);
+            loops = find_loops(&cfg, arena);
         }
         fold_lone_phis(function, &cfg);
         if has_endless_loop(function, &loops) {
@@ -28,9 +32,8 @@ pub fn shape(function: &mut Function, arena: &Bump) {
     function.compact(arena);
 }
 
-fn analyse<'a>(function: &Function, arena: &'a Bump) -> (Cfg<'a>, Loops<'a>) {
-    let cfg = Cfg::new(function, arena);
-    (cfg, Loops::new(&cfg, &Dominators::new(&cfg, arena), arena))
+fn find_loops<'a>(cfg: &Cfg<'a>, arena: &'a Bump) -> Loops<'a> {
+    Loops::new(cfg, &Dominators::new(cfg, arena), arena)
 }
 
 /// Makes a branch unconditional when only one of its ways can be taken.
@@ -54,10 +57,11 @@ fn fold_branches(function: &mut Function) {
 }
 
 /// Sends every `ret` and `unreachable` to one block, since lanes that finish early must wait for the others.
-fn unify_exits(function: &mut Function, cfg: &Cfg<'_>) {
+/// Says whether there were several.
+fn unify_exits(function: &mut Function, cfg: &Cfg<'_>) -> bool {
     let exits: Vec<Block> = cfg.order().iter().copied().filter(|&it| function.successors(it).is_empty()).collect();
     if exits.len() < 2 {
-        return;
+        return false;
     }
     let terminators: Vec<Value> = exits.iter().filter_map(|&exit| function.terminator(exit)).collect();
     let model = terminators.iter().copied().max_by_key(|&it| function.operand_count(it)).expect("there are exits");
@@ -74,6 +78,7 @@ fn unify_exits(function: &mut Function, cfg: &Cfg<'_>) {
     for exit in exits {
         function.at(Place::End(exit)).br(unified);
     }
+    true
 }
 
 fn has_endless_loop(function: &Function, loops: &Loops<'_>) -> bool {
