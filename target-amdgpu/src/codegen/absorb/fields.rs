@@ -48,7 +48,7 @@ impl Absorber<'_, '_> {
     pub(super) fn count_field_uses(&mut self) {
         for position in 0..self.mir.blocks[self.block].insts.len() {
             let id = self.mir.blocks[self.block].insts[position];
-            for index in 0..if self.is_plain_arithmetic(id) { 3 } else { 0 } {
+            for index in 0..if self.uses_field(id) && self.is_plain_arithmetic(id) { 3 } else { 0 } {
                 if let Some((extracted, ..)) = self.reading_field(id, index) {
                     self.lives[extracted.index()].field_uses += 1;
                 }
@@ -57,6 +57,9 @@ impl Absorber<'_, '_> {
     }
 
     pub(super) fn read_fields(&mut self, id: InstId) -> bool {
+        if !self.uses_field(id) {
+            return false;
+        }
         let mut changed = false;
         for index in 0..3 {
             let Some((extracted, whole, machine)) = self.reading_field(id, index) else { continue };
@@ -67,6 +70,12 @@ impl Absorber<'_, '_> {
             }
         }
         changed
+    }
+
+    /// A quick test that most instructions fail, and that all pass of which [`Self::reading_field`] holds.
+    #[inline]
+    fn uses_field(&self, id: InstId) -> bool {
+        self.mir.uses(id).iter().any(|reg| reg.is_vector() && self.lives[reg.index()].is_field)
     }
 
     /// If a source is a field: its register, the one that it came from, and the instruction that reads it from there.

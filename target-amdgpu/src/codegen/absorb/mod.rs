@@ -20,6 +20,8 @@ use crate::target::Target;
 struct Life {
     /// Its instruction and the block of that; none for a phi.
     definition: Option<(InstId, u32)>,
+    /// Whether selection made it by taking a byte or a half out of another register.
+    is_field: bool,
     uses: u32,
     /// How many of the uses could read the field that it holds from where that came from.
     field_uses: u32,
@@ -60,14 +62,21 @@ fn lives<'a>(mir: &Mir<'a>) -> &'a mut [Life] {
     let lives: &mut [Life] = mir.arena.alloc_slice_fill_default(mir.vector_count);
     for (position, block) in mir.blocks.iter().enumerate() {
         for &id in &block.insts {
-            for def in mir.defs(id).iter().filter(|def| def.is_vector()) {
-                lives[def.index()].definition = Some((id, position as u32));
+            let inst = &mir[id];
+            for def in mir.regs[inst.defs()].iter().filter(|def| def.is_vector()) {
+                let life = &mut lives[def.index()];
+                (life.definition, life.is_field) = (Some((id, position as u32)), fields::is_extraction(&inst.machine));
             }
+            count_uses(lives, &mir.regs[inst.uses()]);
         }
-        let uses = block.insts.iter().flat_map(|&id| mir.uses(id)).chain(&block.phi_sources);
-        uses.filter(|reg| reg.is_vector()).for_each(|reg| lives[reg.index()].uses += 1);
+        count_uses(lives, &block.phi_sources);
     }
     lives
+}
+
+#[inline]
+fn count_uses(lives: &mut [Life], uses: &[Reg]) {
+    uses.iter().filter(|reg| reg.is_vector()).for_each(|reg| lives[reg.index()].uses += 1);
 }
 
 impl Absorber<'_, '_> {
