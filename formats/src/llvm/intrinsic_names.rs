@@ -1,6 +1,7 @@
 //! What each `llvm.*` name stands for. The types that end a name are ignored; the call's own types decide.
 
 use comber_core::{AtomicOp, ImageDim, Intrinsic, Opcode};
+use memchr::memchr_iter;
 
 use super::keywords::{BUFFER_ATOMICS, meaning};
 
@@ -104,20 +105,50 @@ fn tabulated(name: &str) -> Option<Lowering> {
         return None;
     }
     let name = name.strip_prefix("experimental.").filter(|name| name.starts_with("vector.reduce.")).unwrap_or(name);
-    let is_named = |opcode: &&Opcode| {
-        opcode.name().len() == "llvm.".len() + name.len() && opcode.name().strip_prefix("llvm.") == Some(name)
-    };
-    if let Some(&opcode) = Opcode::ALL.iter().find(is_named) {
+    if let Some(opcode) = opcode_named(name) {
         return Some(Lowering::Opcode(opcode));
     }
     if let Some((family, variant)) = Intrinsic::matrix_member(name) {
         return Some(Lowering::Intrinsic(family, variant));
     }
     let (stem, variant) = split_variant(name).map_or((name, None), |(stem, variant)| (stem, Some(variant)));
-    let intrinsic = *Intrinsic::ALL.iter().find(|intrinsic| intrinsic.name() == stem)?;
+    let intrinsic = intrinsic_named(stem)?;
     let has_variants =
         intrinsic.is_image_operation() || intrinsic.is_buffer_atomic() || !intrinsic.matrix_shapes().is_empty();
     (has_variants == variant.is_some()).then(|| Lowering::Intrinsic(intrinsic, variant.unwrap_or(0)))
+}
+
+const fn checksum(name: &str) -> u8 {
+    let (mut sum, mut index) = (0u8, 0);
+    while index < name.len() {
+        sum = sum.wrapping_add(name.as_bytes()[index]);
+        index += 1;
+    }
+    sum
+}
+
+/// The checksum of each item's name, so that a search for one byte leaves only a name or two to compare.
+macro_rules! checksums {
+    ($items:expr) => {
+        &const {
+            let (mut sums, mut index) = ([0; $items.len()], 0);
+            while index < sums.len() {
+                sums[index] = checksum($items[index].name());
+                index += 1;
+            }
+            sums
+        }
+    };
+}
+
+fn opcode_named(name: &str) -> Option<Opcode> {
+    let candidates = memchr_iter(checksum("llvm.").wrapping_add(checksum(name)), checksums!(Opcode::ALL));
+    candidates.map(|index| Opcode::ALL[index]).find(|opcode| opcode.name().strip_prefix("llvm.") == Some(name))
+}
+
+fn intrinsic_named(name: &str) -> Option<Intrinsic> {
+    let candidates = memchr_iter(checksum(name), checksums!(Intrinsic::ALL));
+    candidates.map(|index| Intrinsic::ALL[index]).find(|intrinsic| intrinsic.name() == name)
 }
 
 /// Splits an image's shape, or a buffer atomic's operation, from the end of a name.
