@@ -142,16 +142,25 @@ pub fn spelling<T: PartialEq>(table: &[(T, &'static str)], item: T) -> &'static 
     table.iter().find(|(candidate, _)| *candidate == item).map_or("", |&(_, text)| text)
 }
 
+/// Whether a byte meets a condition on it. The answers are worked out at compile time, which leaves one load.
+macro_rules! tabulated_test {
+    ($byte:ident, $condition:expr) => {{
+        static ANSWERS: [bool; 256] = {
+            let (mut answers, mut index) = ([false; 256], 0);
+            while index < answers.len() {
+                let $byte = index as u8;
+                answers[index] = $condition;
+                index += 1;
+            }
+            answers
+        };
+        ANSWERS[usize::from($byte)]
+    }};
+}
+pub(crate) use tabulated_test;
+
 /// Whether a byte may stand in a keyword, or in a name without quotes.
 #[inline]
 pub fn is_name_byte(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0);
-        while byte < table.len() {
-            table[byte] = (byte as u8).is_ascii_alphanumeric() || matches!(byte as u8, b'-' | b'$' | b'.' | b'_');
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
+    tabulated_test!(byte, byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_'))
 }

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use comber_core::{Error, Position, Result};
 use memchr::{memchr, memchr2, memchr3, memmem};
 
-use crate::llvm::keywords::{is_name_byte, meaning};
+use crate::llvm::keywords::{is_name_byte, meaning, tabulated_test};
 use crate::llvm::to_text;
 
 /// What [`Cursor::peek`] gives at the end of the text.
@@ -17,7 +17,8 @@ const WINDOW: usize = 20;
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     bytes: &'a [u8],
-    at: usize,
+    /// Narrow, so that the optimiser knows that adding to it cannot overflow and checks bounds only once.
+    at: u32,
 }
 
 impl<'a> Cursor<'a> {
@@ -27,22 +28,27 @@ impl<'a> Cursor<'a> {
 
     /// This cursor, in a text that ends `length` bytes on.
     pub fn cut_after(self, length: usize) -> Self {
-        Self { bytes: &self.bytes[..self.at + length], at: self.at }
+        Self { bytes: &self.bytes[..self.index() + length], at: self.at }
+    }
+
+    #[inline(always)]
+    fn index(&self) -> usize {
+        self.at as usize
     }
 
     #[inline(always)]
     pub fn position(&self) -> Position {
-        Position::new(self.at)
+        Position(self.at)
     }
 
     #[inline(always)]
     pub fn seek(&mut self, position: Position) {
-        self.at = position.index();
+        self.at = position.0;
     }
 
     #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
-        self.bytes.get(self.at..).unwrap_or_default()
+        self.bytes.get(self.index()..).unwrap_or_default()
     }
 
     #[inline(always)]
@@ -52,19 +58,25 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn peek_at(&self, ahead: usize) -> u8 {
-        self.bytes.get(self.at + ahead).copied().unwrap_or(END)
+        self.bytes.get(self.index() + ahead).copied().unwrap_or(END)
+    }
+
+    /// The next bytes, if there are that many.
+    #[inline(always)]
+    pub fn peek_chunk<const N: usize>(&self) -> Option<&'a [u8; N]> {
+        self.bytes.get(self.index()..self.index() + N)?.first_chunk()
     }
 
     /// The next bytes, for patterns that need no further bounds checks. Near the end of the text, only [`END`].
     #[inline(always)]
     pub fn window(&self) -> &'a [u8; WINDOW] {
-        self.rest().first_chunk().unwrap_or(&[END; WINDOW])
+        self.peek_chunk().unwrap_or(&[END; WINDOW])
     }
 
     /// Steps over bytes that are known to end right before a token.
     #[inline(always)]
     pub fn step_by(&mut self, length: usize) {
-        self.at += length;
+        self.at += length as u32;
     }
 
     /// Steps over a sigil, which no blank may follow.
@@ -76,21 +88,30 @@ impl<'a> Cursor<'a> {
     /// Steps over a token of `length` bytes, and the blanks and comments after it.
     #[inline(always)]
     pub fn advance(&mut self, length: usize) {
-        self.at += length;
-        match *self.rest() {
-            [b' ', next, ..] if starts_token(next) => self.at += 1,
-            [next, ..] if starts_token(next) => {}
+        self.step_by(length);
+        match self.peek_chunk() {
+            Some(&[next, _]) if starts_token(next) => {}
+            Some(&[b' ', next]) if starts_token(next) => self.step(),
             _ => self.skip_blanks(),
         }
     }
 
+    /// Only the step to the next instruction's line is taken here, so that it needs no stack frame.
+    #[inline(never)]
     fn skip_blanks(&mut self) {
-        if let [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] = self.rest() {
-            return self.step_by("\n  ".len());
+        match self.peek_chunk() {
+            Some(&[b'\n', b' ', b' ', next]) if starts_token(next) => self.step_by("\n  ".len()),
+            _ => self.skip_any_blanks(),
         }
+    }
+
+    #[inline(never)]
+    fn skip_any_blanks(&mut self) {
+        const PADDING: &[u8; 8] = b"        ";
         loop {
             match self.peek() {
-                b' ' | b'\t'..=b'\r' => self.at += 1,
+                b' ' if self.peek_chunk() == Some(PADDING) => self.step_by(PADDING.len()),
+                b' ' | b'\t'..=b'\r' => self.step(),
                 b';' | b'/' if self.skip_comment() => {}
                 _ => return,
             }
@@ -105,7 +126,7 @@ impl<'a> Cursor<'a> {
             [b'/', b'*', inside @ ..] => memmem::find(inside, b"*/").map_or(0, |end| end + "/**/".len()),
             _ => 0,
         };
-        self.at += length;
+        self.step_by(length);
         length != 0
     }
 
@@ -155,8 +176,9 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn eat_word(&mut self, word: &str) -> bool {
         let word = word.as_bytes();
-        let is_there =
-            self.peek() == word[0] && self.rest().starts_with(word) && !is_name_byte(self.peek_at(word.len()));
+        let is_there = self.peek() == word[0]
+            && self.bytes.get(self.index()..self.index() + word.len()) == Some(word)
+            && !is_name_byte(self.peek_at(word.len()));
         if is_there {
             self.advance(word.len());
         }
@@ -250,20 +272,22 @@ impl<'a> Cursor<'a> {
     /// Moves to the next of two bytes that is in no string or comment.
     pub fn seek_outside_text(&mut self, first: u8, second: u8) -> bool {
         while let Some(distance) = memchr3(first, second, b'"', self.rest()) {
-            let found = self.at + distance;
-            while let Some(comment) = self.bytes.get(self.at..found).and_then(|between| memchr2(b';', b'/', between)) {
-                self.at += comment;
+            let found = self.index() + distance;
+            while let Some(comment) =
+                self.bytes.get(self.index()..found).and_then(|between| memchr2(b';', b'/', between))
+            {
+                self.step_by(comment);
                 if !self.skip_comment() {
                     self.step();
                 }
             }
-            if self.at <= found {
-                self.at = found;
+            if self.index() <= found {
+                self.at = found as u32;
                 if self.peek() != b'"' {
                     return true;
                 }
                 let Some(length) = memchr(b'"', &self.rest()[1..]) else { return false };
-                self.at += length + 2;
+                self.step_by(length + 2);
             }
         }
         false
@@ -271,7 +295,8 @@ impl<'a> Cursor<'a> {
 
     /// Whether this token is the first on its line.
     pub fn starts_line(&self) -> bool {
-        let previous = self.bytes[..self.at.min(self.bytes.len())].iter().rfind(|&&byte| !matches!(byte, b' ' | b'\t'));
+        let previous =
+            self.bytes[..self.index().min(self.bytes.len())].iter().rfind(|&&byte| !matches!(byte, b' ' | b'\t'));
         matches!(previous, None | Some(b'\n' | b'\r'))
     }
 
@@ -306,7 +331,11 @@ impl<'a> Cursor<'a> {
 }
 
 #[inline(always)]
-fn starts_token(byte: u8) -> bool {
+pub fn starts_token(byte: u8) -> bool {
+    tabulated_test!(byte, can_start_token(byte))
+}
+
+pub const fn can_start_token(byte: u8) -> bool {
     byte > b' ' && byte != b';' && byte != b'/'
 }
 
