@@ -156,14 +156,24 @@ impl<'a> Cursor<'a> {
         if self.eat(close) {
             return Ok(false);
         }
-        if is_first || self.eat(b',') { Ok(true) } else { Err(self.expected(&format!("`,` or `{}`", close as char))) }
+        if is_first || self.eat(b',') { Ok(true) } else { Err(self.expected_comma_or(close)) }
     }
 
     /// The keyword or unquoted name here; empty if there is none.
-    #[inline(always)]
+    #[inline(never)]
     pub fn peek_word(&self) -> &'a [u8] {
+        // A search of a fixed length is unrolled, and checks no bounds.
+        let Some(window) = self.peek_chunk::<WINDOW>() else { return self.peek_word_of_at_least(0) };
+        match window.iter().position(|&byte| !is_name_byte(byte)) {
+            Some(length) => &window[..length],
+            None => self.peek_word_of_at_least(WINDOW),
+        }
+    }
+
+    #[inline(never)]
+    fn peek_word_of_at_least(&self, length: usize) -> &'a [u8] {
         let rest = self.rest();
-        &rest[..rest.iter().position(|&byte| !is_name_byte(byte)).unwrap_or(rest.len())]
+        &rest[..length + rest[length..].iter().take_while(|&&byte| is_name_byte(byte)).count()]
     }
 
     #[inline(always)]
@@ -187,7 +197,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn expect_word(&mut self, word: &str) -> Result<()> {
-        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected_word(word)) }
     }
 
     /// Takes the word here if the table has it.
@@ -206,10 +216,13 @@ impl<'a> Cursor<'a> {
             number = number.wrapping_mul(10).wrapping_add(digit.into());
             length += 1;
         }
-        if length <= ALWAYS_FITS {
-            return (Some(number), length);
-        }
-        (str::from_utf8(&self.rest()[skip..][..length]).ok().and_then(|digits| digits.parse().ok()), length)
+        (if length <= ALWAYS_FITS { Some(number) } else { self.long_number(skip, length) }, length)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn long_number(&self, skip: usize, length: usize) -> Option<u64> {
+        str::from_utf8(&self.rest()[skip..][..length]).ok()?.parse().ok()
     }
 
     #[inline]
@@ -308,6 +321,16 @@ impl<'a> Cursor<'a> {
     #[cold]
     fn expected_byte(&self, byte: u8) -> Error {
         self.expected(&format!("`{}`", byte as char))
+    }
+
+    #[cold]
+    fn expected_comma_or(&self, close: u8) -> Error {
+        self.expected(&format!("`,` or `{}`", close as char))
+    }
+
+    #[cold]
+    fn expected_word(&self, word: &str) -> Error {
+        self.expected(&format!("`{word}`"))
     }
 
     #[cold]
