@@ -282,8 +282,33 @@ impl<'a> Cursor<'a> {
         Err(start.error(format!("this `{}` is never closed", open as char)))
     }
 
-    /// Moves to the next of two bytes that is in no string or comment.
+    /// Moves to the next of two brackets or sigils that is in no string or comment.
     pub fn seek_outside_text(&mut self, first: u8, second: u8) -> bool {
+        while self.seek_nearby(first, second) || self.seek_outside_comments(first, second) {
+            if self.peek() != b'"' {
+                return true;
+            }
+            let Some(length) = memchr(b'"', &self.rest()[1..]) else { return false };
+            self.step_by(length + 2);
+        }
+        false
+    }
+
+    /// Moves to one of two punctuation marks or a quote, if only a few words and separators come before it. Most
+    /// groups are too short to repay a vector search.
+    fn seek_nearby(&mut self, first: u8, second: u8) -> bool {
+        let is_plain = |byte: u8| {
+            tabulated_test!(byte, byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b',' | b'!' | b'=' | b':'))
+        };
+        let window = self.window();
+        let distance = window.iter().position(|&byte| !is_plain(byte));
+        let is_wanted = |byte: u8| byte == first || byte == second || byte == b'"';
+        distance.filter(|&distance| is_wanted(window[distance])).map(|distance| self.step_by(distance)).is_some()
+    }
+
+    /// Moves to the next of two bytes or a quote that is in no comment.
+    #[inline(never)]
+    fn seek_outside_comments(&mut self, first: u8, second: u8) -> bool {
         while let Some(distance) = memchr3(first, second, b'"', self.rest()) {
             let found = self.index() + distance;
             while let Some(comment) =
@@ -296,11 +321,7 @@ impl<'a> Cursor<'a> {
             }
             if self.index() <= found {
                 self.at = found as u32;
-                if self.peek() != b'"' {
-                    return true;
-                }
-                let Some(length) = memchr(b'"', &self.rest()[1..]) else { return false };
-                self.step_by(length + 2);
+                return true;
             }
         }
         false
