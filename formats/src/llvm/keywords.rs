@@ -113,21 +113,56 @@ pub const FAST_MATH_FLAGS: &[(Flags, &str)] = &[
     (Flags::APPROXIMATE, "afn"),
 ];
 
+/// Keywords of flags, of which the first three bytes of a word rule out all but one.
+pub struct FlagKeywords {
+    pub table: &'static [(Flags, &'static str)],
+    /// For each slot, a row of the table or a number beyond it.
+    rows: [u8; FlagKeywords::SLOTS],
+}
+
+impl FlagKeywords {
+    const SLOTS: usize = 32;
+
+    const fn of(table: &'static [(Flags, &'static str)]) -> Self {
+        let (mut rows, mut row) = ([u8::MAX; FlagKeywords::SLOTS], 0);
+        while row < table.len() {
+            let slot = Self::slot(table[row].1.as_bytes().first_chunk().expect("a flag has three letters or more"));
+            assert!(rows[slot] == u8::MAX, "two flags of one instruction share a slot");
+            rows[slot] = row as u8;
+            row += 1;
+        }
+        Self { table, rows }
+    }
+
+    #[inline(always)]
+    const fn slot(&[first, second, third]: &[u8; 3]) -> usize {
+        first.wrapping_add(second).wrapping_add(third) as usize % Self::SLOTS
+    }
+
+    /// The only keyword that may start so.
+    #[inline(always)]
+    pub fn candidate(&self, start: &[u8; 3]) -> Option<&'static (Flags, &'static str)> {
+        self.table.get(usize::from(self.rows[Self::slot(start)]))
+    }
+}
+
 /// The flags that may follow an instruction's name.
-#[inline]
-pub fn flags_of(opcode: Opcode) -> &'static [(Flags, &'static str)] {
+#[inline(always)]
+pub fn flags_of(opcode: Opcode) -> &'static FlagKeywords {
     use Opcode::*;
     const GEP_FLAGS: &[(Flags, &str)] =
         &[(Flags::IN_BOUNDS.union(Flags::NSW), "inbounds"), (Flags::NSW, "nusw"), (Flags::NUW, "nuw")];
     match opcode {
-        Add | Sub | Mul | Shl | Trunc => &[(Flags::NUW, "nuw"), (Flags::NSW, "nsw")],
-        UDiv | SDiv | LShr | AShr => &[(Flags::EXACT, "exact")],
-        Or => &[(Flags::DISJOINT, "disjoint")],
-        ZExt | UiToFp => &[(Flags::NON_NEGATIVE, "nneg")],
-        ICmp => &[(Flags::SAME_SIGN, "samesign")],
-        Gep => GEP_FLAGS,
-        FAdd | FSub | FMul | FDiv | FRem | FNeg | FCmp | FpTrunc | FpExt | Select | Phi | Call => FAST_MATH_FLAGS,
-        _ => &[],
+        Add | Sub | Mul | Shl | Trunc => &const { FlagKeywords::of(&[(Flags::NUW, "nuw"), (Flags::NSW, "nsw")]) },
+        UDiv | SDiv | LShr | AShr => &const { FlagKeywords::of(&[(Flags::EXACT, "exact")]) },
+        Or => &const { FlagKeywords::of(&[(Flags::DISJOINT, "disjoint")]) },
+        ZExt | UiToFp => &const { FlagKeywords::of(&[(Flags::NON_NEGATIVE, "nneg")]) },
+        ICmp => &const { FlagKeywords::of(&[(Flags::SAME_SIGN, "samesign")]) },
+        Gep => &const { FlagKeywords::of(GEP_FLAGS) },
+        FAdd | FSub | FMul | FDiv | FRem | FNeg | FCmp | FpTrunc | FpExt | Select | Phi | Call => {
+            &const { FlagKeywords::of(FAST_MATH_FLAGS) }
+        }
+        _ => &const { FlagKeywords::of(&[]) },
     }
 }
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Reader;
 use crate::llvm::instructions::shuffle_lane;
-use crate::llvm::keywords::flags_of;
+use crate::llvm::keywords::{FlagKeywords, flags_of};
 
 /// The opcode of the instruction that starts with `word`.
 #[inline]
@@ -71,14 +71,22 @@ pub fn instruction_named(word: &[u8]) -> Option<Opcode> {
 }
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn flags(&mut self, opcode: Opcode) -> Flags {
-        let mut flags = Flags::empty();
         let allowed = flags_of(opcode);
-        // No flag starts as an integer, a vector, a pointer or `float` does.
-        while !allowed.is_empty()
-            && !matches!(self.text.window(), [b'i', b'0'..=b'9', ..] | [b'<' | b'p' | b'v', ..] | [b'f', b'l', ..])
-            && let Some(flag) = self.text.eat_keyword(allowed)
+        if self.possible_flag(allowed).is_some() { self.flags_among(allowed) } else { Flags::empty() }
+    }
+
+    #[inline(always)]
+    fn possible_flag(&self, allowed: &FlagKeywords) -> Option<&'static (Flags, &'static str)> {
+        allowed.candidate(self.text.peek_chunk()?)
+    }
+
+    #[inline(never)]
+    fn flags_among(&mut self, allowed: &FlagKeywords) -> Flags {
+        let mut flags = Flags::empty();
+        while let Some(&(flag, keyword)) = self.possible_flag(allowed)
+            && self.text.eat_word(keyword)
         {
             flags |= flag;
         }
@@ -86,12 +94,15 @@ impl Reader<'_> {
     }
 
     /// A comparison's predicate as its `imm`; zero for any other instruction.
-    #[inline]
+    #[inline(always)]
     pub(super) fn predicate(&mut self, opcode: Opcode) -> Result<u32> {
+        if matches!(opcode, Opcode::ICmp | Opcode::FCmp) { self.comparison_predicate(opcode) } else { Ok(0) }
+    }
+
+    fn comparison_predicate(&mut self, opcode: Opcode) -> Result<u32> {
         let predicate = match opcode {
             Opcode::ICmp => self.text.eat_keyword(IntPredicate::ALL).map(IntPredicate::to_imm),
-            Opcode::FCmp => self.text.eat_keyword(FloatPredicate::ALL).map(FloatPredicate::to_imm),
-            _ => Some(0),
+            _ => self.text.eat_keyword(FloatPredicate::ALL).map(FloatPredicate::to_imm),
         };
         predicate.ok_or_else(|| self.text.expected(&format!("a predicate of `{}`", opcode.name())))
     }

@@ -15,7 +15,7 @@ pub fn flag_keywords(opcode: Opcode, mut flags: Flags, ty: Type) -> String {
         return String::new();
     }
     let mut text = String::new();
-    for &(flag, word) in flags_of(opcode) {
+    for &(flag, word) in flags_of(opcode).table {
         if flags.contains(flag) {
             flags -= flag;
             text.extend([" ", word]);
