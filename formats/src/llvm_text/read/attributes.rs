@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::constants::is_constant_keyword;
 use super::instructions::instruction_named;
-use super::types::{common_type, is_type_keyword};
+use super::types::is_type_keyword;
 use super::{Reader, token_at};
 use crate::llvm::attributes::{AttributeSet, KeyAndValue, denormal_mode, function_flags_of};
 use crate::llvm::attributes::{half_open_range, param_flags_of};
@@ -179,11 +179,16 @@ impl Reader<'_> {
         while matches!(self.text.peek(), b'a'..=b'z' | b'"') {
             if self.text.eat_word("noundef") {
                 param.flags |= ParamFlags::NO_UNDEF;
-            } else if common_type(&self.text).is_some() || !self.param_attribute(param, &mut range)? {
+            } else if self.is_at_common_type() || !self.param_attribute(param, &mut range)? {
                 break;
             }
         }
         Ok(range)
+    }
+
+    fn is_at_common_type(&self) -> bool {
+        let mut ahead = self.text;
+        ahead.eat_common_type().is_some()
     }
 
     /// False if no attribute is here.

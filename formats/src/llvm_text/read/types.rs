@@ -3,10 +3,10 @@
 use comber_core::{AddressSpace, Aggregate, Error, Position, Result, Type};
 use hashbrown::HashMap;
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, can_start_token};
 use super::{Name, Reader};
-use crate::llvm::Emitter;
-use crate::llvm::keywords::is_name_byte;
+use crate::llvm::keywords::{is_name_byte, tabulated_test};
+use crate::llvm::{Emitter, MAX_NESTING};
 
 #[derive(Clone, Copy)]
 enum Definition {
@@ -27,29 +27,64 @@ pub fn is_type_keyword(word: &[u8]) -> bool {
         || is_unsupported_type(word)
 }
 
-/// One of the few types that make up most of any module, spelt as LLVM prints it before an operand or a comma,
-/// and the distance to that.
-#[inline]
-pub fn common_type(text: &Cursor<'_>) -> Option<(Type, usize)> {
-    let window = text.window();
-    let (ty, length) = match window {
+impl Cursor<'_> {
+    /// Takes one of the few types that make up most of any module, if it is spelt as LLVM prints it.
+    #[inline(never)]
+    pub fn eat_common_type(&mut self) -> Option<Type> {
+        let window = self.window();
+        let (ty, length) = if window[0] == b'<' { common_vector(window) } else { common_scalar(window) }?;
+        let blanks = match *window.get(length..)? {
+            [b' ', next, ..] if ends_type(next) => 1,
+            [b',' | b')' | b'>', ..] => 0,
+            [b'\n', b' ', b' ', next, ..] if ends_type(next) => 3,
+            _ => return None,
+        };
+        self.step_by(length + blanks);
+        Some(ty)
+    }
+}
+
+/// Whether a token starts so, and is no `*`, parameter list or `addrspace` that would belong to the type before it.
+#[inline(always)]
+fn ends_type(byte: u8) -> bool {
+    tabulated_test!(byte, can_start_token(byte) && !matches!(byte, b'*' | b'(' | b'a'))
+}
+
+/// The scalar type that the bytes start with, and the length of its spelling.
+#[inline(always)]
+fn common_scalar(bytes: &[u8]) -> Option<(Type, usize)> {
+    Some(match bytes {
+        [b'f', ..] if bytes.starts_with(b"float") => (Type::F32, 5),
         [b'i', b'3', b'2', ..] => (Type::I32, 3),
         [b'i', b'6', b'4', ..] => (Type::I64, 3),
+        [b'i', b'1', b'6', ..] => (Type::I16, 3),
         [b'i', b'8', ..] => (Type::I8, 2),
         [b'i', b'1', ..] => (Type::I1, 2),
-        [b'f', b'l', b'o', b'a', b't', ..] => (Type::F32, 5),
-        [b'v', b'o', b'i', b'd', ..] => (Type::VOID, 4),
-        [start @ .., digit @ b'0'..=b'9', b')', _, _, _, _] if start == b"ptr addrspace(" => {
-            (Type::pointer(AddressSpace((digit - b'0').into())), start.len() + 2)
-        }
-        [b'p', b't', b'r', ..] => (Type::pointer(AddressSpace::FLAT), 3),
+        [b'p', b't', b'r', rest @ ..] => match rest.strip_prefix(b" addrspace(") {
+            Some([digit @ b'0'..=b'9', b')', ..]) => {
+                (Type::pointer(AddressSpace((digit - b'0').into())), "ptr addrspace(0)".len())
+            }
+            _ => (Type::pointer(AddressSpace::FLAT), 3),
+        },
+        [b'v', ..] if bytes.starts_with(b"void") => (Type::VOID, 4),
+        [b'h', ..] if bytes.starts_with(b"half") => (Type::F16, 4),
+        [b'b', ..] if bytes.starts_with(b"bfloat") => (Type::BF16, 6),
+        [b'd', ..] if bytes.starts_with(b"double") => (Type::F64, 6),
+        _ => return None,
+    })
+}
+
+/// The same for a vector of fewer than a hundred of them.
+#[inline(always)]
+fn common_vector(bytes: &[u8]) -> Option<(Type, usize)> {
+    let (lanes, start) = match *bytes {
+        [b'<', ones @ b'1'..=b'9', b' ', b'x', b' ', ..] => (ones - b'0', 5),
+        [b'<', tens @ b'1'..=b'9', ones @ b'0'..=b'9', b' ', b'x', b' ', ..] => (10 * (tens - b'0') + (ones - b'0'), 6),
         _ => return None,
     };
-    match (window[length], window[length + 1]) {
-        (b' ', b'%' | b'@' | b'0'..=b'9' | b'-' | b'[' | b'n') => Some((ty, length + 1)),
-        (b',' | b'>', _) => Some((ty, length)),
-        _ => None,
-    }
+    let (element, length) = common_scalar(&bytes[start..])?;
+    let is_vector = element != Type::VOID && bytes.get(start + length) == Some(&b'>');
+    is_vector.then(|| (element.vector(lanes.into()), start + length + 1))
 }
 
 fn is_unsupported_type(word: &[u8]) -> bool {
@@ -72,7 +107,7 @@ impl Reader<'_> {
     }
 
     /// Any type but void.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self) -> Result<Type> {
         let start = self.text.position();
         match self.type_or_void()? {
@@ -82,17 +117,14 @@ impl Reader<'_> {
     }
 
     /// Of a function type that is not pointed to, only the result is read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn type_or_void(&mut self) -> Result<Type> {
-        match common_type(&self.text) {
-            Some((ty, length)) => {
-                self.text.step_by(length);
-                Ok(ty)
-            }
-            None => self.any_type(),
-        }
+        // A vector counts as a level of nesting.
+        let common = if self.depth < MAX_NESTING { self.text.eat_common_type() } else { None };
+        common.map_or_else(|| self.any_type(), Ok)
     }
 
+    #[inline(never)]
     fn any_type(&mut self) -> Result<Type> {
         let base = match (self.text.peek(), self.text.peek_at(1)) {
             (b'i', b'0'..=b'9') => self.integer_type()?,
