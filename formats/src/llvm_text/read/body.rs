@@ -2,6 +2,7 @@
 
 use comber_core::{Block, Error, Flags, Opcode, Result, Type, Value};
 
+use super::cursor::starts_token;
 use super::instructions::instruction_named;
 use super::{Name, Reader, token_at};
 use crate::llvm::Subject;
@@ -25,10 +26,7 @@ impl<'a> Reader<'a> {
             self.ir.statement = self.text.position();
             let mut result = None;
             match self.text.peek() {
-                b'%' => {
-                    result = Some(self.name()?);
-                    self.text.expect(b'=')?;
-                }
+                b'%' => result = Some(self.result_name()?),
                 b'}' if state == BlockState::Closed && self.ir.block != Block::NONE => return self.finish_body(),
                 b'}' => return Err(self.unterminated_block()),
                 b'#' if self.text.rest().starts_with(b"#dbg_") => {
@@ -63,6 +61,20 @@ impl<'a> Reader<'a> {
                 _ => BlockState::InBody,
             };
         }
+    }
+
+    /// `%name =`.
+    #[inline(always)]
+    fn result_name(&mut self) -> Result<Name<'a>> {
+        if let Some((number, length)) = self.text.peek_numbered_name()
+            && let Some(&[b' ', b'=', b' ', next, ..]) = self.text.window().get(length..)
+            && starts_token(next)
+        {
+            self.text.step_by(length + " = ".len());
+            return Ok(Name::Number(number));
+        }
+        let name = self.name()?;
+        self.text.expect(b'=').map(|()| name)
     }
 
     #[cold]

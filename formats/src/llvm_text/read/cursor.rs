@@ -13,6 +13,7 @@ use crate::llvm::to_text;
 /// What [`Cursor::peek`] gives at the end of the text.
 pub const END: u8 = 0;
 const WINDOW: usize = 20;
+const MAX_QUICK_DIGITS: usize = 6;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -223,6 +224,20 @@ impl<'a> Cursor<'a> {
     #[inline(never)]
     fn long_number(&self, skip: usize, length: usize) -> Option<u64> {
         str::from_utf8(&self.rest()[skip..][..length]).ok()?.parse().ok()
+    }
+
+    /// The number and length of a sigil with a few digits after it, which is what most names are.
+    #[inline(always)]
+    pub fn peek_numbered_name(&self) -> Option<(u32, usize)> {
+        let [_, after_sigil @ ..] = self.peek_chunk::<{ MAX_QUICK_DIGITS + 2 }>()?;
+        let mut number = 0;
+        for (digits, &byte) in after_sigil.iter().enumerate() {
+            match u32::from(byte).wrapping_sub(b'0'.into()) {
+                digit @ 0..=9 => number = 10 * number + digit,
+                _ => return (digits > 0 && !is_name_byte(byte)).then_some((number, 1 + digits)),
+            }
+        }
+        None
     }
 
     #[inline]

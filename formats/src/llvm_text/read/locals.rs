@@ -92,11 +92,13 @@ impl<'a> Locals<'a> {
 
 impl<'a> Reader<'a> {
     /// An operand of a known type.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, ty: Type) -> Result<Value> {
-        if self.text.peek() != b'%' {
-            return self.constant(ty);
-        }
+        if self.text.peek() == b'%' { self.local_operand(ty) } else { self.constant(ty) }
+    }
+
+    #[inline(never)]
+    fn local_operand(&mut self, ty: Type) -> Result<Value> {
         let start = self.text.position();
         let value = self.local_value(ty)?;
         self.ir.claim_use(value, start);
@@ -104,7 +106,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A type, and an operand of it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand(&mut self) -> Result<(Value, Type)> {
         let ty = self.ty()?;
         Ok((self.value(ty)?, ty))
@@ -117,6 +119,18 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     pub(super) fn local_value(&mut self, ty: Type) -> Result<Value> {
+        if let Some((number, length)) = self.text.peek_numbered_name()
+            && let Some(&Local::Value(value)) = self.locals.numbered.get(number as usize)
+            && self.ir.function.ty(value) == ty
+        {
+            self.text.advance(length);
+            return Ok(value);
+        }
+        self.any_local_value(ty)
+    }
+
+    #[inline(never)]
+    fn any_local_value(&mut self, ty: Type) -> Result<Value> {
         let start = self.text.position();
         let name = self.name()?;
         match *self.locals.slot(name) {
@@ -125,6 +139,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[cold]
     fn unknown_value(&mut self, name: Name<'a>, local: Local, ty: Type, place: Position) -> Result<Value> {
         let problem = match local {
             Local::Unseen => {
@@ -141,7 +156,7 @@ impl<'a> Reader<'a> {
         Err(self.name_error(place, &problem))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn define_value(&mut self, name: Option<Name<'a>>, value: Value) -> Result<()> {
         let name = self.locals.name_definition(name);
         match std::mem::replace(self.locals.slot(name), Local::Value(value)) {
@@ -152,6 +167,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(never)]
     fn replace_stand_in(&mut self, stand_in: Value, value: Value) -> Result<()> {
         let (used_as, ty) = (self.ir.function.ty(stand_in), self.ir.function.ty(value));
         if used_as != ty {

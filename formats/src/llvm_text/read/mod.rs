@@ -31,7 +31,6 @@ use crate::llvm::keywords::is_name_byte;
 use crate::llvm::{Emitter, MAX_NESTING, too_deep};
 use cursor::{Cursor, END};
 
-const MAX_QUICK_DIGITS: usize = 7;
 /// Most modules have no more, so their tables never grow.
 const USUAL_SYMBOLS: usize = 28;
 
@@ -164,26 +163,18 @@ impl<'a> Reader<'a> {
     }
 
     /// A sigil and the name after it.
-    #[inline(always)]
     fn name(&mut self) -> Result<Name<'a>> {
-        self.text.step();
-        let (window, mut number) = (self.text.window(), 0);
-        // Most names are short numbers.
-        for (length, &byte) in window[..MAX_QUICK_DIGITS].iter().enumerate() {
-            match byte {
-                digit @ b'0'..=b'9' => number = 10 * number + u32::from(digit - b'0'),
-                b',' | b' ' | b'\n' | b')' if length > 0 => {
-                    self.text.advance(length);
-                    return Ok(Name::Number(number));
-                }
-                _ => break,
-            }
+        if let Some((number, length)) = self.text.peek_numbered_name() {
+            self.text.advance(length);
+            return Ok(Name::Number(number));
         }
+        self.text.step();
         self.bare_name()
     }
 
     fn bare_name(&mut self) -> Result<Name<'a>> {
-        if let (Some(number), length @ 1..=9) = self.text.peek_digits(0)
+        if self.text.peek().is_ascii_digit()
+            && let (Some(number), length @ 1..=9) = self.text.peek_digits(0)
             && !is_name_byte(self.text.peek_at(length))
         {
             self.text.advance(length);
