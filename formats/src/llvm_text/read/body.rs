@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn instruction(&mut self, opcode: Opcode, result: Option<Name<'a>>) -> Result<()> {
         let first_row = self.ir.function.value_count();
         let value = match opcode {

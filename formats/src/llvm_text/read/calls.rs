@@ -9,6 +9,7 @@ use crate::llvm::intrinsic_names::{Lowering, lowering_of};
 
 impl<'a> Reader<'a> {
     /// Gives [`Value::NONE`] for a call that is dropped and has no result.
+    #[inline(never)]
     pub(super) fn call(&mut self) -> Result<Value> {
         if !self.text.eat_word("call") {
             self.text.word();

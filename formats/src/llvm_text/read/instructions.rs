@@ -108,6 +108,7 @@ impl Reader<'_> {
     }
 
     /// The operands of a pure instruction. A constant expression repeats the type of a second operand.
+    #[inline(always)]
     pub(super) fn pure_instruction(
         &mut self,
         opcode: Opcode,

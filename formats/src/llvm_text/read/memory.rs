@@ -6,6 +6,7 @@ use super::Reader;
 use crate::llvm::memory::{DEFAULT_ALIGN, Index, MAX_ALIGN, set_scope};
 
 impl Reader<'_> {
+    #[inline(never)]
     pub(super) fn gep(&mut self, flags: Flags) -> Result<Value> {
         let ty = self.ty()?;
         self.text.expect(b',')?;
