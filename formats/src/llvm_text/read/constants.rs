@@ -15,7 +15,7 @@ pub fn is_constant_keyword(word: &[u8]) -> bool {
 }
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn constant(&mut self, ty: Type) -> Result<Value> {
         match self.text.literal(ty)? {
             Some(bits) => Ok(self.ir.function.make_constant(ty, bits)),
@@ -23,6 +23,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     fn compound_constant(&mut self, ty: Type) -> Result<Value> {
         if ty.is_int()
             && !ty.is_vector()

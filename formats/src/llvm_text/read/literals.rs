@@ -10,20 +10,19 @@ const DOUBLE_FRACTION_BITS: u32 = 52;
 
 impl Cursor<'_> {
     /// The literal here, if there is one and `ty` is a scalar number of at most 64 bits.
-    #[inline]
+    #[inline(always)]
     pub fn literal(&mut self, ty: Type) -> Result<Option<u64>> {
-        if ty.is_vector() {
-            Ok(None)
-        } else if ty.is_float() {
+        // Types are ordered by kind, lanes and width, so these are the scalar integers.
+        if (Type::I1..=Type::I64).contains(&ty) {
+            Ok(self.integer_literal(ty).map(|bits| bits & low_bits(ty.element_bits())))
+        } else if ty.is_float() && !ty.is_vector() {
             self.float_literal(ty)
-        } else if ty.is_int() && ty.bits() <= 64 {
-            Ok(self.integer_literal(ty).map(|bits| bits & low_bits(ty.bits())))
         } else {
             Ok(None)
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn integer_literal(&mut self, ty: Type) -> Option<u64> {
         let sign = usize::from(self.peek() == b'-');
         if let (Some(magnitude), length @ 1..) = self.peek_digits(sign)
@@ -32,6 +31,11 @@ impl Cursor<'_> {
             self.advance(sign + length);
             return Some(if sign == 1 { magnitude.wrapping_neg() } else { magnitude });
         }
+        self.unusual_integer_literal(ty)
+    }
+
+    #[inline(never)]
+    fn unusual_integer_literal(&mut self, ty: Type) -> Option<u64> {
         if ty == Type::I1
             && let Some(bit) = self.eat_keyword(&[(0, "false"), (1, "true")])
         {
@@ -73,6 +77,7 @@ impl Cursor<'_> {
         Some(words)
     }
 
+    #[inline(never)]
     fn float_literal(&mut self, ty: Type) -> Result<Option<u64>> {
         let rest = self.rest();
         let token = &rest[..rest.iter().take_while(|&&byte| is_name_byte(byte) || byte == b'+').count()];
