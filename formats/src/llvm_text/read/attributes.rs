@@ -173,10 +173,20 @@ impl Reader<'_> {
     }
 
     /// The attributes of a parameter, argument or result, up to its type, name or value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn param_attributes(&mut self, param: &mut Param) -> Result<Option<Range>> {
+        if self.may_be_at_attribute() { self.written_param_attributes(param) } else { Ok(None) }
+    }
+
+    #[inline(always)]
+    fn may_be_at_attribute(&self) -> bool {
+        matches!(self.text.peek(), b'a'..=b'z' | b'"')
+    }
+
+    #[inline(never)]
+    fn written_param_attributes(&mut self, param: &mut Param) -> Result<Option<Range>> {
         let mut range = None;
-        while matches!(self.text.peek(), b'a'..=b'z' | b'"') {
+        while self.may_be_at_attribute() {
             if self.text.eat_word("noundef") {
                 param.flags |= ParamFlags::NO_UNDEF;
             } else if self.is_at_common_type() || !self.param_attribute(param, &mut range)? {

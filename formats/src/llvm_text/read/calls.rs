@@ -11,7 +11,7 @@ impl<'a> Reader<'a> {
     /// Gives [`Value::NONE`] for a call that is dropped and has no result.
     #[inline(never)]
     pub(super) fn call(&mut self) -> Result<Value> {
-        if !self.text.eat_word("call") {
+        if !self.text.eat_word("tail call") && !self.text.eat_word("call") {
             self.text.word();
             self.text.expect_word("call")?;
         }

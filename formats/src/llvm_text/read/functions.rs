@@ -104,11 +104,16 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn calling_convention(&mut self) -> Result<CallingConvention> {
         if matches!(self.text.window(), [b'i' | b'v' | b'<' | b'd' | b'h', ..] | [b'f', b'l', ..] | [b'n', b'o', ..]) {
             return Ok(CallingConvention::C);
         }
+        self.written_convention()
+    }
+
+    #[inline(never)]
+    fn written_convention(&mut self) -> Result<CallingConvention> {
         let (start, word) = (self.text, self.text.peek_word());
         let convention = match word {
             b"amdgpu_kernel" | b"spir_kernel" => CallingConvention::Kernel,
@@ -131,8 +136,11 @@ impl<'a> Reader<'a> {
     }
 
     /// The attributes and type of a result.
-    #[inline]
+    #[inline(always)]
     pub(super) fn result(&mut self) -> Result<(Param, Option<Range>)> {
+        if let Some(ty) = self.text.eat_common_type() {
+            return Ok((Param::new(ty), None));
+        }
         let mut result = Param::new(Type::VOID);
         let range = self.param_attributes(&mut result)?;
         result.ty = self.type_or_void()?;
@@ -140,7 +148,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The type and attributes of a parameter or an argument.
-    #[inline]
+    #[inline(always)]
     pub(super) fn param(&mut self) -> Result<(Param, Option<Range>)> {
         self.headers.last_param = self.text.position();
         let mut param = Param::new(self.ty()?);
