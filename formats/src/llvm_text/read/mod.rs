@@ -20,6 +20,7 @@ mod symbols;
 mod types;
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use append_only_vec::AppendOnlyVec;
 use comber_core::{Module, Position, Result};
@@ -46,10 +47,21 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Module> {
 pub type UnescapedNames = AppendOnlyVec<Vec<u8>>;
 
 /// What follows a `%` or an `@`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Name<'a> {
     Number(u32),
     Text(&'a [u8]),
+}
+
+/// Leaves out the variant and the length, which would each cost a round of mixing.
+impl Hash for Name<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match *self {
+            Self::Number(number) => state.write_u32(number),
+            Self::Text(bytes) => state.write(bytes),
+        }
+    }
 }
 
 pub struct Reader<'a> {
