@@ -59,6 +59,23 @@ pub fn text(words: &[u32]) -> String {
     String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
+/// The last opcode that was decoded with each low byte. [`Op::from_u32`] searches through many ranges, and a module
+/// uses only a few opcodes.
+pub struct RecentOps([Op; 256]);
+
+impl RecentOps {
+    pub const EMPTY: Self = Self([Op::Nop; 256]);
+
+    #[inline]
+    fn decode(&mut self, number: u32) -> Option<Op> {
+        let recent = &mut self.0[usize::from(number as u8)];
+        if *recent as u32 != number {
+            *recent = Op::from_u32(number)?;
+        }
+        Some(*recent)
+    }
+}
+
 impl Reader<'_> {
     /// Starts on the instruction at a word offset, and gives the offset of the next.
     #[inline]
@@ -66,7 +83,8 @@ impl Reader<'_> {
         let first = self.words.get(offset).copied().unwrap_or(0);
         let end = offset + (first >> 16) as usize;
         self.emit.position = position(offset);
-        let (Some(op), Some(operands)) = (Op::from_u32(first & 0xffff), self.words.get(offset + 1..end)) else {
+        let (Some(op), Some(operands)) = (self.recent_ops.decode(first & 0xffff), self.words.get(offset + 1..end))
+        else {
             return Err(self.framing_error(offset, end));
         };
         (self.op, self.operands) = (op, operands);
