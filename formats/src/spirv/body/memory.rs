@@ -33,6 +33,10 @@ impl Reader<'_> {
 
     fn add_pieces(&mut self, ty: TypeId, matrix: MatrixLayout, offset: u64, pieces: &mut Pieces) -> Result<()> {
         let row = self.types[ty];
+        if matches!(row.kind, Kind::Scalar) && row.scalar_count == 1 {
+            pieces.push(Piece { offset, ty: row.scalar });
+            return Ok(());
+        }
         match (row.kind, self.types.elements_of(ty, matrix)) {
             _ if row.scalar_count == 0 => {}
             (Kind::Vector { lanes, .. }, _) if !matrix.is_row_major => {
