@@ -38,3 +38,25 @@ fn a_quoted_name_is_the_same_as_a_bare_or_escaped_one() {
     let clean = "define i8 @\"größe\"(i8 %a) { ret i8 %a }";
     assert_eq!(print("define i8 @\"gr\\C3\\B6ße\"(i8 %\"a\") { ret i8 %\"\\61\" }"), print(clean));
 }
+
+/// The quick paths take only single spaces, so tabs send the same text through the general parser.
+#[test]
+fn usual_spellings_mean_what_they_do_between_other_blanks() {
+    let usual = "define <16 x half> @f(<16 x half> %0, <2 x ptr addrspace(3)> %1, i16 %2, i1 %3, i128 %4) {
+  %999999 = fadd reassoc nnan ninf nsz arcp contract afn <16 x half> %0, %0
+  %1000000 = select fast i1 %3, <16 x half> %999999, <16 x half> %0
+  %10000000 = extractelement <2 x ptr addrspace(3)> %1, i16 %2
+  %7up = getelementptr nusw nuw bfloat, ptr addrspace(3) %10000000, i16 -1
+  %wide = trunc nuw nsw i128 %4 to i65
+  %sum = add nsw i65 %wide, -1
+  %number = uitofp nneg i65 %sum to double
+  store double %number, ptr addrspace(3) %7up
+  ret <16 x half> %1000000
+}
+";
+    let printed = print(usual);
+    assert_eq!(print(&usual.replace(' ', "\t")), printed);
+    for kept in ["fadd fast <16 x half>", "<2 x ptr addrspace(3)>", "trunc nuw nsw i128", "uitofp nneg i65"] {
+        assert!(printed.contains(kept), "{kept} is not in\n{printed}");
+    }
+}
