@@ -7,9 +7,11 @@
 mod attributes;
 mod body;
 mod calls;
+mod common_types;
 mod constants;
 mod cursor;
 mod functions;
+mod groups;
 mod initializers;
 mod instructions;
 mod literals;
