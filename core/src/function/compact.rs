@@ -1,11 +1,11 @@
 //! Gathers a function's live rows into fresh tables, so that table order is program order again.
 //!
-//! It runs several times on each function, so it works a column at a time and never goes through the editing calls.
+//! It runs several times on each function, so it never goes through the editing calls.
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
-use super::Names;
+use super::{Link, Names, Row, Rows, Slots};
 use crate::analysis::reverse_post_order;
 use crate::{Block, Function, Opcode, Shape, Value};
 
@@ -17,7 +17,7 @@ impl Function {
         let new_blocks = self.number_blocks(order, arena);
         let is_live = self.mark_live(order, arena);
         // A parameter that was replaced keeps its row.
-        self.opcodes[..self.param_count as usize].fill(Opcode::Param);
+        self.rows.opcodes_mut()[..self.param_count as usize].fill(Opcode::Param);
         let mut kept = BumpVec::with_capacity_in(self.value_count(), arena);
         kept.extend(self.params());
         kept.extend(self.values().filter(|&value| is_live[value.index()] && self.opcode(value).is_constant()));
@@ -107,46 +107,53 @@ impl Function {
         is_live
     }
 
-    /// Replaces every column but the links by its `kept` rows, with operands and blocks renumbered.
+    /// Replaces the table by its `kept` rows, detached, with operands and blocks renumbered.
     fn gather(&mut self, kept: &[Value], new_values: &[Value], new_blocks: &[Block]) {
-        let (value, block) = (|old: u32| new_values[old as usize].0, |old: u32| new_blocks[old as usize].0);
+        let mut rows = Rows::default();
+        // Passes add rows to what is compacted; the slack spares them a reallocation.
+        rows.reserve(kept.len() + kept.len() / 4);
         let mut lists = Vec::with_capacity(self.lists.len());
-        self.slots = column(kept, |row| {
-            let (opcode, [first, second, third]) = (self.opcodes[row], self.slots[row]);
-            let (start, list) = (lists.len() as u32, |from: u32| &self.lists[from as usize..][..second as usize]);
-            match (opcode, opcode.shape()) {
-                (Opcode::Br, _) => return [block(first), 0, 0],
-                (Opcode::CondBr, _) => return [value(first), block(second), block(third)],
-                (Opcode::Shuffle, _) => {
-                    lists.extend_from_slice(self.shuffle_mask(Value::new(row)));
-                    return [value(first), value(second), start];
-                }
-                (Opcode::WideConst, _) => lists.extend_from_slice(list(first)),
-                (_, Shape::Fixed(0)) => return [first, second, third],
-                (_, Shape::Fixed(1)) => return [value(first), 0, 0],
-                (_, Shape::Fixed(2)) => return [value(first), value(second), 0],
-                (_, Shape::Fixed(_)) => return [value(first), value(second), value(third)],
-                (_, Shape::List) => lists.extend(list(first).iter().map(|&old| value(old))),
-                (_, Shape::Pairs) => {
-                    lists.extend(list(first).iter().map(|&old| value(old)));
-                    lists.extend(list(first + third).iter().map(|&old| block(old)));
-                }
-            }
-            [start, second, second]
-        });
-        self.lists = lists;
-        self.opcodes = column(kept, |row| self.opcodes[row]);
-        self.flags = column(kept, |row| self.flags[row]);
-        self.types = column(kept, |row| self.types[row]);
-        self.imms = column(kept, |row| self.imms[row]);
-        self.positions = column(kept, |row| self.positions[row]);
+        let value = |old: u32| new_values[old as usize].0;
+        for &old in kept {
+            let (opcode, [first, second, third]) = (self.opcode(old), self.rows.slots()[old.index()]);
+            let slots = match opcode.shape() {
+                Shape::Fixed(2) if opcode != Opcode::Shuffle => [value(first), value(second), 0],
+                Shape::Fixed(1) if opcode != Opcode::CondBr => [value(first), 0, 0],
+                Shape::Fixed(3) => [value(first), value(second), value(third)],
+                _ => self.renumber_irregular(old, new_values, new_blocks, &mut lists),
+            };
+            rows.push(Row { slots, link: Link::DETACHED, ..self.rows.get(old.index()) });
+        }
+        (self.rows, self.lists) = (rows, lists);
     }
-}
 
-/// Passes add rows to what is compacted; the slack spares them a reallocation.
-#[inline]
-fn column<T>(kept: &[Value], mut entry: impl FnMut(usize) -> T) -> Vec<T> {
-    let mut column = Vec::with_capacity(kept.len() + kept.len() / 4);
-    column.extend(kept.iter().map(|row| entry(row.index())));
-    column
+    /// The new slots of a row that has no operands, or more than operands in its slots. Its list moves to `lists`.
+    #[inline(never)]
+    fn renumber_irregular(
+        &self,
+        row: Value,
+        new_values: &[Value],
+        new_blocks: &[Block],
+        lists: &mut Vec<u32>,
+    ) -> Slots {
+        let (value, block) = (|old: u32| new_values[old as usize].0, |old: u32| new_blocks[old as usize].0);
+        let (opcode, [first, second, third]) = (self.opcode(row), self.rows.slots()[row.index()]);
+        let (start, list) = (lists.len() as u32, |from: u32| &self.lists[from as usize..][..second as usize]);
+        match (opcode, opcode.shape()) {
+            (Opcode::Br, _) => return [block(first), 0, 0],
+            (Opcode::CondBr, _) => return [value(first), block(second), block(third)],
+            (Opcode::Shuffle, _) => {
+                lists.extend_from_slice(self.shuffle_mask(row));
+                return [value(first), value(second), start];
+            }
+            (Opcode::WideConst, _) => lists.extend_from_slice(list(first)),
+            (_, Shape::Fixed(_)) => return [first, second, third],
+            (_, Shape::List) => lists.extend(list(first).iter().map(|&old| value(old))),
+            (_, Shape::Pairs) => {
+                lists.extend(list(first).iter().map(|&old| value(old)));
+                lists.extend(list(first + third).iter().map(|&old| block(old)));
+            }
+        }
+        [start, second, second]
+    }
 }

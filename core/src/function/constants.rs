@@ -28,7 +28,7 @@ impl Key<'_> {
 impl Function {
     #[inline]
     fn key(&self, constant: Value) -> Key<'_> {
-        let (opcode, slots) = (self.opcode(constant), &self.slots[constant.index()]);
+        let (opcode, slots) = (self.opcode(constant), &self.rows.slots()[constant.index()]);
         let words = match opcode {
             Opcode::WideConst | Opcode::ConstList => &self.lists[slots[0] as usize..][..slots[1] as usize],
             _ => &slots[..2],
@@ -69,13 +69,18 @@ impl Function {
         table.clear();
         for value in self.values() {
             let (row, opcode) = (value.index(), self.opcode(value));
-            (self.types[row], self.imms[row]) = map(opcode, self.types[row], self.imms[row]);
+            let (ty, imm) = map(opcode, self.ty(value), self.imm(value));
+            self.set_type(value, ty);
+            self.set_imm(value, imm);
             if !opcode.is_constant() {
                 continue;
             }
             let key = self.key(value);
             match table.find(key.hash(), |&other| self.key(other) == key) {
-                Some(&equal) => (self.opcodes[row], self.slots[row][0]) = (Opcode::Forward, equal.0),
+                Some(&equal) => {
+                    self.rows.opcodes_mut()[row] = Opcode::Forward;
+                    self.rows.slots_mut()[row][0] = equal.0;
+                }
                 None => _ = table.insert_unique(key.hash(), value, |&other| self.key(other).hash()),
             }
         }
@@ -170,7 +175,7 @@ impl Function {
     #[inline]
     pub fn constant(&self, value: Value) -> Option<u64> {
         (self.opcode(value) == Opcode::Const).then(|| {
-            let [low, high, _] = self.slots[value.index()];
+            let [low, high, _] = self.rows.slots()[value.index()];
             u64::from(high) << 32 | u64::from(low)
         })
     }

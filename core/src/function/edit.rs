@@ -55,7 +55,7 @@ impl Function {
     /// follow it with [`Self::map_operands`] and [`Self::map_block_operands`].
     #[inline]
     pub fn import(&mut self, source: &Function, inst: Value) -> Value {
-        let (opcode, mut slots) = (source.opcode(inst), source.slots[inst.index()]);
+        let (opcode, mut slots) = (source.opcode(inst), source.rows.slots()[inst.index()]);
         match opcode.shape() {
             Shape::Fixed(count) => {
                 slots[..count as usize].iter_mut().for_each(|slot| *slot = source.resolve(Value(*slot)).0);
@@ -83,7 +83,7 @@ impl Function {
     /// A detached copy of one of this function's instructions.
     pub fn duplicate(&mut self, inst: Value) -> Value {
         let opcode = self.opcode(inst);
-        let mut slots = self.slots[inst.index()];
+        let mut slots = self.rows.slots()[inst.index()];
         if !matches!(opcode.shape(), Shape::Fixed(_)) {
             let words = slots[2] * if opcode.shape() == Shape::Pairs { 2 } else { 1 };
             let start = std::mem::replace(&mut slots[0], self.lists.len() as u32);
@@ -104,10 +104,10 @@ impl Function {
     /// Turns an instruction into another that gives the same value, in place and with no flags.
     /// Neither may be a phi, a terminator or a shuffle.
     pub fn rewrite(&mut self, inst: Value, opcode: Opcode, operands: &[Value], imm: u32) {
-        self.slots[inst.index()] = self.slots_for(opcode, operands);
-        self.opcodes[inst.index()] = opcode;
-        self.flags[inst.index()] = Flags::empty();
-        self.imms[inst.index()] = imm;
+        self.rows.slots_mut()[inst.index()] = self.slots_for(opcode, operands);
+        self.rows.opcodes_mut()[inst.index()] = opcode;
+        self.rows.flags_mut()[inst.index()] = Flags::empty();
+        self.rows.imms_mut()[inst.index()] = imm;
     }
 
     /// Makes every use of `old` a use of `new`, and takes `old` out of its block.
@@ -116,41 +116,41 @@ impl Function {
         debug_assert!(!self.opcode(old).is_constant());
         if old != new {
             self.unlink(old);
-            self.opcodes[old.index()] = Opcode::Forward;
-            self.slots[old.index()][0] = new.0;
+            self.rows.opcodes_mut()[old.index()] = Opcode::Forward;
+            self.rows.slots_mut()[old.index()][0] = new.0;
         }
     }
 
     /// Removes an instruction that nothing reachable uses.
     pub fn remove(&mut self, inst: Value) {
         self.unlink(inst);
-        self.opcodes[inst.index()] = Opcode::Removed;
+        self.rows.opcodes_mut()[inst.index()] = Opcode::Removed;
     }
 
     #[inline]
     pub fn set_flags(&mut self, inst: Value, flags: Flags) {
-        self.flags[inst.index()] = flags;
+        self.rows.flags_mut()[inst.index()] = flags;
     }
 
     #[inline]
     pub fn set_imm(&mut self, inst: Value, imm: u32) {
-        self.imms[inst.index()] = imm;
+        self.rows.imms_mut()[inst.index()] = imm;
     }
 
     #[inline]
     pub fn set_type(&mut self, inst: Value, ty: Type) {
-        self.types[inst.index()] = ty;
+        self.rows.types_mut()[inst.index()] = ty;
     }
 
     #[inline]
     pub fn set_position(&mut self, inst: Value, position: Position) {
-        self.positions[inst.index()] = position;
+        self.rows.positions_mut()[inst.index()] = position;
     }
 
     #[inline]
     fn stored_operands_mut(&mut self, inst: Value) -> &mut [Value] {
-        let slots = &mut self.slots[inst.index()];
-        bytemuck::cast_slice_mut(match self.opcodes[inst.index()].shape() {
+        let (opcode, slots) = (self.opcode(inst), &mut self.rows.slots_mut()[inst.index()]);
+        bytemuck::cast_slice_mut(match opcode.shape() {
             Shape::Fixed(count) => &mut slots[..count as usize],
             Shape::List | Shape::Pairs => &mut self.lists[slots[0] as usize..][..slots[1] as usize],
         })
@@ -170,8 +170,8 @@ impl Function {
     /// See [`Self::block_operands`].
     #[inline]
     pub fn block_operands_mut(&mut self, inst: Value) -> &mut [Block] {
-        let slots = &mut self.slots[inst.index()];
-        bytemuck::cast_slice_mut(match self.opcodes[inst.index()] {
+        let (opcode, slots) = (self.opcode(inst), &mut self.rows.slots_mut()[inst.index()]);
+        bytemuck::cast_slice_mut(match opcode {
             Opcode::Br => &mut slots[..1],
             Opcode::CondBr => &mut slots[1..],
             Opcode::Phi | Opcode::Switch => &mut self.lists[(slots[0] + slots[2]) as usize..][..slots[1] as usize],
@@ -186,7 +186,7 @@ impl Function {
 
     /// Adds an entry to a phi, or a case to a switch.
     pub fn add_pair(&mut self, inst: Value, value: Value, block: Block) {
-        let [mut start, length, mut capacity] = self.slots[inst.index()].map(|slot| slot as usize);
+        let [mut start, length, mut capacity] = self.rows.slots()[inst.index()].map(|slot| slot as usize);
         if length == capacity {
             let (moved, grown) = (self.lists.len(), (2 * capacity).max(2));
             self.lists.resize(moved + 2 * grown, 0);
@@ -196,12 +196,12 @@ impl Function {
         }
         self.lists[start + length] = value.0;
         self.lists[start + capacity + length] = block.0;
-        self.slots[inst.index()] = [start, length + 1, capacity].map(|slot| slot as u32);
+        self.rows.slots_mut()[inst.index()] = [start, length + 1, capacity].map(|slot| slot as u32);
     }
 
     /// Keeps only the entries of a phi or switch whose block passes the test, in their order.
     pub fn retain_pairs(&mut self, inst: Value, mut keep: impl FnMut(Block) -> bool) {
-        let [start, length, capacity] = self.slots[inst.index()].map(|slot| slot as usize);
+        let [start, length, capacity] = self.rows.slots()[inst.index()].map(|slot| slot as usize);
         let mut kept = 0;
         for at in start..start + length {
             if keep(Block(self.lists[at + capacity])) {
@@ -210,7 +210,7 @@ impl Function {
                 kept += 1;
             }
         }
-        self.slots[inst.index()][1] = kept as u32;
+        self.rows.slots_mut()[inst.index()][1] = kept as u32;
     }
 
     /// Calls `edit` on each phi of a block. It may remove or replace the phi that it is given.

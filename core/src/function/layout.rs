@@ -64,19 +64,19 @@ impl Function {
     /// [`Block::NONE`] for a row that is no instruction.
     #[inline]
     pub fn block_of(&self, value: Value) -> Block {
-        self.links[value.index()].block
+        self.rows.links()[value.index()].block
     }
 
     /// The next phi after a phi, or the next instruction of the body. A row that was removed or replaced still
     /// leads to the one that followed it then, so a walk may edit the row that it stands on.
     #[inline]
     pub fn next(&self, inst: Value) -> Option<Value> {
-        self.links[inst.index()].next.get()
+        self.rows.links()[inst.index()].next.get()
     }
 
     #[inline]
     pub fn previous(&self, inst: Value) -> Option<Value> {
-        self.links[inst.index()].previous.get()
+        self.rows.links()[inst.index()].previous.get()
     }
 
     #[inline]
@@ -128,8 +128,8 @@ impl Function {
             && self.opcode(inst) != Opcode::Phi
         {
             self.blocks[block.index()].body.last = inst;
-            self.links[last.index()].next = inst;
-            self.links[inst.index()] = Link { previous: last, next: Value::NONE, block };
+            self.rows.links_mut()[last.index()].next = inst;
+            self.rows.links_mut()[inst.index()] = Link { previous: last, next: Value::NONE, block };
         } else {
             self.insert_anywhere(inst, place);
         }
@@ -138,7 +138,7 @@ impl Function {
     fn insert_anywhere(&mut self, inst: Value, place: Place) {
         let (block, mut previous) = match place {
             Place::End(block) => match self.terminator(block) {
-                Some(terminator) => (block, self.links[terminator.index()].previous),
+                Some(terminator) => (block, self.rows.links()[terminator.index()].previous),
                 None => (block, self.blocks[block.index()].body.last),
             },
             Place::Start(block) => (block, Value::NONE),
@@ -174,58 +174,50 @@ impl Function {
     #[inline]
     fn chain(&mut self, inst: Value, block: Block) -> &mut Chain {
         let row = &mut self.blocks[block.index()];
-        if self.opcodes[inst.index()] == Opcode::Phi { &mut row.phis } else { &mut row.body }
+        if self.rows.opcodes()[inst.index()] == Opcode::Phi { &mut row.phis } else { &mut row.body }
     }
 
     #[inline]
     fn link_after(&mut self, inst: Value, block: Block, previous: Value) {
         let next = match previous.get() {
-            Some(previous) => std::mem::replace(&mut self.links[previous.index()].next, inst),
+            Some(previous) => std::mem::replace(&mut self.rows.links_mut()[previous.index()].next, inst),
             None => std::mem::replace(&mut self.chain(inst, block).first, inst),
         };
         match next.get() {
-            Some(next) => self.links[next.index()].previous = inst,
+            Some(next) => self.rows.links_mut()[next.index()].previous = inst,
             None => self.chain(inst, block).last = inst,
         }
-        self.links[inst.index()] = Link { previous, next, block };
+        self.rows.links_mut()[inst.index()] = Link { previous, next, block };
     }
 
     /// Links rows that stand in program order, given where each block's phis end and where its body does.
     pub(super) fn link_in_order(&mut self, first_instruction: usize, ends: &[[u32; 2]]) {
-        self.links.clear();
-        self.links.resize(first_instruction, Link::DETACHED);
+        let links = self.rows.links_mut();
+        let mut next_row = first_instruction as u32;
         self.blocks.clear();
-        for (block, ends) in (0..).map(Block).zip(ends) {
-            let [phis, body] = ends.map(|end| {
-                let start = self.links.len() as u32;
-                if start == end {
-                    return BlockRow::EMPTY.body;
-                }
-                let link = |row: u32| Link { previous: Value(row.wrapping_sub(1)), next: Value(row + 1), block };
-                self.links.extend((start..end).map(link));
-                self.links[start as usize].previous = Value::NONE;
-                self.links[end as usize - 1].next = Value::NONE;
-                Chain { first: Value(start), last: Value(end - 1) }
-            });
+        for (block, &[phis_end, body_end]) in (0..).map(Block).zip(ends) {
+            let phis = link_run(links, next_row..phis_end, block);
+            let body = link_run(links, phis_end..body_end, block);
             self.blocks.push(BlockRow { phis, body });
+            next_row = body_end;
         }
     }
 
     /// Takes an instruction out of its block, if it is in one.
     pub(super) fn unlink(&mut self, inst: Value) {
-        let Link { previous, next, block } = self.links[inst.index()];
+        let Link { previous, next, block } = self.rows.links()[inst.index()];
         if block == Block::NONE {
             return;
         }
         match previous.get() {
-            Some(previous) => self.links[previous.index()].next = next,
+            Some(previous) => self.rows.links_mut()[previous.index()].next = next,
             None => self.chain(inst, block).first = next,
         }
         match next.get() {
-            Some(next) => self.links[next.index()].previous = previous,
+            Some(next) => self.rows.links_mut()[next.index()].previous = previous,
             None => self.chain(inst, block).last = previous,
         }
-        self.links[inst.index()].block = Block::NONE;
+        self.rows.links_mut()[inst.index()].block = Block::NONE;
     }
 
     pub fn move_to(&mut self, inst: Value, place: Place) {
@@ -273,4 +265,19 @@ impl Function {
             self.remove(inst);
         }
     }
+}
+
+/// Makes one chain of consecutive rows.
+#[inline]
+fn link_run(links: &mut [Link], rows: std::ops::Range<u32>, block: Block) -> Chain {
+    if rows.is_empty() {
+        return BlockRow::EMPTY.body;
+    }
+    let (first, last) = (Value(rows.start), Value(rows.end - 1));
+    for (link, row) in links[rows.start as usize..rows.end as usize].iter_mut().zip(rows) {
+        *link = Link { previous: Value(row.wrapping_sub(1)), next: Value(row + 1), block };
+    }
+    links[first.index()].previous = Value::NONE;
+    links[last.index()].next = Value::NONE;
+    Chain { first, last }
 }

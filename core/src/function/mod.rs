@@ -9,11 +9,13 @@ mod constants;
 mod edit;
 mod effects;
 mod layout;
+mod rows;
 
 use hashbrown::{HashMap, HashTable};
 
 pub use layout::Place;
 use layout::{BlockRow, Link};
+use rows::{Row, Rows};
 
 use crate::{Access, Block, Flags, FloatPredicate, GlobalId, IntPredicate, Intrinsic};
 use crate::{Opcode, Position, Shape, Type, Value};
@@ -39,13 +41,7 @@ pub struct Names {
 #[derive(Clone, Debug)]
 pub struct Function {
     pub id: GlobalId,
-    opcodes: Vec<Opcode>,
-    flags: Vec<Flags>,
-    types: Vec<Type>,
-    slots: Vec<Slots>,
-    imms: Vec<u32>,
-    links: Vec<Link>,
-    positions: Vec<Position>,
+    rows: Rows,
     lists: Vec<u32>,
     blocks: Vec<BlockRow>,
     constants: HashTable<Value>,
@@ -60,13 +56,7 @@ impl Function {
     pub fn new(id: GlobalId, params: impl IntoIterator<Item = Type>) -> Self {
         let mut function = Self {
             id,
-            opcodes: Vec::new(),
-            flags: Vec::new(),
-            types: Vec::new(),
-            slots: Vec::new(),
-            imms: Vec::new(),
-            links: Vec::new(),
-            positions: Vec::new(),
+            rows: Rows::default(),
             lists: Vec::new(),
             blocks: vec![BlockRow::EMPTY],
             constants: HashTable::new(),
@@ -83,32 +73,21 @@ impl Function {
 
     /// Makes room for `rows` more rows.
     pub fn reserve(&mut self, rows: usize) {
-        self.opcodes.reserve(rows);
-        self.flags.reserve(rows);
-        self.types.reserve(rows);
-        self.slots.reserve(rows);
-        self.imms.reserve(rows);
-        self.links.reserve(rows);
-        self.positions.reserve(rows);
+        self.rows.reserve(rows);
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_row(&mut self, opcode: Opcode, ty: Type, slots: Slots, imm: u32) -> Value {
-        let value = Value::new(self.opcodes.len());
-        self.opcodes.push(opcode);
-        self.flags.push(Flags::empty());
-        self.types.push(ty);
-        self.slots.push(slots);
-        self.imms.push(imm);
-        self.links.push(Link::DETACHED);
-        self.positions.push(Position::NONE);
+        let value = Value::new(self.rows.len());
+        let (flags, link, position) = (Flags::empty(), Link::DETACHED, Position::NONE);
+        self.rows.push(Row { opcode, flags, ty, slots, imm, link, position });
         value
     }
 
     /// The number of rows, dead ones included: the length of a side table indexed by value.
     #[inline]
     pub fn value_count(&self) -> usize {
-        self.opcodes.len()
+        self.rows.len()
     }
 
     /// What the rows, lists and blocks take.
@@ -120,7 +99,7 @@ impl Function {
 
     /// Every row, in table order.
     pub fn values(&self) -> impl DoubleEndedIterator<Item = Value> + use<> {
-        (0..self.opcodes.len() as u32).map(Value)
+        (0..self.rows.len() as u32).map(Value)
     }
 
     pub fn params(&self) -> impl ExactSizeIterator<Item = Value> + use<> {
@@ -129,50 +108,50 @@ impl Function {
 
     /// The opcode column, for scans.
     pub fn opcodes(&self) -> &[Opcode] {
-        &self.opcodes
+        self.rows.opcodes()
     }
 
     /// The flag column, for scans.
     pub fn flag_column(&self) -> &[Flags] {
-        &self.flags
+        self.rows.flags()
     }
 
     /// The type column, for scans.
     pub fn types(&self) -> &[Type] {
-        &self.types
+        self.rows.types()
     }
 
     #[inline]
     pub fn opcode(&self, value: Value) -> Opcode {
-        self.opcodes[value.index()]
+        self.rows.opcodes()[value.index()]
     }
 
     #[inline]
     pub fn ty(&self, value: Value) -> Type {
-        self.types[value.index()]
+        self.rows.types()[value.index()]
     }
 
     #[inline]
     pub fn flags(&self, value: Value) -> Flags {
-        self.flags[value.index()]
+        self.rows.flags()[value.index()]
     }
 
     /// The row's immediate, whose meaning its [`Opcode`] gives.
     #[inline]
     pub fn imm(&self, value: Value) -> u32 {
-        self.imms[value.index()]
+        self.rows.imms()[value.index()]
     }
 
     #[inline]
     pub fn position(&self, value: Value) -> Position {
-        self.positions[value.index()]
+        self.rows.positions()[value.index()]
     }
 
     /// What `value` stands for now, after any replacements.
     #[inline]
     pub fn resolve(&self, mut value: Value) -> Value {
         while self.opcode(value) == Opcode::Forward {
-            value = Value(self.slots[value.index()][0]);
+            value = Value(self.rows.slots()[value.index()][0]);
         }
         value
     }
@@ -180,7 +159,7 @@ impl Function {
     /// The operands as stored, forwards and all.
     #[inline]
     fn stored_operands(&self, inst: Value) -> &[Value] {
-        let slots = &self.slots[inst.index()];
+        let slots = &self.rows.slots()[inst.index()];
         bytemuck::cast_slice(match self.opcode(inst).shape() {
             Shape::Fixed(count) => &slots[..count as usize],
             Shape::List | Shape::Pairs => &self.lists[slots[0] as usize..][..slots[1] as usize],
@@ -219,7 +198,7 @@ impl Function {
     /// A phi's incoming blocks or a terminator's successors, in operand order; empty for anything else.
     #[inline]
     pub fn block_operands(&self, inst: Value) -> &[Block] {
-        let slots = &self.slots[inst.index()];
+        let slots = &self.rows.slots()[inst.index()];
         bytemuck::cast_slice(match self.opcode(inst) {
             Opcode::Br => &slots[..1],
             Opcode::CondBr => &slots[1..],
@@ -241,7 +220,7 @@ impl Function {
 
     /// For each lane of a `Shuffle`, the lane of the joined operands that it takes, or [`Self::POISON_LANE`].
     pub fn shuffle_mask(&self, shuffle: Value) -> &[u32] {
-        &self.lists[self.slots[shuffle.index()][2] as usize..][..self.ty(shuffle).lanes() as usize]
+        &self.lists[self.rows.slots()[shuffle.index()][2] as usize..][..self.ty(shuffle).lanes() as usize]
     }
 
     pub const POISON_LANE: u32 = u32::MAX;
