@@ -91,19 +91,35 @@ impl Function {
 
     #[inline]
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Value> + Clone {
-        std::iter::successors(self.first_phi(block), |&phi| self.next(phi))
+        let mut cursor = self.blocks[block.index()].phis.first;
+        std::iter::from_fn(move || self.advance(&mut cursor))
     }
 
     /// A block's instructions after its phis, the terminator included.
     #[inline]
     pub fn body(&self, block: Block) -> impl Iterator<Item = Value> + Clone {
-        std::iter::successors(self.first_in_body(block), |&inst| self.next(inst))
+        let mut cursor = self.blocks[block.index()].body.first;
+        std::iter::from_fn(move || self.advance(&mut cursor))
     }
 
     /// A block's phis, then its body.
     #[inline]
     pub fn instructions(&self, block: Block) -> impl Iterator<Item = Value> + Clone {
-        self.phis(block).chain(self.body(block))
+        let BlockRow { phis, body } = self.blocks[block.index()];
+        let (mut cursor, mut next_chain) = (phis.first, body.first);
+        std::iter::from_fn(move || {
+            self.advance(&mut cursor).or_else(|| {
+                cursor = std::mem::replace(&mut next_chain, Value::NONE);
+                self.advance(&mut cursor)
+            })
+        })
+    }
+
+    /// Steps along a chain. [`Value::NONE`] is beyond the table, so the bounds check also finds the chain's end.
+    #[inline(always)]
+    fn advance(&self, cursor: &mut Value) -> Option<Value> {
+        let link = self.rows.links().get(cursor.index())?;
+        Some(std::mem::replace(cursor, link.next))
     }
 
     /// `None` while the block is being built, and once it has been emptied.
