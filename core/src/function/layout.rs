@@ -129,9 +129,11 @@ impl Function {
     }
 
     /// One entry for each edge, so a block may repeat.
-    #[inline]
+    #[inline(always)]
     pub fn successors(&self, block: Block) -> &[Block] {
-        self.terminator(block).map_or(&[], |terminator| self.block_operands(terminator))
+        // In a body, only the terminator has block operands.
+        let last = self.blocks[block.index()].body.last;
+        if last.index() < self.value_count() { self.block_operands(last) } else { &[] }
     }
 
     /// Puts a detached row at `place`. A phi joins the end of that block's phi group.

@@ -196,7 +196,7 @@ impl Function {
     }
 
     /// A phi's incoming blocks or a terminator's successors, in operand order; empty for anything else.
-    #[inline]
+    #[inline(always)]
     pub fn block_operands(&self, inst: Value) -> &[Block] {
         let slots = &self.rows.slots()[inst.index()];
         bytemuck::cast_slice(match self.opcode(inst) {
