@@ -4,13 +4,20 @@ use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
 use super::Groups;
-use crate::{Function, Value};
+use crate::{Function, Opcode, Value, scan};
 
 /// How many operands name each value. Dead instructions count until they are removed.
 pub fn use_counts<'a>(function: &Function, arena: &'a Bump) -> &'a mut [u32] {
     let counts = arena.alloc_slice_fill_copy(function.value_count(), 0);
     for user in function.values() {
-        function.operands(user).for_each(|operand| counts[operand.index()] += 1);
+        function.for_each_stored_operand(user, |operand| counts[operand.index()] += 1);
+    }
+    // Forwards are few, so handing on their counts is cheaper than testing each operand.
+    for forward in scan::find(function, &[Opcode::Forward], arena).values() {
+        let count = std::mem::take(&mut counts[forward.index()]);
+        if count != 0 {
+            counts[function.resolve(forward).index()] += count;
+        }
     }
     counts
 }

@@ -166,6 +166,21 @@ impl Function {
         })
     }
 
+    /// Visits [`Self::stored_operands`], without a loop for those in the row itself.
+    #[inline(always)]
+    pub(crate) fn for_each_stored_operand(&self, inst: Value, mut visit: impl FnMut(Value)) {
+        if let Shape::Fixed(count) = self.opcode(inst).shape() {
+            for (index, &slot) in self.rows.slots()[inst.index()].iter().enumerate() {
+                if index >= count as usize {
+                    break;
+                }
+                visit(Value(slot));
+            }
+        } else {
+            self.stored_operands(inst).iter().for_each(|&operand| visit(operand));
+        }
+    }
+
     #[inline]
     pub fn operand_count(&self, inst: Value) -> usize {
         self.stored_operands(inst).len()
