@@ -7,7 +7,7 @@ use bumpalo::collections::Vec as BumpVec;
 
 use super::{Link, Names, Row, Rows, Slots};
 use crate::analysis::reverse_post_order;
-use crate::{Block, Function, Opcode, Shape, Value};
+use crate::{Block, Function, Opcode, Shape, Value, scan};
 
 impl Function {
     /// Drops unreachable blocks, forwards and unused values, and renumbers the rest. Afterwards the rows are the
@@ -18,28 +18,30 @@ impl Function {
         let is_live = self.mark_live(new_blocks, arena);
         // A parameter that was replaced keeps its row.
         self.rows.opcodes_mut()[..self.param_count as usize].fill(Opcode::Param);
-        let mut kept = BumpVec::with_capacity_in(self.value_count(), arena);
-        kept.extend(self.params());
-        kept.extend(self.values().filter(|&value| is_live[value.index()] && self.opcode(value).is_constant()));
-        let first_instruction = kept.len();
-        // Where each block's phis end, and where its body does.
-        let ends = arena.alloc_slice_fill_iter(order.iter().map(|&block| {
-            [self.first_phi(block), self.first_in_body(block)].map(|mut cursor| {
-                while let Some(inst) = cursor {
-                    if is_live[inst.index()] {
-                        kept.push(inst);
-                    }
-                    cursor = self.next(inst);
-                }
-                kept.len() as u32
-            })
-        }));
+        let kept = arena.alloc_slice_fill_copy(self.value_count(), Value::NONE);
         let new_values = arena.alloc_slice_fill_copy(self.value_count(), Value::NONE);
-        for (index, old) in kept.iter().enumerate() {
-            new_values[old.index()] = Value::new(index);
+        let mut count = 0;
+        let mut keep = |old: Value, count: &mut u32| {
+            (kept[*count as usize], new_values[old.index()]) = (old, Value(*count));
+            *count += 1;
+        };
+        self.params().for_each(|param| keep(param, &mut count));
+        for constant in scan::find(self, Opcode::Const..=Opcode::GlobalAddress, arena).values() {
+            if is_live[constant.index()] {
+                keep(constant, &mut count);
+            }
+        }
+        let first_instruction = count as usize;
+        // Where each block's phis end, and where its body does.
+        let ends = arena.alloc_slice_fill_copy(order.len(), [0; 2]);
+        for (&block, [phis_end, body_end]) in order.iter().zip(ends.iter_mut()) {
+            self.phis(block).filter(|phi| is_live[phi.index()]).for_each(|phi| keep(phi, &mut count));
+            *phis_end = count;
+            self.body(block).filter(|inst| is_live[inst.index()]).for_each(|inst| keep(inst, &mut count));
+            *body_end = count;
         }
 
-        self.gather(&kept, new_values, new_blocks);
+        self.gather(&kept[..count as usize], new_values, new_blocks);
         self.link_in_order(first_instruction, ends);
         self.index_constants(self.param_count as usize..first_instruction);
         let new_value = |old: Value| new_values[old.index()].get();
