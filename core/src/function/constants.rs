@@ -1,8 +1,9 @@
 //! Constants, interned in each function so that equal constants are one [`Value`] and workers share nothing.
 
+use hashbrown::HashTable;
 use smallvec::SmallVec;
 
-use super::Slots;
+use super::{Rows, Slots};
 use crate::{Function, GlobalId, Opcode, Type, Value, fold, low_bits, sign_extend};
 
 /// What identifies a constant.
@@ -15,7 +16,7 @@ struct Key<'a> {
 }
 
 impl Key<'_> {
-    #[inline]
+    #[inline(always)]
     fn hash(&self) -> u64 {
         const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
         let seed = u64::from(bytemuck::cast::<_, u32>(self.ty)) << 32 | u64::from(self.imm) << 8 | self.opcode as u64;
@@ -25,48 +26,76 @@ impl Key<'_> {
     }
 }
 
+/// Spares a typical function the first rehashes.
+const FIRST_CONSTANTS: usize = 56;
+
+#[inline(always)]
+fn key_of<'a>(rows: &'a Rows, lists: &'a [u32], constant: Value) -> Key<'a> {
+    let row = constant.index();
+    let (opcode, slots) = (rows.opcodes()[row], &rows.slots()[row]);
+    let words = match opcode {
+        Opcode::WideConst | Opcode::ConstList => &lists[slots[0] as usize..][..slots[1] as usize],
+        _ => &slots[..2],
+    };
+    Key { opcode, ty: rows.types()[row], imm: rows.imms()[row], words }
+}
+
 impl Function {
     #[inline]
     fn key(&self, constant: Value) -> Key<'_> {
-        let (opcode, slots) = (self.opcode(constant), &self.rows.slots()[constant.index()]);
-        let words = match opcode {
-            Opcode::WideConst | Opcode::ConstList => &self.lists[slots[0] as usize..][..slots[1] as usize],
-            _ => &slots[..2],
+        key_of(&self.rows, &self.lists, constant)
+    }
+
+    /// Interns a constant whose words fit its row. Nearly all do, and their fixed length needs no loop.
+    fn intern_short(&mut self, opcode: Opcode, ty: Type, imm: u32, words: [u32; 2]) -> Value {
+        let hash = Key { opcode, ty, imm, words: &words }.hash();
+        let is_equal = |&other: &Value| {
+            let [low, high, _] = self.rows.slots()[other.index()];
+            [low, high] == words && self.ty(other) == ty && self.opcode(other) == opcode && self.imm(other) == imm
         };
-        Key { opcode, ty: self.ty(constant), imm: self.imm(constant), words }
+        match self.constants.find(hash, is_equal) {
+            Some(&known) => known,
+            None => self.add_constant(opcode, ty, [words[0], words[1], 0], imm, hash),
+        }
+    }
+
+    /// Interns a constant whose words are in the list pool.
+    fn intern_list(&mut self, opcode: Opcode, ty: Type, words: &[u32]) -> Value {
+        let key = Key { opcode, ty, imm: 0, words };
+        let hash = key.hash();
+        if let Some(&known) = self.constants.find(hash, |&other| self.key(other) == key) {
+            return known;
+        }
+        let slots = self.push_list(words);
+        self.add_constant(opcode, ty, slots, 0, hash)
+    }
+
+    #[inline(never)]
+    fn add_constant(&mut self, opcode: Opcode, ty: Type, slots: Slots, imm: u32, hash: u64) -> Value {
+        let constant = self.push_row(opcode, ty, slots, imm);
+        if self.constants.capacity() == 0 {
+            self.constants = HashTable::with_capacity(FIRST_CONSTANTS);
+        }
+        self.index_constant(constant, hash);
+        constant
     }
 
     #[inline]
-    fn intern(&mut self, key: Key<'_>) -> Value {
-        let hash = key.hash();
-        if let Some(&known) = self.constants.find(hash, |&constant| self.key(constant) == key) {
-            return known;
-        }
-        let slots: Slots = match key.opcode {
-            Opcode::WideConst | Opcode::ConstList => self.push_list(key.words),
-            _ => [key.words[0], key.words[1], 0],
-        };
-        let constant = self.push_row(key.opcode, key.ty, slots, key.imm);
-        let mut table = std::mem::take(&mut self.constants);
-        table.insert_unique(hash, constant, |&other| self.key(other).hash());
-        self.constants = table;
-        constant
+    fn index_constant(&mut self, constant: Value, hash: u64) {
+        self.constants.insert_unique(hash, constant, |&other| key_of(&self.rows, &self.lists, other).hash());
     }
 
     /// Makes the constants in these rows, which all differ, the only ones that interning finds.
     pub(super) fn index_constants(&mut self, rows: std::ops::Range<usize>) {
-        let mut table = std::mem::take(&mut self.constants);
-        table.clear();
+        self.constants.clear();
         for constant in rows.map(Value::new) {
-            table.insert_unique(self.key(constant).hash(), constant, |&other| self.key(other).hash());
+            self.index_constant(constant, self.key(constant).hash());
         }
-        self.constants = table;
     }
 
     /// Gives each row a new type and `imm`, as a move to another module needs. Constants that become equal are merged.
     pub fn rebind(&mut self, mut map: impl FnMut(Opcode, Type, u32) -> (Type, u32)) {
-        let mut table = std::mem::take(&mut self.constants);
-        table.clear();
+        self.constants.clear();
         for value in self.values() {
             let (row, opcode) = (value.index(), self.opcode(value));
             let (ty, imm) = map(opcode, self.ty(value), self.imm(value));
@@ -76,21 +105,21 @@ impl Function {
                 continue;
             }
             let key = self.key(value);
-            match table.find(key.hash(), |&other| self.key(other) == key) {
+            let hash = key.hash();
+            match self.constants.find(hash, |&other| self.key(other) == key) {
                 Some(&equal) => {
                     self.rows.opcodes_mut()[row] = Opcode::Forward;
                     self.rows.slots_mut()[row][0] = equal.0;
                 }
-                None => _ = table.insert_unique(key.hash(), value, |&other| self.key(other).hash()),
+                None => self.index_constant(value, hash),
             }
         }
-        self.constants = table;
     }
 
     /// The constant with these bits, cut or zero-extended to the type's elements; a splat in a vector type.
     pub fn make_constant(&mut self, ty: Type, bits: u64) -> Value {
         let bits = bits & low_bits(ty.element_bits());
-        self.intern(Key { opcode: Opcode::Const, ty, imm: 0, words: &[bits as u32, (bits >> 32) as u32] })
+        self.intern_short(Opcode::Const, ty, 0, [bits as u32, (bits >> 32) as u32])
     }
 
     /// An integer constant of any width, sign-extended to it; a splat in a vector type.
@@ -119,7 +148,7 @@ impl Function {
         if words[2..].iter().all(|&word| word == 0) {
             return self.make_constant(ty, u64::from(words[1]) << 32 | u64::from(words[0]));
         }
-        self.intern(Key { opcode: Opcode::WideConst, ty, imm: 0, words: &words })
+        self.intern_list(Opcode::WideConst, ty, &words)
     }
 
     /// A constant vector, array or struct, in its simplest form.
@@ -135,30 +164,34 @@ impl Function {
                 _ => {}
             }
         }
-        self.intern(Key { opcode: Opcode::ConstList, ty, imm: 0, words: bytemuck::cast_slice(members) })
+        self.intern_list(Opcode::ConstList, ty, bytemuck::cast_slice(members))
     }
 
     pub fn make_undef(&mut self, ty: Type) -> Value {
-        self.intern(Key { opcode: Opcode::Undef, ty, imm: 0, words: &[0; 2] })
+        self.intern_short(Opcode::Undef, ty, 0, [0; 2])
     }
 
     pub fn make_poison(&mut self, ty: Type) -> Value {
-        self.intern(Key { opcode: Opcode::Poison, ty, imm: 0, words: &[0; 2] })
+        self.intern_short(Opcode::Poison, ty, 0, [0; 2])
     }
 
     /// `ty` is the pointer type of the global's address space.
     pub fn make_global_address(&mut self, ty: Type, global: GlobalId) -> Value {
-        self.intern(Key { opcode: Opcode::GlobalAddress, ty, imm: global.0, words: &[0; 2] })
+        self.intern_short(Opcode::GlobalAddress, ty, global.0, [0; 2])
     }
 
     /// This function's copy of a constant of `source`. Recurses only as deep as types nest, which readers bound.
     pub fn import_constant(&mut self, source: &Function, constant: Value) -> Value {
-        if source.opcode(constant) != Opcode::ConstList {
-            return self.intern(source.key(constant));
+        let Key { opcode, ty, imm, words } = source.key(constant);
+        match opcode {
+            Opcode::ConstList => {
+                let members: SmallVec<[Value; 16]> =
+                    source.operands(constant).map(|member| self.import_constant(source, member)).collect();
+                self.make_constant_list(ty, &members)
+            }
+            Opcode::WideConst => self.intern_list(opcode, ty, words),
+            _ => self.intern_short(opcode, ty, imm, [words[0], words[1]]),
         }
-        let members: SmallVec<[Value; 16]> =
-            source.operands(constant).map(|member| self.import_constant(source, member)).collect();
-        self.make_constant_list(source.ty(constant), &members)
     }
 
     /// A member of a constant vector, array or struct. `ty` is the member's type.
