@@ -57,6 +57,10 @@ pub struct Type(u32);
 const KIND_SHIFT: u32 = 29;
 const LANES_SHIFT: u32 = 16;
 const LANES_MASK: u32 = Type::MAX_LANES << LANES_SHIFT;
+/// The bit that is set in pointers and aggregates alone, whose low bits are no width.
+const NO_WIDTH: u32 = (TypeKind::Pointer as u32) << KIND_SHIFT;
+
+const _: () = assert!(NO_WIDTH == 1 << 31);
 
 impl Type {
     pub const MAX_LANES: u32 = (1 << 13) - 1;
@@ -135,7 +139,7 @@ impl Type {
 
     #[inline]
     pub const fn is_aggregate(self) -> bool {
-        matches!(self.kind(), TypeKind::Aggregate)
+        self.0 >= Self::aggregate(0).0
     }
 
     #[inline]
@@ -170,17 +174,19 @@ impl Type {
     /// The width of a scalar or of a vector's element; zero for void and aggregates.
     #[inline]
     pub const fn element_bits(self) -> u32 {
-        match self.kind() {
-            TypeKind::Pointer => self.address_space().pointer_bits(),
-            TypeKind::Aggregate => 0,
-            _ => self.0 as u16 as u32,
+        if self.0 & NO_WIDTH == 0 {
+            self.0 as u16 as u32
+        } else if self.is_aggregate() {
+            0
+        } else {
+            self.address_space().pointer_bits()
         }
     }
 
     /// The width of a whole scalar or vector; zero for void and aggregates.
     #[inline]
     pub const fn bits(self) -> u32 {
-        self.element_bits() * self.lanes()
+        if self.0 & (NO_WIDTH | LANES_MASK) == 0 { self.0 as u16 as u32 } else { self.element_bits() * self.lanes() }
     }
 
     /// The bytes that a store of a scalar or vector writes.
