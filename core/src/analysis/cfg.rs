@@ -8,22 +8,29 @@ use crate::{Block, Function};
 
 /// The reachable blocks. A branch's first successor comes before its second where the graph leaves a choice.
 pub fn reverse_post_order<'a>(function: &Function, arena: &'a Bump) -> &'a [Block] {
-    let is_seen = arena.alloc_slice_fill_copy(function.block_count(), false);
-    let mut order = BumpVec::with_capacity_in(function.block_count(), arena);
-    let mut path = bumpalo::vec![in arena; (Block::ENTRY, function.successors(Block::ENTRY))];
-    is_seen[Block::ENTRY.index()] = true;
-    while let Some((block, unvisited)) = path.last_mut() {
+    let count = function.block_count();
+    if count == 1 {
+        return &[Block::ENTRY];
+    }
+    let is_seen = arena.alloc_slice_fill_copy(count, false);
+    // Filled from its end, as blocks are finished.
+    let (order, mut start) = (arena.alloc_slice_fill_copy(count, Block::ENTRY), count);
+    let mut path = BumpVec::with_capacity_in(count, arena);
+    let (mut block, mut unvisited) = (Block::ENTRY, function.successors(Block::ENTRY));
+    is_seen[block.index()] = true;
+    loop {
         if let Some(&next) = unvisited.split_off_last() {
             if !std::mem::replace(&mut is_seen[next.index()], true) {
-                path.push((next, function.successors(next)));
+                path.push((block, unvisited));
+                (block, unvisited) = (next, function.successors(next));
             }
         } else {
-            order.push(*block);
-            path.pop();
+            start -= 1;
+            order[start] = block;
+            let Some(parent) = path.pop() else { return &order[start..] };
+            (block, unvisited) = parent;
         }
     }
-    order.reverse();
-    order.into_bump_slice()
 }
 
 #[derive(Clone, Copy, Debug)]

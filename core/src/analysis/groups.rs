@@ -15,8 +15,10 @@ impl<'a, T: Copy> Groups<'a, T> {
         for &(key, _) in entries {
             starts[key as usize] += 1;
         }
-        for key in 0..key_count {
-            starts[key + 1] += starts[key];
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += *start;
+            *start = total;
         }
         let items = arena.alloc_slice_fill_iter(entries.iter().map(|&(_, item)| item));
         for &(key, item) in entries.iter().rev() {
