@@ -1,6 +1,7 @@
 //! The dominator tree, by Cooper, Harvey and Kennedy's iteration, numbered so that a query takes constant time.
 
 use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
 
 use super::Cfg;
 use crate::Block;
@@ -71,23 +72,39 @@ impl<'a> Dominators<'a> {
 
 fn immediate_dominators<'a>(cfg: &Cfg<'_>, arena: &'a Bump) -> &'a [Block] {
     let parents = arena.alloc_slice_fill_copy(cfg.block_count(), Block::NONE);
-    let mut changed = true;
-    while changed {
-        changed = false;
+    let mut headers = BumpVec::new_in(arena);
+    loop {
+        headers.clear();
         for &block in &cfg.order()[1..] {
-            // Latest first: along a chain of predecessors, each then meets the running result at once.
-            let visited = cfg.predecessors(block).iter().rev().copied();
-            let visited = visited.filter(|&from| from == Block::ENTRY || parents[from.index()] != Block::NONE);
-            let parent = visited.reduce(|mut first, mut second| {
-                while first != second {
-                    let later = if cfg.rank(first) > cfg.rank(second) { &mut first } else { &mut second };
-                    *later = parents[later.index()];
+            parents[block.index()] = match *cfg.predecessors(block) {
+                [only] => only,
+                _ => {
+                    if cfg.is_jumped_back_to(block) {
+                        headers.push(block);
+                    }
+                    meet_predecessors(cfg, parents, block)
                 }
-                first
-            });
-            let parent = parent.expect("reverse post-order visits a predecessor first");
-            changed |= std::mem::replace(&mut parents[block.index()], parent) != parent;
+            };
+        }
+        // Any other block saw all its predecessors as they now are, so it changes only after a header does.
+        if headers.iter().all(|&header| meet_predecessors(cfg, parents, header) == parents[header.index()]) {
+            return parents;
         }
     }
-    parents
+}
+
+/// The nearest common ancestor of those predecessors that are in the tree so far.
+#[inline]
+fn meet_predecessors(cfg: &Cfg<'_>, parents: &[Block], block: Block) -> Block {
+    // Latest first: along a chain of predecessors, each then meets the running result at once.
+    let visited = cfg.predecessors(block).iter().rev().copied();
+    let visited = visited.filter(|&from| from == Block::ENTRY || parents[from.index()] != Block::NONE);
+    let ancestor = visited.reduce(|mut first, mut second| {
+        while first != second {
+            let later = if cfg.rank(first) > cfg.rank(second) { &mut first } else { &mut second };
+            *later = parents[later.index()];
+        }
+        first
+    });
+    ancestor.expect("reverse post-order visits a predecessor first")
 }
