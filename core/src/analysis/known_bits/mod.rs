@@ -12,7 +12,7 @@ use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
 use super::reverse_post_order;
-use crate::{Function, Range, Value};
+use crate::{Function, Opcode, Range, Value};
 
 pub struct KnownBits<'a> {
     rows: BumpVec<'a, Bits>,
@@ -38,17 +38,27 @@ impl<'a> KnownBits<'a> {
     #[inline]
     pub fn add_new_rows(&mut self, function: &Function) {
         for value in (self.rows.len()..function.value_count()).map(Value::new) {
-            let is_leaf = !function.opcode(value).is_instruction();
-            self.rows.push(if is_leaf { self.leaf(function, value) } else { Bits::unknown(function.ty(value)) });
+            if function.opcode(value).is_instruction() {
+                self.rows.push(Bits::unknown(function.ty(value)));
+            } else {
+                self.add_leaf(function, value);
+            }
         }
     }
 
+    #[inline(never)]
+    fn add_leaf(&mut self, function: &Function, value: Value) {
+        self.rows.push(self.leaf(function, value));
+    }
+
     /// Computes the row of a new or changed value from those of its operands.
-    #[inline]
     pub fn update(&mut self, function: &Function, value: Value) {
         self.add_new_rows(function);
-        if function.opcode(value).is_instruction() {
-            self.rows[value.index()] = self.transfer(function, value);
+        let opcode = function.opcode(value);
+        if opcode.is_pure() && opcode != Opcode::BuildVector {
+            self.rows[value.index()] = self.operation(function, value);
+        } else if opcode.is_instruction() {
+            self.rows[value.index()] = self.other_instruction(function, value);
         }
     }
 

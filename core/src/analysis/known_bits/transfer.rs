@@ -7,6 +7,7 @@ const MAX_WORK_ITEM_ID: u64 = 1023;
 const MAX_WAVE_SIZE: u64 = 64;
 
 impl KnownBits<'_> {
+    #[inline]
     pub(super) fn leaf(&self, function: &Function, value: Value) -> Bits {
         let blank = Bits::unknown(function.ty(value));
         match (function.opcode(value), function.constant(value)) {
@@ -18,29 +19,69 @@ impl KnownBits<'_> {
         }
     }
 
-    #[inline]
-    pub(super) fn transfer(&self, function: &Function, inst: Value) -> Bits {
+    /// A pure instruction with a fixed number of operands. Most need only the first, so the rest are read on demand.
+    #[inline(always)]
+    pub(super) fn operation(&self, function: &Function, inst: Value) -> Bits {
         let (opcode, blank) = (function.opcode(inst), Bits::unknown(function.ty(inst)));
-        match opcode {
-            Opcode::Phi => return self.phi(function, inst, blank),
-            Opcode::BuildVector => return self.joined(function, inst, blank),
-            Opcode::Alloca => {
-                return Bits { is_well_defined: true, ..blank.with(u64::from(function.imm(inst).max(1)) - 1, 0) };
-            }
-            _ if opcode.is_pure() => {}
-            _ if blank.width == 0 => return blank,
-            _ => return with_declared_range(function, inst, self.intrinsic(function, inst, blank)),
-        }
-        let mut rows = function.operands(inst).map(|operand| &self.rows[operand.index()]);
-        let Some(first) = rows.next() else { return blank };
-        let args = [first, rows.next().unwrap_or(first), rows.next().unwrap_or(first)];
-        let is_well_defined = first.is_well_defined && args[1].is_well_defined && args[2].is_well_defined;
-        let is_well_defined = opcode == Opcode::Freeze
-            || is_well_defined
-                && !function.flags(inst).intersects(Flags::POISON)
-                && !creates_poison(self, function, inst);
-        let bits = if blank.width == 0 || args[0].width == 0 { blank } else { operation(function, inst, blank, args) };
+        let first = &self.rows[function.operand(inst, 0).index()];
+        let is_well_defined = opcode == Opcode::Freeze || first.is_well_defined && self.stays_defined(function, inst);
+        let bits = if blank.width == 0 || first.width == 0 {
+            blank
+        } else if opcode.is_integer_arithmetic() {
+            let last = function.operand(inst, function.operand_count(inst) - 1);
+            arithmetic(function, inst, blank, [first, &self.rows[last.index()]])
+        } else {
+            self.movement(function, inst, blank, first)
+        };
         Bits { is_well_defined, ..bits }
+    }
+
+    #[inline(never)]
+    fn stays_defined(&self, function: &Function, inst: Value) -> bool {
+        function.operands(inst).all(|operand| self.is_well_defined(operand))
+            && !function.flags(inst).intersects(Flags::POISON)
+            && !creates_poison(self, function, inst)
+    }
+
+    /// The operations that convert, choose or rearrange their operands.
+    #[inline(always)]
+    fn movement(&self, function: &Function, inst: Value, blank: Bits, left: &Bits) -> Bits {
+        use Opcode::*;
+        let arg = |index: usize| self.rows[function.operand(inst, index).index()];
+        match function.opcode(inst) {
+            FAbs | UiToFp => blank.with(blank.sign(), 0),
+            Trunc | ZExt | PtrToInt | IntToPtr => {
+                let sign_bits = (left.sign_bits() + blank.width()).saturating_sub(left.width());
+                blank.with(!left.max(), left.ones).with_sign_bits(if blank.width <= left.width { sign_bits } else { 1 })
+            }
+            SExt => {
+                let extend = |bits: u64| sign_extend(bits, left.width()) as u64;
+                let sign_bits = left.sign_bits() + blank.width() - left.width();
+                blank.with(extend(left.zeros), extend(left.ones)).with_sign_bits(sign_bits)
+            }
+            Bitcast | ExtractElement if left.width == blank.width => *left,
+            Freeze if left.is_well_defined => *left,
+            Select => arg(1).either(arg(2)),
+            InsertElement | Shuffle => left.either(arg(1)),
+            Gep => {
+                let offset_zeros = arg(1).trailing_zeros() + function.imm(inst).trailing_zeros();
+                blank.with(low_bits(left.trailing_zeros().min(offset_zeros)), 0)
+            }
+            _ => blank,
+        }
+    }
+
+    /// Any instruction that is not for [`Self::operation`].
+    #[inline(never)]
+    pub(super) fn other_instruction(&self, function: &Function, inst: Value) -> Bits {
+        let blank = Bits::unknown(function.ty(inst));
+        match function.opcode(inst) {
+            Opcode::Phi => self.phi(function, inst, blank),
+            Opcode::BuildVector => self.joined(function, inst, blank),
+            Opcode::Alloca => Bits { is_well_defined: true, ..blank.with(u64::from(function.imm(inst).max(1)) - 1, 0) },
+            _ if blank.width == 0 => blank,
+            _ => with_declared_range(function, inst, self.intrinsic(function, inst, blank)),
+        }
     }
 
     /// What holds of all the operands.
@@ -90,8 +131,9 @@ fn with_declared_range(function: &Function, value: Value, bits: Bits) -> Bits {
     }
 }
 
-#[inline]
-fn operation(function: &Function, inst: Value, blank: Bits, [&left, &right, &third]: [&Bits; 3]) -> Bits {
+/// Integer arithmetic, from its first operand and its last.
+#[inline(never)]
+fn arithmetic(function: &Function, inst: Value, blank: Bits, [&left, &right]: [&Bits; 2]) -> Bits {
     use Opcode::*;
     let flags = function.flags(inst);
     let keeps_sign = |bits: Bits, second: Bits| {
@@ -128,24 +170,6 @@ fn operation(function: &Function, inst: Value, blank: Bits, [&left, &right, &thi
         Abs if flags.contains(Flags::EDGE_IS_POISON) => blank.with(blank.sign(), 0),
         Ctlz | Cttz if flags.contains(Flags::EDGE_IS_POISON) => blank.at_most(u64::from(blank.width()) - 1),
         Ctlz | Cttz | Ctpop => blank.at_most(blank.width().into()),
-        FAbs | UiToFp => blank.with(blank.sign(), 0),
-        Trunc | ZExt | PtrToInt | IntToPtr => {
-            let sign_bits = (left.sign_bits() + blank.width()).saturating_sub(left.width());
-            blank.with(!left.max(), left.ones).with_sign_bits(if blank.width <= left.width { sign_bits } else { 1 })
-        }
-        SExt => {
-            let extend = |bits: u64| sign_extend(bits, left.width()) as u64;
-            let sign_bits = left.sign_bits() + blank.width() - left.width();
-            blank.with(extend(left.zeros), extend(left.ones)).with_sign_bits(sign_bits)
-        }
-        Bitcast | ExtractElement if left.width == blank.width => left,
-        Freeze if left.is_well_defined => left,
-        Select => right.either(third),
-        InsertElement | Shuffle => left.either(right),
-        Gep => {
-            let offset_zeros = right.trailing_zeros() + function.imm(inst).trailing_zeros();
-            blank.with(low_bits(left.trailing_zeros().min(offset_zeros)), 0)
-        }
         _ => blank,
     }
 }
