@@ -147,9 +147,10 @@ mod avx2 {
         }
     }
 
+    /// Reads the vector as such: by way of a byte array, the optimiser assembles it a byte at a time.
     #[inline]
     fn vector(bytes: &[u8], index: usize) -> __m256i {
-        bytemuck::cast(bytemuck::pod_read_unaligned::<[u8; 32]>(&bytes[32 * index..][..32]))
+        bytemuck::pod_read_unaligned(&bytes[32 * index..][..32])
     }
 
     /// Joins two vectors whose bytes are all ones where a row fails.
@@ -160,7 +161,7 @@ mod avx2 {
 
     #[target_feature(enable = "avx2")]
     pub fn opcode_mask(opcodes: &[u8], set: [u8; 16]) -> u64 {
-        let set = vector([set; 2].as_flattened(), 0);
+        let set = _mm256_broadcastsi128_si256(bytemuck::cast(set));
         let powers_of_two = _mm256_set1_epi64x(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
         let failing = |index| {
             let opcodes = vector(opcodes, index);
