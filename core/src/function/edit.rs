@@ -51,6 +51,11 @@ impl Function {
         self.push_row(Opcode::Shuffle, self.ty(first).vector(mask.len() as u32), [first.0, second.0, start], 0)
     }
 
+    #[inline]
+    fn resolve_slots(&self, slots: &mut Slots, count: u8) {
+        slots[..count as usize].iter_mut().for_each(|slot| *slot = self.resolve(Value(*slot)).0);
+    }
+
     /// A detached copy of an instruction of `source`, whose operands and blocks are still those of `source`:
     /// follow it with [`Self::map_operands`] and [`Self::map_block_operands`].
     #[inline]
@@ -58,7 +63,7 @@ impl Function {
         let (opcode, mut slots) = (source.opcode(inst), source.rows.slots()[inst.index()]);
         match opcode.shape() {
             Shape::Fixed(count) => {
-                slots[..count as usize].iter_mut().for_each(|slot| *slot = source.resolve(Value(*slot)).0);
+                source.resolve_slots(&mut slots, count);
                 if opcode == Opcode::Shuffle {
                     slots[2] = self.push_list(source.shuffle_mask(inst))[0];
                 }
@@ -84,17 +89,19 @@ impl Function {
     pub fn duplicate(&mut self, inst: Value) -> Value {
         let opcode = self.opcode(inst);
         let mut slots = self.rows.slots()[inst.index()];
-        if !matches!(opcode.shape(), Shape::Fixed(_)) {
+        if let Shape::Fixed(count) = opcode.shape() {
+            self.resolve_slots(&mut slots, count);
+        } else {
             let words = slots[2] * if opcode.shape() == Shape::Pairs { 2 } else { 1 };
             let start = std::mem::replace(&mut slots[0], self.lists.len() as u32);
             self.lists.extend_from_within(start as usize..(start + words) as usize);
+            for at in slots[0] as usize..(slots[0] + slots[1]) as usize {
+                self.lists[at] = self.resolve(Value(self.lists[at])).0;
+            }
         }
         let copy = self.push_row(opcode, self.ty(inst), slots, self.imm(inst));
         self.set_flags(copy, self.flags(inst));
         self.set_position(copy, self.position(inst));
-        for index in 0..self.operand_count(copy) {
-            self.set_operand(copy, index, self.operand(copy, index));
-        }
         if let Some(&range) = self.ranges.get(&inst) {
             self.ranges.insert(copy, range);
         }
