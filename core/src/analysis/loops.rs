@@ -72,6 +72,11 @@ impl<'a> Loops<'a> {
                 }
             }
         }
+        if loops.is_empty() {
+            // Positions are only ever compared with the bounds of a loop.
+            let order = arena.alloc_slice_copy(cfg.order());
+            return Self { loops: &[], innermost, order, positions: &[], is_reducible };
+        }
         let (order, positions) = lay_out(cfg, &mut loops, innermost, arena);
         Self { loops: loops.into_bump_slice(), innermost, order, positions, is_reducible }
     }
