@@ -153,18 +153,24 @@ impl<'a> Emitter<'a> {
     }
 
     /// Appends an instruction as it is.
-    #[inline]
+    #[inline(never)]
     pub fn append(&mut self, op: Op, operands: &[Value]) -> Value {
-        let inst = self.function.create(op.opcode, op.ty, operands, op.imm);
-        self.function.set_flags(inst, op.flags);
-        self.attach(inst)
+        self.add_row(op, operands)
     }
 
-    #[inline]
-    fn attach(&mut self, inst: Value) -> Value {
+    #[inline(always)]
+    fn add_row(&mut self, op: Op, operands: &[Value]) -> Value {
+        let inst = self.function.create(op.opcode, op.ty, operands, op.imm);
+        self.function.set_flags(inst, op.flags);
+        self.attach(inst, op, operands)
+    }
+
+    /// Puts a new row, made of `op` and `operands`, at the end of the current block.
+    #[inline(always)]
+    fn attach(&mut self, inst: Value, op: Op, operands: &[Value]) -> Value {
         self.function.set_position(inst, self.position);
         self.function.insert(inst, Place::End(self.block));
-        if self.may_have_known_bits(inst) {
+        if self.may_have_known_bits(op, operands) {
             self.known.update(&self.function, inst);
         } else {
             self.known.add_new_rows(&self.function);
@@ -173,17 +179,23 @@ impl<'a> Emitter<'a> {
     }
 
     /// Spares the analysis the commonest instructions of which it would learn nothing that is used here.
-    #[inline]
-    fn may_have_known_bits(&self, inst: Value) -> bool {
-        let is_opaque = |value| {
-            let bits = self.known.get(value);
-            bits.zeros | bits.ones == 0 && bits.sign_bits() == 1
-        };
-        match self.function.opcode(inst) {
-            Opcode::Add | Opcode::Xor => !self.function.args::<2>(inst).into_iter().any(is_opaque),
-            Opcode::FunnelShr | Opcode::ICmp | Opcode::FCmp => false,
-            _ => self.ty(inst).is_int() || self.ty(inst).is_pointer(),
+    #[inline(always)]
+    fn may_have_known_bits(&self, op: Op, operands: &[Value]) -> bool {
+        use Opcode::*;
+        if !(op.ty.is_int() || op.ty.is_pointer()) {
+            return false;
         }
+        match (op.opcode, operands) {
+            (Add | Xor, &[left, right]) => !self.is_opaque(left) && !self.is_opaque(right),
+            (FunnelShr | ICmp | FCmp, _) => false,
+            _ => true,
+        }
+    }
+
+    #[inline]
+    fn is_opaque(&self, value: Value) -> bool {
+        let bits = self.known.get(value);
+        bits.zeros | bits.ones == 0 && bits.sign_bits() == 1
     }
 
     /// Promises a range for a value that nothing uses yet.

@@ -86,7 +86,7 @@ impl Emitter<'_> {
         {
             return earlier;
         }
-        let value = self.append(op, operands);
+        let value = self.add_row(op, operands);
         if self.nesting == 0 {
             self.numbering.set(index, Slot { hash, value }, self.arena);
         }

@@ -5,7 +5,7 @@
 
 use comber_core::{Block, Opcode, Type, Value};
 
-use super::Emitter;
+use super::{Emitter, Op};
 
 impl<'a> Emitter<'a> {
     /// A new piece of the current source block.
@@ -14,9 +14,13 @@ impl<'a> Emitter<'a> {
         self.function.add_block()
     }
 
+    fn append_with_blocks(&mut self, opcode: Opcode, ty: Type, operands: &[Value], blocks: &[Block]) -> Value {
+        let inst = self.function.create_with_blocks(opcode, ty, operands, blocks);
+        self.attach(inst, Op::new(opcode, ty), operands)
+    }
+
     pub fn jump(&mut self, target: Block) -> Value {
-        let branch = self.function.create_with_blocks(Opcode::Br, Type::VOID, &[], &[target]);
-        self.attach(branch)
+        self.append_with_blocks(Opcode::Br, Type::VOID, &[], &[target])
     }
 
     pub fn branch(&mut self, condition: Value, if_true: Block, if_false: Block) -> Value {
@@ -33,8 +37,7 @@ impl<'a> Emitter<'a> {
             Some((opposite, _)) => (opposite, [if_false, if_true]),
             None => (condition, [if_true, if_false]),
         };
-        let branch = self.function.create_with_blocks(Opcode::CondBr, Type::VOID, &[condition], &targets);
-        self.attach(branch)
+        self.append_with_blocks(Opcode::CondBr, Type::VOID, &[condition], &targets)
     }
 
     /// The value that is `values[i]` on arrival from `blocks[i]`; a phi only if they differ.
@@ -42,17 +45,13 @@ impl<'a> Emitter<'a> {
         match values {
             [] => self.undefined(ty),
             [first, rest @ ..] if rest.iter().all(|value| value == first) => *first,
-            _ => {
-                let phi = self.function.create_with_blocks(Opcode::Phi, ty, values, blocks);
-                self.attach(phi)
-            }
+            _ => self.append_with_blocks(Opcode::Phi, ty, values, blocks),
         }
     }
 
     /// A phi whose entries are added later, and of which nothing is known.
     pub fn open_phi(&mut self, ty: Type) -> Value {
-        let phi = self.function.create_with_blocks(Opcode::Phi, ty, &[], &[]);
-        self.attach(phi)
+        self.append_with_blocks(Opcode::Phi, ty, &[], &[])
     }
 
     /// Emits code that does not dominate the rest of its source block.
