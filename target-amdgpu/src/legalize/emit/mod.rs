@@ -187,7 +187,9 @@ impl<'a> Emitter<'a> {
         }
         match (op.opcode, operands) {
             (Add | Xor, &[left, right]) => !self.is_opaque(left) && !self.is_opaque(right),
-            (FunnelShr | ICmp | FCmp, _) => false,
+            (Bitcast | Trunc | ExtractElement | Gep, &[first, ..]) => !self.is_opaque(first),
+            (Select, &[_, if_true, if_false]) => !self.is_opaque(if_true) && !self.is_opaque(if_false),
+            (FunnelShr | ICmp | FCmp | Load, _) => false,
             _ => true,
         }
     }
