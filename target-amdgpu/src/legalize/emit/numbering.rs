@@ -51,6 +51,7 @@ impl<'a> Numbering<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     fn grow(&mut self, arena: &'a Bump) {
         let larger = arena.alloc_slice_fill_copy(4 * self.slots.len(), EMPTY);
         for &slot in std::mem::replace(&mut self.slots, larger).iter().filter(|slot| slot.value != Value::NONE) {
@@ -60,37 +61,55 @@ impl<'a> Numbering<'a> {
     }
 }
 
-#[inline]
+/// The order of the first two operands is ignored, which is cheaper than asking whether they commute.
+#[inline(always)]
 fn hash(op: Op, operands: &[Value]) -> u32 {
     const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
     let mix = |hash: u64, word: u64| (hash.rotate_left(26) ^ word).wrapping_mul(MULTIPLIER);
-    let seed = u64::from(bytemuck::cast::<_, u32>(op.ty)) << 32 ^ u64::from(op.imm) << 8 ^ op.opcode as u64;
-    let (seed, rest) = match operands {
-        [left, right, rest @ ..] if op.opcode.is_commutative() => {
-            (mix(mix(0, seed), u64::from(left.0.min(right.0)) << 32 | u64::from(left.0.max(right.0))), rest)
+    let seed = mix(0, u64::from(bytemuck::cast::<_, u32>(op.ty)) << 32 ^ u64::from(op.imm) << 8 ^ op.opcode as u64);
+    let hash = match *operands {
+        [] => seed,
+        [only] => mix(seed, only.0.into()),
+        [left, right, ref rest @ ..] => {
+            let pair = u64::from(left.0.min(right.0)) << 32 | u64::from(left.0.max(right.0));
+            rest.iter().fold(mix(seed, pair), |hash, operand| mix(hash, operand.0.into()))
         }
-        _ => (mix(0, seed), operands),
     };
-    (rest.iter().fold(seed, |hash, operand| mix(hash, operand.0.into())) >> 32) as u32
+    (hash >> 32) as u32
 }
 
 impl Emitter<'_> {
     /// A pure operation as it is, unless an earlier one gives the same value.
-    #[inline]
+    #[inline(never)]
     pub fn shared(&mut self, op: Op, operands: &[Value]) -> Value {
+        self.find_or_add_row(op, operands)
+    }
+
+    /// Nearly every operation is new, which the hashes alone show.
+    #[inline(always)]
+    pub(super) fn find_or_add_row(&mut self, op: Op, operands: &[Value]) -> Value {
         let hash = hash(op, operands);
-        let index = self.numbering.find(hash, |earlier| self.computes(earlier, op, operands));
-        if let Some(earlier) = self.numbering.slots[index].value.get()
-            && self.is_available(earlier)
-            && self.weaken_flags(earlier, op.flags)
-        {
-            return earlier;
+        let mut index = self.numbering.find(hash, |_| true);
+        if self.numbering.slots[index].value != Value::NONE {
+            match self.reuse(op, operands, hash) {
+                Ok(earlier) => return earlier,
+                Err(vacancy) => index = vacancy,
+            }
         }
         let value = self.add_row(op, operands);
         if self.nesting == 0 {
             self.numbering.set(index, Slot { hash, value }, self.arena);
         }
         value
+    }
+
+    /// An earlier instruction that can stand for this one, or else the slot that a new one takes.
+    #[cold]
+    #[inline(never)]
+    fn reuse(&mut self, op: Op, operands: &[Value], hash: u32) -> Result<Value, usize> {
+        let index = self.numbering.find(hash, |earlier| self.computes(earlier, op, operands));
+        let earlier = self.numbering.slots[index].value.get();
+        earlier.filter(|&earlier| self.is_available(earlier) && self.weaken_flags(earlier, op.flags)).ok_or(index)
     }
 
     fn computes(&self, earlier: Value, op: Op, operands: &[Value]) -> bool {
