@@ -10,29 +10,35 @@ use super::{Emitter, Op, is_glue};
 const STRIP_DEPTH: usize = 4;
 
 impl Emitter<'_> {
-    #[inline]
-    pub(super) fn simplify(&mut self, op: Op, [first, second, third]: [Value; 3]) -> Option<Value> {
+    #[inline(always)]
+    pub(super) fn simplify(&mut self, op: Op, operands: &[Value], has_constant: bool) -> Option<Value> {
         use Opcode::*;
-        match op.opcode {
-            Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr => {
-                let simpler = match self.constant(second) {
-                    Some(constant) => self.simplify_with_constant(op, first, constant),
-                    None => self.simplify_variables(op, first, second),
+        match (op.opcode, operands) {
+            (Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr, &[left, right]) => {
+                let simpler = match self.constant(right) {
+                    Some(constant) => self.simplify_with_constant(op, left, constant),
+                    None => self.simplify_variables(op, left, right),
                 };
-                if simpler.is_none() && op.ty == Type::I64 { self.narrow(op, first, second) } else { simpler }
+                if simpler.is_none() && op.ty == Type::I64 { self.narrow(op, left, right) } else { simpler }
             }
-            SMin | SMax | UMin | UMax => self.simplify_extremum(op.opcode, first, second),
-            Abs => self.known.is_non_negative(first).then_some(first),
-            FunnelShr => self.simplify_funnel(first, second, third),
-            FAdd | FSub | FMul | FNeg | FAbs | Fma | FMulAdd => self.simplify_float(op, first, second, third),
-            Ldexp => (self.constant(second) == Some(0)).then_some(first),
-            ICmp => self.simplify_icmp(op, first, second),
-            Select => self.simplify_select(first, second, third),
-            opcode if opcode.is_cast() => self.simplify_cast(op, first),
+            (SMin | SMax | UMin | UMax, &[left, right]) => self.simplify_extremum(op.opcode, left, right),
+            (Abs, &[operand]) => self.known.is_non_negative(operand).then_some(operand),
+            (FunnelShr, &[high, low, amount]) => self.simplify_funnel(high, low, amount),
+            (FNeg, &[operand]) => self.function.matches(operand, FNeg).map(|[inner]| inner),
+            (FAbs, &[operand]) if matches!(self.function.opcode(operand), FNeg | FAbs | CopySign) => {
+                Some(self.unary(FAbs, self.function.operand(operand, 0)))
+            }
+            (FAdd | FSub | FMul, &[left, right]) if has_constant => self.simplify_float(op, left, right),
+            (Fma | FMulAdd, &[left, right, addend]) if has_constant => self.simplify_fused(op, left, right, addend),
+            (Ldexp, &[number, exponent]) => (self.constant(exponent) == Some(0)).then_some(number),
+            (ICmp, &[left, right]) => self.simplify_icmp(op, left, right),
+            (Select, &[condition, if_true, if_false]) => self.simplify_select(condition, if_true, if_false),
+            (opcode, &[operand]) if opcode.is_cast() => self.simplify_cast(op, operand),
             _ => None,
         }
     }
 
+    #[inline(never)]
     pub(super) fn fold_constants(&mut self, op: Op, operands: &[Value]) -> Option<Value> {
         if is_glue(op.ty) {
             return None;
@@ -224,28 +230,26 @@ impl Emitter<'_> {
         (self.constant(low) == Some(0)).then(|| self.shl(high, 32 - amount))
     }
 
-    fn simplify_float(&mut self, op: Op, left: Value, right: Value, addend: Value) -> Option<Value> {
+    fn simplify_float(&mut self, op: Op, left: Value, right: Value) -> Option<Value> {
         use Opcode::*;
         let is_neutral = |number: f64, negative: bool| {
             number == 0.0 && (number.is_sign_negative() == negative || op.flags.contains(Flags::NO_SIGNED_ZEROS))
         };
-        match op.opcode {
-            FNeg => return self.function.matches(left, FNeg).map(|[inner]| inner),
-            FAbs if matches!(self.function.opcode(left), FNeg | FAbs | CopySign) => {
-                return Some(self.unary(FAbs, self.function.operand(left, 0)));
-            }
-            FAbs => return None,
-            FSub if self.function.float_constant(left).is_some_and(|number| is_neutral(number, true)) => {
-                return Some(self.arithmetic(FNeg, &[right], op.flags));
-            }
-            _ => {}
+        if op.opcode == FSub && self.function.float_constant(left).is_some_and(|number| is_neutral(number, true)) {
+            return Some(self.arithmetic(FNeg, &[right], op.flags));
         }
         match (op.opcode, self.function.float_constant(right)?) {
             (FAdd | FSub, number) if is_neutral(number, op.opcode == FAdd) => Some(left),
             (FMul, 1.0) => Some(left),
             (FMul, -1.0) => Some(self.arithmetic(FNeg, &[left], op.flags)),
-            (Fma | FMulAdd, 1.0) => Some(self.flagged(FAdd, left, addend, op.flags)),
-            (Fma | FMulAdd, -1.0) => Some(self.flagged(FSub, addend, left, op.flags)),
+            _ => None,
+        }
+    }
+
+    fn simplify_fused(&mut self, op: Op, left: Value, right: Value, addend: Value) -> Option<Value> {
+        match self.function.float_constant(right)? {
+            1.0 => Some(self.flagged(Opcode::FAdd, left, addend, op.flags)),
+            -1.0 => Some(self.flagged(Opcode::FSub, addend, left, op.flags)),
             _ => None,
         }
     }

@@ -123,31 +123,44 @@ impl<'a> Emitter<'a> {
     }
 
     /// A pure operation with a fixed number of operands.
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, op: Op, operands: &[Value]) -> Value {
+        match *operands {
+            [first] => self.emit_with_arity(op, [first]),
+            [first, second] => self.emit_with_arity(op, [first, second]),
+            [first, second, third] => self.emit_with_arity(op, [first, second, third]),
+            _ => unreachable!("such an operation has one to three operands"),
+        }
+    }
+
+    /// Each arity has its own copy, with no loops and with only the rules that can apply.
+    #[inline(never)]
+    fn emit_with_arity<const N: usize>(&mut self, op: Op, mut operands: [Value; N]) -> Value {
         let mut constants = 0;
-        for &operand in operands {
+        for operand in operands {
             match self.function.opcode(operand) {
                 Opcode::Const => constants += 1,
-                Opcode::Undef => return self.emit_on_undefined(op, operands),
+                Opcode::Undef => return self.emit_on_undefined(op, &operands),
                 _ => {}
             }
         }
-        if constants == operands.len()
-            && let Some(folded) = self.fold_constants(op, operands)
+        if constants == N
+            && let Some(folded) = self.fold_constants(op, &operands)
         {
             return folded;
         }
-        let mut ordered = [Value::NONE; 3];
-        ordered.iter_mut().zip(operands).for_each(|(slot, &operand)| *slot = operand);
-        let starts_with_constant = constants != 0 && self.constant(ordered[0]).is_some();
-        if starts_with_constant && op.opcode.is_commutative() && self.constant(ordered[1]).is_none() {
-            ordered.swap(0, 1);
+        if constants != 0
+            && let [left, right, ..] = operands.as_mut_slice()
+            && self.constant(*left).is_some()
+            && op.opcode.is_commutative()
+            && self.constant(*right).is_none()
+        {
+            std::mem::swap(left, right);
         }
-        if let Some(simpler) = self.simplify(op, ordered) {
+        if let Some(simpler) = self.simplify(op, &operands, constants != 0) {
             return simpler;
         }
-        let value = self.shared(op, &ordered[..operands.len()]);
+        let value = self.find_or_add_row(op, &operands);
         let bits = if op.opcode.is_integer_arithmetic() { self.known.get(value).constant() } else { None };
         bits.map_or(value, |bits| self.bits(op.ty, bits))
     }

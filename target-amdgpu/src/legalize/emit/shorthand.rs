@@ -53,6 +53,7 @@ impl Emitter<'_> {
     }
 
     /// An operation whose result has the type of its first operand.
+    #[inline]
     pub fn arithmetic(&mut self, opcode: Opcode, operands: &[Value], flags: Flags) -> Value {
         self.emit(Op::new(opcode, self.ty(operands[0])).with_flags(flags), operands)
     }
