@@ -88,6 +88,8 @@ pub struct Emitter<'a> {
     pub nesting: u32,
     numbering: Numbering<'a>,
     small_words: [Value; SMALL_WORDS],
+    /// Unused lanes ask for the same one again and again.
+    last_undefined: Value,
 }
 
 impl<'a> Emitter<'a> {
@@ -119,6 +121,7 @@ impl<'a> Emitter<'a> {
             nesting: 0,
             numbering: Numbering::new(source.value_count(), arena),
             small_words: [Value::NONE; SMALL_WORDS],
+            last_undefined: Value::NONE,
         }
     }
 
@@ -238,23 +241,34 @@ impl<'a> Emitter<'a> {
     }
 
     /// The left operand and the constant right one, if `value` is such an operation.
-    #[inline]
+    // Inlined, the common miss is one compare.
+    #[inline(always)]
     pub fn with_constant(&self, value: Value, opcode: Opcode) -> Option<(Value, u64)> {
-        let [left, right] = self.function.matches(value, opcode)?;
+        if self.function.opcode(value) == opcode { self.left_and_constant(value) } else { None }
+    }
+
+    fn left_and_constant(&self, inst: Value) -> Option<(Value, u64)> {
+        let [left, right] = self.function.args(inst);
         Some((left, self.constant(right)?))
     }
 
     /// The constant with these bits.
-    #[inline]
+    #[inline(never)]
     pub fn bits(&mut self, ty: Type, bits: u64) -> Value {
-        let cached = (ty == Type::I32 && bits < SMALL_WORDS as u64).then_some(bits as usize);
-        if let Some(known) = cached.and_then(|index| self.small_words[index].get()) {
-            return known;
-        }
+        self.small_word(ty, bits).and_then(|cached| cached.get()).unwrap_or_else(|| self.intern(ty, bits))
+    }
+
+    #[inline]
+    fn small_word(&mut self, ty: Type, bits: u64) -> Option<&mut Value> {
+        (ty == Type::I32 && bits < SMALL_WORDS as u64).then(|| &mut self.small_words[bits as usize])
+    }
+
+    #[inline(never)]
+    fn intern(&mut self, ty: Type, bits: u64) -> Value {
         let constant = self.function.make_constant(ty, bits);
         self.known.add_new_rows(&self.function);
-        if let Some(index) = cached {
-            self.small_words[index] = constant;
+        if let Some(cached) = self.small_word(ty, bits) {
+            *cached = constant;
         }
         constant
     }
@@ -268,9 +282,11 @@ impl<'a> Emitter<'a> {
         if self.is_frozen {
             return self.bits(ty, 0);
         }
-        let undefined = self.function.make_undef(ty);
-        self.known.add_new_rows(&self.function);
-        undefined
+        if self.last_undefined.get().is_none_or(|last| self.ty(last) != ty) {
+            self.last_undefined = self.function.make_undef(ty);
+            self.known.add_new_rows(&self.function);
+        }
+        self.last_undefined
     }
 
     /// `count` values in the arena, each made by `make` from its index.
