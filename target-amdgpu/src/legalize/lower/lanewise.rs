@@ -81,10 +81,13 @@ impl<'a> Lowering<'a> {
     #[inline]
     pub(super) fn lane_operands(&mut self, inst: Value, lane: usize) -> ([Scalar<'a>; 3], usize) {
         let mut args = [Scalar { ty: Type::VOID, parts: &[] }; 3];
-        for (arg, operand) in args.iter_mut().zip(self.source.operands(inst)) {
+        let mut count = 0;
+        for operand in self.source.operands(inst) {
+            let Some(arg) = args.get_mut(count) else { break };
             *arg = self.lane(operand, lane);
+            count += 1;
         }
-        (args, self.source.operand_count(inst))
+        (args, count)
     }
 
     fn lower_low_half(&mut self, inst: Value, op: Op) {

@@ -38,11 +38,18 @@ impl<'a> Lowering<'a> {
             let scalar = make(self, 0);
             return self.define(value, scalar.parts);
         }
-        let parts = self.arena.alloc_slice_fill_copy(ty.lanes() as usize * part_count(ty), Value::NONE);
-        for (lane, own) in parts.chunks_mut(part_count(ty)).enumerate() {
-            match self.demand.wants_lane(value, lane) {
-                true => own.copy_from_slice(make(self, lane).parts),
-                false => own.fill(self.out.undefined(part_type(ty))),
+        let (lanes, count) = (ty.lanes() as usize, part_count(ty));
+        let parts = self.arena.alloc_slice_fill_copy(lanes * count, Value::NONE);
+        for lane in 0..lanes {
+            let own = lane * count..(lane + 1) * count;
+            if !self.demand.wants_lane(value, lane) {
+                parts[own].fill(self.out.undefined(part_type(ty)));
+                continue;
+            }
+            match make(self, lane).parts {
+                // A copy of unknown length is a call.
+                &[only] => parts[own.start] = only,
+                wide => parts[own].copy_from_slice(wide),
             }
         }
         self.define(value, parts);
@@ -56,10 +63,13 @@ impl<'a> Lowering<'a> {
     /// The parts of a scalar or an aggregate, or of all the lanes of a vector.
     #[inline]
     pub(super) fn parts(&mut self, value: Value) -> Parts<'a> {
-        match self.parts[value.index()] {
-            Some(parts) if !(self.out.is_frozen && self.may_be_undefined(value)) => parts,
-            _ => self.make_parts(value),
-        }
+        self.ready_parts(value).unwrap_or_else(|| self.make_parts(value))
+    }
+
+    /// The parts of a value, if nothing need be emitted for them.
+    #[inline]
+    fn ready_parts(&self, value: Value) -> Option<Parts<'a>> {
+        self.parts[value.index()].filter(|_| !(self.out.is_frozen && self.may_be_undefined(value)))
     }
 
     /// What an undefined constant becomes depends on whether its user is frozen.
@@ -68,6 +78,7 @@ impl<'a> Lowering<'a> {
         matches!(self.source.opcode(value), Opcode::ConstList | Opcode::Undef | Opcode::Poison)
     }
 
+    #[inline(never)]
     fn make_parts(&mut self, value: Value) -> Parts<'a> {
         let ty = self.source.ty(value);
         if self.source.opcode(value).is_constant() {
@@ -93,6 +104,19 @@ impl<'a> Lowering<'a> {
     #[inline]
     pub(super) fn lane(&mut self, value: Value, lane: usize) -> Scalar<'a> {
         let ty = self.source.ty(value);
+        match self.ready_parts(value) {
+            Some(parts) if !ty.is_vector() => Scalar { ty, parts },
+            Some(parts) if parts.len() == ty.lanes() as usize => {
+                Scalar { ty: ty.element(), parts: std::slice::from_ref(&parts[lane]) }
+            }
+            _ => self.make_lane(value, lane),
+        }
+    }
+
+    /// A lane that is wide, still packed, or of a constant not yet lowered.
+    #[inline(never)]
+    fn make_lane(&mut self, value: Value, lane: usize) -> Scalar<'a> {
+        let ty = self.source.ty(value);
         if !ty.is_vector() {
             return Scalar { ty, parts: self.parts(value) };
         }
@@ -110,7 +134,12 @@ impl<'a> Lowering<'a> {
     /// An integer as an `i32`, truncated or zero-extended.
     pub(super) fn word(&mut self, value: Value) -> Value {
         let integer = self.scalar(value);
-        self.out.resize(integer, Type::I32, false).value()
+        // Lane numbers are mostly constant `i64`s.
+        match (integer.ty, self.out.constant(integer.value())) {
+            (Type::I32, _) => integer.value(),
+            (Type::I64, Some(bits)) => self.out.word(bits as u32),
+            _ => self.out.resize(integer, Type::I32, false).value(),
+        }
     }
 
     pub(super) fn resting(&mut self, value: Value) -> Parts<'a> {
