@@ -53,7 +53,7 @@ struct Lowering<'a> {
     launch: LaunchData<'a>,
     /// The parts of each value, lane after lane or member after member.
     parts: &'a mut [Option<Parts<'a>>],
-    /// The dwords of a vector with 8- or 16-bit elements. It has these, or parts, or both.
+    /// The dwords of a vector with 8- or 16-bit elements. It has these, or parts, or both. Empty until one has.
     packed: &'a mut [Option<Parts<'a>>],
     /// For each finished source block, the block that holds its last instructions.
     exits: &'a mut [Block],
@@ -92,7 +92,7 @@ pub fn lower_function<'a>(
         layouts,
         launch: LaunchData::default(),
         parts: arena.alloc_slice_fill_copy(source.value_count(), None),
-        packed: arena.alloc_slice_fill_copy(source.value_count(), None),
+        packed: &mut [],
         exits: arena.alloc_slice_fill_copy(source.block_count(), Block::NONE),
         edges: Edges::new(source.block_count(), arena),
         open_phis: BumpVec::new_in(arena),

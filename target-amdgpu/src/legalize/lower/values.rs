@@ -21,8 +21,18 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn define_resting(&mut self, value: Value, parts: Parts<'a>) {
-        let table = if is_packed(self.source.ty(value)) { &mut self.packed } else { &mut self.parts };
-        table[value.index()] = Some(parts);
+        if is_packed(self.source.ty(value)) { self.define_packed(value, parts) } else { self.define(value, parts) }
+    }
+
+    fn define_packed(&mut self, value: Value, words: Parts<'a>) {
+        if self.packed.is_empty() {
+            self.packed = self.arena.alloc_slice_fill_copy(self.parts.len(), None);
+        }
+        self.packed[value.index()] = Some(words);
+    }
+
+    fn packed_words(&self, value: Value) -> Option<Parts<'a>> {
+        *self.packed.get(value.index())?
     }
 
     /// Defines a scalar or vector by its bits.
@@ -89,7 +99,7 @@ impl<'a> Lowering<'a> {
             return parts;
         }
         self.parts[value.index()].unwrap_or_else(|| {
-            let words = self.packed[value.index()].expect("a value is lowered before its users");
+            let words = self.packed_words(value).expect("a value is lowered before its users");
             self.out.list(ty.lanes() as usize, |b, lane| b.unpack_lane(ty.element(), words, lane).value())
         })
     }
@@ -147,7 +157,7 @@ impl<'a> Lowering<'a> {
         if !is_packed(ty) {
             return self.parts(value);
         }
-        if let Some(words) = self.packed[value.index()] {
+        if let Some(words) = self.packed_words(value) {
             return words;
         }
         let lanes = self.parts(value);
@@ -158,7 +168,8 @@ impl<'a> Lowering<'a> {
         let is_frozen = std::mem::replace(&mut self.out.is_frozen, self.frozen.get(value.index()) == Some(&true));
         let home = self.source.block_of(value).get().unwrap_or(Block::ENTRY);
         let words = self.at_end_of(home, |this| this.out.pack_lanes(ty, lanes));
-        (self.packed[value.index()], self.out.is_frozen) = (Some(words), is_frozen);
+        self.define_packed(value, words);
+        self.out.is_frozen = is_frozen;
         words
     }
 
