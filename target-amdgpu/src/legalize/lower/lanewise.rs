@@ -12,7 +12,7 @@ const OBJECT_DEPTH: usize = 8;
 
 /// The operations that most code consists of. Their operands and result are single parts, at their own width.
 #[inline]
-fn is_common(op: Op) -> bool {
+pub(super) fn is_common(op: Op) -> bool {
     use Opcode::*;
     match op.ty {
         Type::I32 => matches!(
@@ -33,31 +33,32 @@ fn is_common(op: Op) -> bool {
                 | FunnelShr
                 | Select
         ),
-        Type::F32 | Type::F64 => matches!(op.opcode, FAdd | FSub | FMul | FNeg | Fma | FMulAdd | Select),
+        Type::F32 | Type::F64 => {
+            matches!(op.opcode, FAdd | FSub | FMul | FNeg | FAbs | CopySign | MinNum | MaxNum | Fma | FMulAdd | Select)
+        }
         _ => false,
     }
 }
 
 impl<'a> Lowering<'a> {
-    #[inline]
-    pub(super) fn lower_operation(&mut self, inst: Value) {
-        let op = self.op(inst);
-        if !is_common(op) {
-            return self.expand_operation(inst, op);
-        }
+    /// One lane of an operation that [`is_common`] on its elements.
+    #[inline(always)]
+    pub(super) fn copy_lane(&mut self, inst: Value, op: Op, lane: usize) -> Value {
         let (mut operands, mut count) = ([Value::NONE; 3], 0);
         for operand in self.source.operands(inst) {
-            operands[count] = self.value(operand);
+            // A scalar condition serves every lane.
+            let parts = self.parts(operand);
+            operands[count] = parts[if lane < parts.len() { lane } else { 0 }];
             count += 1;
         }
-        let result = match op.opcode {
+        match op.opcode {
             Opcode::FunnelShl => self.out.funnel_left(operands[0], operands[1], operands[2]),
             _ => self.out.emit(op, &operands[..count]),
-        };
-        self.define_one(inst, result);
+        }
     }
 
-    fn expand_operation(&mut self, inst: Value, op: Op) {
+    pub(super) fn expand_operation(&mut self, inst: Value) {
+        let op = self.op(inst);
         if op.ty.is_aggregate() {
             return self.select_whole(inst);
         }
@@ -71,7 +72,12 @@ impl<'a> Lowering<'a> {
             return;
         }
         let op = op.with_type(op.ty.element());
+        let is_copied = op.ty.is_float() && is_common(op);
         self.define_lanes(inst, |this, lane| {
+            if is_copied {
+                let result = this.copy_lane(inst, op, lane);
+                return this.out.scalar(op.ty, result);
+            }
             let (args, count) = this.lane_operands(inst, lane);
             this.out.apply(op, &args[..count])
         });

@@ -30,6 +30,7 @@ use crate::abi::FunctionContext;
 use buffer_pointers::is_buffer_pointer;
 use control::{Edges, OpenPhi};
 use convention::Convention;
+use lanewise::is_common;
 use launch::LaunchData;
 use layout::Layouts;
 
@@ -118,6 +119,8 @@ pub fn lower_function<'a>(
 }
 
 impl Lowering<'_> {
+    // By itself, the loop keeps its state in registers.
+    #[inline(never)]
     fn lower_block(&mut self, block: Block) -> Result<()> {
         self.out.block = block;
         if let Some(clobbers) = &mut self.clobbers {
@@ -125,8 +128,15 @@ impl Lowering<'_> {
         }
         self.lower_phis(block);
         for inst in self.source.body(block) {
-            if self.demand.is_used(inst) {
-                self.focus(inst);
+            if !self.demand.is_used(inst) {
+                continue;
+            }
+            self.focus(inst);
+            let op = self.op(inst);
+            if is_common(op) {
+                let result = self.copy_lane(inst, op, 0);
+                self.define_one(inst, result);
+            } else {
                 self.lower_instruction(inst)?;
             }
         }
@@ -147,7 +157,7 @@ impl Lowering<'_> {
         if self.out.is_frozen { op.with_flags(op.flags - Flags::POISON) } else { op }
     }
 
-    #[inline]
+    #[inline(never)]
     fn lower_instruction(&mut self, inst: Value) -> Result<()> {
         use Opcode::*;
         match self.source.opcode(inst) {
@@ -169,7 +179,7 @@ impl Lowering<'_> {
             BuildVector => self.lower_build_vector(inst),
             ExtractValue => self.lower_extract_value(inst),
             InsertValue => self.lower_insert_value(inst),
-            opcode if opcode.is_pure() => self.lower_operation(inst),
+            opcode if opcode.is_pure() => self.expand_operation(inst),
             opcode if opcode.is_terminator() => self.lower_terminator(inst),
             _ => {
                 self.lower_effect(inst)?;
