@@ -73,34 +73,38 @@ impl Lowering<'_> {
     fn lower_on_float_pairs(&mut self, inst: Value, op: Op) {
         let mut pair = None;
         self.define_lanes(inst, |this, lane| {
-            let (args, count) = this.lane_operands(inst, lane);
             if lane % 2 == 0 {
                 let has_partner = lane + 1 < op.ty.lanes() as usize && this.demand.wants_lane(inst, lane + 1);
-                let partners = has_partner.then(|| this.lane_operands(inst, lane + 1).0);
-                let lanes = |index: usize| Some([args[index].value(), partners?[index].value()]);
-                pair = this.out.on_float_pair(op.with_type(FLOAT_PAIR), (0..count).map(lanes));
+                pair = has_partner.then(|| this.on_float_pair(inst, op.with_type(FLOAT_PAIR), lane)).flatten();
             }
-            let Some(whole) = (if lane % 2 == 0 { pair } else { pair.take() }) else {
-                return this.out.apply(op.with_type(Type::F32), &args[..count]);
+            let own = match if lane % 2 == 0 { pair } else { pair.take() } {
+                Some(whole) => this.out.extract(whole, lane as u32 % 2),
+                None => this.copy_lane(inst, op.with_type(Type::F32), lane),
             };
-            let own = this.out.extract(whole, lane as u32 % 2);
             this.out.scalar(Type::F32, own)
         });
+    }
+
+    /// The operation on lane `first` and the next; `None` if on either by itself it would fold to a constant.
+    fn on_float_pair(&mut self, inst: Value, op: Op, first: usize) -> Option<Value> {
+        let (mut operands, mut count, mut folds) = ([[Value::NONE; 2]; 3], 0, [true; 2]);
+        for operand in self.source.operands(inst) {
+            let lanes = self.parts(operand);
+            operands[count] = [lanes[first], lanes[first + 1]];
+            for (folds, lane) in folds.iter_mut().zip(operands[count]) {
+                *folds &= self.out.function.opcode(lane).is_constant();
+            }
+            count += 1;
+        }
+        if folds != [false; 2] {
+            return None;
+        }
+        let pairs = self.out.list(count, |b, index| b.build(&operands[index]));
+        Some(self.out.shared(op, pairs))
     }
 }
 
 impl Emitter<'_> {
-    /// `None` if lanes are missing, or are constants that the operation on each by itself would fold.
-    fn on_float_pair(&mut self, op: Op, operands: impl Iterator<Item = Option<[Value; 2]>>) -> Option<Value> {
-        let operands: smallvec::SmallVec<[[Value; 2]; 3]> = operands.collect::<Option<_>>()?;
-        let is_constant = |lane: usize| operands.iter().all(|lanes| self.function.opcode(lanes[lane]).is_constant());
-        if is_constant(0) || is_constant(1) {
-            return None;
-        }
-        let pairs = self.list(operands.len(), |b, index| b.build(&operands[index]));
-        Some(self.shared(op, pairs))
-    }
-
     /// There is no undefined `<2 x i16>`, nor any other constant of that type.
     fn as_pair_of(&mut self, ty: Type, word: Value) -> Value {
         let word = if ty == SHORT_PAIR && self.function.is_undefined(word) { self.word(0) } else { word };
