@@ -168,6 +168,12 @@ impl<'a> Emitter<'a> {
     /// The bits of a scalar or vector as dwords, from the parts of its lanes.
     pub(super) fn pack_lanes(&mut self, ty: Type, parts: Parts<'a>) -> Parts<'a> {
         let (element, count, lanes) = (ty.element(), part_count(ty), ty.lanes() as usize);
+        if element == Type::I32 {
+            return &parts[..lanes];
+        }
+        if element == Type::F32 {
+            return self.list(lanes, |b, lane| b.bitcast(parts[lane], Type::I32));
+        }
         if element == Type::F16 && lanes > 1 {
             return self.list(lanes.div_ceil(2), |b, index| {
                 let high = parts.get(2 * index + 1).copied().unwrap_or_else(|| b.undefined(Type::F16));
@@ -215,8 +221,11 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn resting_from_words(&mut self, ty: Type, words: Parts<'a>) -> Parts<'a> {
-        if is_packed(ty) {
+        if ty.element() == Type::I32 || is_packed(ty) {
             return &words[..ty.dwords() as usize];
+        }
+        if ty.element() == Type::F32 {
+            return self.list(ty.lanes() as usize, |b, lane| b.bitcast(words[lane], Type::F32));
         }
         self.concatenate(ty.lanes() as usize, |b, lane| b.unpack_lane(ty.element(), words, lane).parts)
     }
