@@ -4,7 +4,9 @@
 //! and loaded on entry, neighbours together. Each argument and each such load is then cut out of those dwords.
 
 use bumpalo::collections::Vec as BumpVec;
-use comber_core::{Access, AccessFlags, AddressSpace, Intrinsic, Opcode, ParamFlags, Result, Signature, Type, Value};
+use comber_core::{
+    Access, AccessFlags, AddressSpace, Intrinsic, Opcode, ParamFlags, Result, Signature, Type, Value, scan,
+};
 
 use super::memory::piece_type;
 use super::{Lowering, Parts};
@@ -47,10 +49,8 @@ impl<'a> Lowering<'a> {
                 }
             }
         }
-        for (load, &opcode) in self.source.values().zip(self.source.opcodes()) {
-            if opcode == Opcode::Load
-                && let Some((segment, offset, bytes)) = self.launch_range(load)
-            {
+        for load in scan::find(self.source, &[Opcode::Load], self.arena).values() {
+            if let Some((segment, offset, bytes)) = self.launch_range(load) {
                 want(segment, offset, bytes);
             }
         }

@@ -14,8 +14,8 @@ use crate::legalize::expand::{Scalar, part_count, part_type};
 
 /// The most parts that one value may have. Far more than there are registers, yet a bound on the work.
 const MAX_PARTS: u64 = 1 << 16;
-/// No scalar or vector up to this size can have too many.
-const SMALL_BITS: u32 = 128;
+/// No vector of up to this many lanes can have too many, however wide they are.
+const FEW_LANES: u32 = MAX_PARTS as u32 / Type::MAX_INT_BITS.div_ceil(32);
 
 #[inline]
 pub fn is_packed(ty: Type) -> bool {
@@ -52,8 +52,13 @@ impl<'a> Layouts<'a> {
 
     /// Admits the type of every value that is used.
     pub fn admit_function(&mut self, function: &Function, demand: Demand<'_>, position: Position) -> Result<()> {
+        let needs_count = |ty: Type| ty.is_aggregate() | (ty.lanes() > FEW_LANES);
+        // With no early exit, this scan is vectorised.
+        if !function.types().iter().fold(false, |any, &ty| any | needs_count(ty)) {
+            return Ok(());
+        }
         for (value, &ty) in function.values().zip(function.types()) {
-            if (ty.is_aggregate() || ty.bits() > SMALL_BITS) && demand.is_used(value) {
+            if needs_count(ty) && demand.is_used(value) {
                 self.admit(ty, Position::NONE).map_err(|error| {
                     let user = function.values().find(|&user| function.operands(user).any(|it| it == value));
                     let place = [Some(value), user].into_iter().find_map(|it| function.position(it?).get());

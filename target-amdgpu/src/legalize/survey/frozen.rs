@@ -5,11 +5,11 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use comber_core::{Function, Opcode};
+use comber_core::{Function, Opcode, scan};
 
 /// A flag for each value; empty if nothing is frozen.
 pub fn frozen_values<'a>(function: &Function, arena: &'a Bump) -> &'a [bool] {
-    if !function.opcodes().contains(&Opcode::Freeze) {
+    if !scan::contains(function, &[Opcode::Freeze]) {
         return &[];
     }
     let is_frozen = arena.alloc_slice_fill_copy(function.value_count(), false);
