@@ -50,14 +50,14 @@ impl<'a> Clobbers<'a> {
     }
 
     /// Whether anything changed that a block already swept depends on.
+    #[inline(never)]
     fn sweep(&mut self, kernel: &Function, cfg: &Cfg<'_>) -> bool {
         let mut changed = false;
         for &block in cfg.order() {
             self.enter(block);
-            for inst in kernel.instructions(block) {
-                if kernel.ty(inst).is_pointer() {
-                    self.regions[inst.index()] |= self.regions_from_operands(kernel, inst);
-                }
+            kernel.phis(block).for_each(|phi| self.follow_pointer(kernel, phi));
+            for inst in kernel.body(block) {
+                self.follow_pointer(kernel, inst);
                 self.pass(kernel, inst);
             }
             for &next in kernel.successors(block) {
@@ -70,6 +70,13 @@ impl<'a> Clobbers<'a> {
             }
         }
         changed
+    }
+
+    #[inline]
+    fn follow_pointer(&mut self, kernel: &Function, inst: Value) {
+        if kernel.ty(inst).is_pointer() {
+            self.regions[inst.index()] |= self.regions_from_operands(kernel, inst);
+        }
     }
 
     fn regions_from_operands(&self, kernel: &Function, inst: Value) -> Regions {
@@ -101,8 +108,15 @@ impl<'a> Clobbers<'a> {
     /// Takes note of what the next instruction of the block writes.
     #[inline]
     pub fn pass(&mut self, kernel: &Function, inst: Value) {
+        if kernel.opcode(inst) >= Opcode::Load {
+            self.written |= self.regions_written(kernel, inst);
+        }
+    }
+
+    #[inline(never)]
+    fn regions_written(&self, kernel: &Function, inst: Value) -> Regions {
         use Opcode::*;
-        self.written |= match kernel.opcode(inst) {
+        match kernel.opcode(inst) {
             Load | AtomicRmw | CmpXchg | Fence if self.acquires(kernel, inst) => ANYWHERE,
             Load if !kernel.access(inst).is_plain() => HAS_POLLED,
             AtomicRmw | CmpXchg => self.regions_of(kernel, kernel.operand(inst, 0)) | HAS_POLLED,
@@ -112,8 +126,8 @@ impl<'a> Clobbers<'a> {
                 let polls = if kernel.reads_memory(inst) { HAS_POLLED } else { 0 };
                 self.regions_of_all(kernel, inst).unwrap_or(ANYWHERE) | polls
             }
-            _ => return,
-        };
+            _ => 0,
+        }
     }
 
     /// A work-group's fence with no poll before it belongs to a barrier, whose writers are on this path.

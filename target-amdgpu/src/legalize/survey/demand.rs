@@ -20,6 +20,8 @@ pub struct Demand<'a> {
 }
 
 impl<'a> Demand<'a> {
+    // By itself, the sweep keeps the columns in registers.
+    #[inline(never)]
     pub fn new(function: &Function, cfg: &Cfg<'_>, arena: &'a Bump) -> Self {
         let masks = arena.alloc_slice_fill_copy(function.value_count(), 0);
         for &block in cfg.order() {
@@ -73,28 +75,34 @@ fn works_upward(function: &Function, inst: Value) -> bool {
     }
 }
 
-#[inline]
-fn pass_to_operands(function: &Function, inst: Value, masks: &mut [u64]) {
-    let (wanted, ty) = (masks[inst.index()], function.ty(inst));
-    if wanted == 0 {
-        return;
-    }
-    if ty.is_vector() || function.opcode(inst) == Opcode::ExtractElement {
-        return pass_lanes(function, inst, masks);
-    }
+/// Whether a `Trunc` or an `i64` instruction, of which `wanted` is used, reads only the low halves of its operands.
+#[inline(never)]
+fn reads_low_half(function: &Function, inst: Value, wanted: u64) -> bool {
     let right = || function.constant(function.operand(inst, 1));
-    let reads_low_half = match function.opcode(inst) {
-        Opcode::Trunc => ty.bits() <= 32,
-        _ if ty != Type::I64 => false,
+    match function.opcode(inst) {
+        Opcode::Trunc => function.ty(inst).bits() <= 32,
         Opcode::Shl if right().is_some_and(|amount| amount >= 32) => true,
         Opcode::And if right().is_some_and(|mask| mask >> 32 == 0) => true,
         _ => wanted == LOW_HALF && works_upward(function, inst),
-    };
-    for operand in function.operands(inst) {
-        masks[operand.index()] |= if reads_low_half { LOW_HALF } else { ALL };
     }
 }
 
+#[inline(always)]
+fn pass_to_operands(function: &Function, inst: Value, masks: &mut [u64]) {
+    let (wanted, ty, opcode) = (masks[inst.index()], function.ty(inst), function.opcode(inst));
+    if wanted == 0 {
+        return;
+    }
+    if ty.is_vector() || opcode == Opcode::ExtractElement {
+        return pass_lanes(function, inst, masks);
+    }
+    let is_narrow = (ty == Type::I64 || opcode == Opcode::Trunc) && reads_low_half(function, inst, wanted);
+    for operand in function.operands(inst) {
+        masks[operand.index()] |= if is_narrow { LOW_HALF } else { ALL };
+    }
+}
+
+#[inline(never)]
 fn pass_lanes(function: &Function, inst: Value, masks: &mut [u64]) {
     let (wanted, opcode) = (masks[inst.index()], function.opcode(inst));
     if opcode == Opcode::Shuffle {
