@@ -7,7 +7,7 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
 use comber_core::analysis::Groups;
-use comber_core::{Function, Global, GlobalId, GlobalKind, Initializer, Linkage, Module, Opcode};
+use comber_core::{Function, Global, GlobalId, GlobalKind, Initializer, Linkage, Module, Opcode, scan};
 
 type Edges<'a> = Vec<'a, (u32, GlobalId)>;
 
@@ -119,18 +119,21 @@ impl Scan<'_> {
     }
 
     fn body(&mut self, function: &Function) {
-        if !function.opcodes().iter().any(|opcode| matches!(opcode, Opcode::GlobalAddress | Opcode::Call)) {
+        if !scan::contains(function, &[Opcode::GlobalAddress, Opcode::Call]) {
             return;
         }
         for row in function.values() {
-            let is_call = function.opcode(row) == Opcode::Call;
-            if is_call {
+            let mut operands = function.operands(row);
+            if function.opcode(row) == Opcode::Call {
+                operands.next();
                 let callee = function.callee(row);
                 self.calls.push((function.id.0, callee.unwrap_or(self.indirect)));
                 self.references.extend(callee.map(|callee| (function.id.0, callee)));
             }
-            for target in function.operands(row).skip(is_call.into()).filter_map(|operand| function.global(operand)) {
-                self.take_address(function.id, target);
+            for operand in operands {
+                if let Some(target) = function.global(operand) {
+                    self.take_address(function.id, target);
+                }
             }
         }
     }

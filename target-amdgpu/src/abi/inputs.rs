@@ -1,6 +1,7 @@
 //! Which launch state a function reads, and the registers in which it arrives.
 
-use comber_core::{AddressSpace, Function, Intrinsic, Opcode};
+use bumpalo::Bump;
+use comber_core::{AddressSpace, Function, Intrinsic, Opcode, scan};
 
 use super::{InputRegisters, Inputs, kernarg};
 use crate::target::{Features, Target, WaveSize};
@@ -12,10 +13,10 @@ const MIN_INPUTS_WITH_BUG: u16 = 16;
 const CALLING_CONVENTION_INPUTS: u16 = 16;
 
 /// What a body reads by itself.
-pub fn used_by(function: &Function, is_kernel: bool) -> Inputs {
+pub fn used_by(function: &Function, is_kernel: bool, arena: &Bump) -> Inputs {
     let mut used = Inputs::empty();
-    for (row, &opcode) in function.values().zip(function.opcodes()) {
-        match opcode {
+    for row in scan::find(function, &[Opcode::Intrinsic, Opcode::AddrSpaceCast, Opcode::Alloca], arena).values() {
+        match function.opcode(row) {
             Opcode::Intrinsic => used |= read_by(Intrinsic::from_imm(function.imm(row)).0, is_kernel),
             Opcode::AddrSpaceCast if function.ty(function.operand(row, 0)).address_space() == AddressSpace::PRIVATE => {
                 used |= Inputs::FLAT_SCRATCH_INIT;

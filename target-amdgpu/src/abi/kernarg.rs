@@ -139,10 +139,14 @@ fn overlapping(hidden: &[HiddenArgument], bytes: Range<i64>) -> Inputs {
 }
 
 /// The offsets into the hidden arguments that `address` may have, if it is plainly an address in them.
+// Inlined, any other type costs one compare.
+#[inline(always)]
 fn hidden_offsets(function: &Function, address: Value, depth: u32) -> Option<Range<i64>> {
-    if function.ty(address) != Type::pointer(AddressSpace::CONSTANT) {
-        return None;
-    }
+    let is_constant_pointer = function.ty(address) == Type::pointer(AddressSpace::CONSTANT);
+    if is_constant_pointer { trace_to_hidden_arguments(function, address, depth) } else { None }
+}
+
+fn trace_to_hidden_arguments(function: &Function, address: Value, depth: u32) -> Option<Range<i64>> {
     if function.intrinsic(address) == Some(Intrinsic::ImplicitArgPtr) {
         return Some(0..1);
     }

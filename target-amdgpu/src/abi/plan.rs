@@ -55,7 +55,7 @@ impl<'a> ModulePlan<'a> {
             caps: Vec::new(),
         };
         plan.functions.iter().try_for_each(|function| plan.check_conventions(function))?;
-        (plan.needed, plan.caps) = (plan.needed_inputs(), plan.register_caps());
+        (plan.needed, plan.caps) = (plan.needed_inputs(arena), plan.register_caps());
         Ok(plan)
     }
 
@@ -152,12 +152,12 @@ impl<'a> ModulePlan<'a> {
     }
 
     /// Unknown code may read whatever neither its declaration nor its caller's attributes rule out.
-    fn needed_inputs(&self) -> Vec<Inputs> {
+    fn needed_inputs(&self, arena: &Bump) -> Vec<Inputs> {
         let (hidden, _) = kernarg::hidden_arguments(self.code_object_version);
         let mut needed = vec![Inputs::empty(); self.graph.node_count()];
         for function in &self.functions {
             let allowed = self.declared(function.id).inputs;
-            let mut used = inputs::used_by(function, self.globals.is_kernel(function.id));
+            let mut used = inputs::used_by(function, self.globals.is_kernel(function.id), arena);
             if self.settings.infer_inputs && used.contains(Inputs::IMPLICIT_ARG_PTR) {
                 used |= kernarg::requested_by(function, hidden) & allowed;
             }
