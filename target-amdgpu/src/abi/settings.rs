@@ -20,15 +20,19 @@ impl FeatureChoices {
     /// Reads a list such as `+cumode,-xnack`, in which later entries win.
     pub fn parse(list: &str) -> Self {
         let mut choices = Self::default();
-        for entry in list.split(',') {
-            let is_on = !entry.starts_with('-');
-            match (entry.strip_prefix(['+', '-']).unwrap_or(entry), is_on) {
-                ("wavefrontsize32", true) => choices.wave = Some(WaveSize::Wave32),
-                ("wavefrontsize64", true) => choices.wave = Some(WaveSize::Wave64),
-                ("wavefrontsize64", false) => choices.wave = Some(WaveSize::Wave32),
-                ("cumode", _) => choices.cu_mode = Some(is_on),
-                ("sramecc", _) => choices.sramecc = Some(is_on),
-                ("xnack", _) => choices.xnack = Some(is_on),
+        // Entries are short, and a search of a string costs more to start than a loop over their bytes.
+        for entry in list.as_bytes().split(|&byte| byte == b',') {
+            let (name, is_on) = match entry {
+                [b'-', name @ ..] => (name, false),
+                [b'+', name @ ..] | name => (name, true),
+            };
+            match (name, is_on) {
+                (b"wavefrontsize32", true) => choices.wave = Some(WaveSize::Wave32),
+                (b"wavefrontsize64", true) => choices.wave = Some(WaveSize::Wave64),
+                (b"wavefrontsize64", false) => choices.wave = Some(WaveSize::Wave32),
+                (b"cumode", _) => choices.cu_mode = Some(is_on),
+                (b"sramecc", _) => choices.sramecc = Some(is_on),
+                (b"xnack", _) => choices.xnack = Some(is_on),
                 _ => {}
             }
         }
