@@ -82,7 +82,7 @@ impl<'a> Emitter<'a> {
 
     /// An address inside the object that is accessed at `base`.
     pub fn within(&mut self, base: Value, bytes: u64) -> Value {
-        self.offset(base, bytes as i64, NO_WRAP | Flags::IN_BOUNDS)
+        if bytes == 0 { base } else { self.offset(base, bytes as i64, NO_WRAP | Flags::IN_BOUNDS) }
     }
 
     fn step(&mut self, base: Value, offset: Value, flags: Flags) -> Value {

@@ -96,6 +96,13 @@ impl<'a> Lowering<'a> {
         (args, count)
     }
 
+    pub(super) fn lower_scalar_gep(&mut self, inst: Value) {
+        let (op, [base, index]) = (self.op(inst), self.source.args(inst));
+        let (base, index) = (self.value(base), self.value(index));
+        let address = self.out.address(base, index, op.imm, op.flags);
+        self.define_one(inst, address);
+    }
+
     fn lower_low_half(&mut self, inst: Value, op: Op) {
         let operands = self.arena.alloc_slice_fill_iter(self.source.operands(inst));
         for operand in operands.iter_mut() {

@@ -167,6 +167,7 @@ impl Lowering<'_> {
             Gep if self.source.ty(inst).element_bits() > 64 => {
                 return Err(self.unsupported("getelementptr on a buffer resource"));
             }
+            Gep if !self.source.ty(inst).is_vector() => self.lower_scalar_gep(inst),
             Mul | UMulHigh | SMulHigh
                 if self.source.ty(self.source.operand(inst, 0)).element_bits() > WIDEST_PRODUCT =>
             {

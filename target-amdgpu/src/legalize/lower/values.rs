@@ -190,6 +190,11 @@ impl<'a> Lowering<'a> {
 
     fn constant_parts(&mut self, constant: Value) -> Parts<'a> {
         let (source, ty) = (self.source, self.source.ty(constant));
+        // The commonest constants are legal as they are.
+        if let (Type::I32 | Type::I64 | Type::F32, Some(bits)) = (ty, source.constant(constant)) {
+            let part = self.out.bits(ty, bits);
+            return self.out.one(part);
+        }
         if source.opcode(constant) == Opcode::ConstList {
             let mut parts = bumpalo::collections::Vec::new_in(self.arena);
             source.operands(constant).for_each(|member| parts.extend_from_slice(self.resting(member)));
