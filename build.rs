@@ -27,7 +27,9 @@ fn main() -> std::io::Result<()> {
         fs::write(scripts.join(format!("lib{library}.so")), format!("GROUP(\"{}\")\n", archives.join("\" \"")))?;
     }
     println!("cargo::rustc-link-arg-bins=-L{}", scripts.display());
-    println!("cargo::rustc-link-arg-bins=-static-pie");
+    // At a fixed address nothing is relocated, which spares a fault for each page that holds pointers.
+    println!("cargo::rustc-link-arg-bins=-static");
+    println!("cargo::rustc-link-arg-bins=-no-pie");
     Ok(())
 }
 
