@@ -158,8 +158,10 @@ impl<'a> Copier<'a> {
     pub fn open(&mut self, function: &mut Function, block: Block, is_header: bool) -> Option<Block> {
         let target = self.targets[block.index()];
         let last = self.edges[target.last_edge? as usize];
-        let edges: SmallVec<[Edge; 4]> =
-            std::iter::successors(Some(last), |edge| Some(self.edges[edge.previous? as usize])).collect();
+        let mut edges = SmallVec::<[Edge; 4]>::new();
+        for edge in std::iter::successors(Some(last), |edge| Some(self.edges[edge.previous? as usize])) {
+            edges.push(edge);
+        }
         let continues = !is_header && edges.len() == 1 && function.terminator(last.tail).is_none();
         let copy = if continues { last.tail } else { target.copy.get().unwrap_or_else(|| function.add_block()) };
         for edge in edges.iter().filter(|_| !continues) {
@@ -167,11 +169,9 @@ impl<'a> Copier<'a> {
                 function.at(Place::End(edge.tail)).br(copy);
             }
         }
-        // Phis read their inputs all at once, so none is bound until each has its value.
-        let phis: SmallVec<[Value; 16]> = self.source.unwrap_or(function).phis(block).collect();
-        let merged: SmallVec<[Value; 16]> =
-            phis.iter().map(|&phi| self.copy_phi(function, phi, &edges, copy, is_header)).collect();
-        phis.into_iter().zip(merged).for_each(|(phi, value)| self.bind(phi, value));
+        if self.source.unwrap_or(function).first_phi(block).is_some() {
+            self.copy_phis(function, block, &edges, copy, is_header);
+        }
         if is_header {
             self.close_loop(block, copy)
         } else {
@@ -180,7 +180,21 @@ impl<'a> Copier<'a> {
         Some(copy)
     }
 
+    /// Phis read their inputs all at once, so none is bound until each has its value.
+    fn copy_phis(&mut self, function: &mut Function, block: Block, edges: &[Edge], copy: Block, is_header: bool) {
+        let mut merged = SmallVec::<[(Value, Value); 16]>::new();
+        let mut cursor = self.source.unwrap_or(function).first_phi(block);
+        while let Some(phi) = cursor {
+            cursor = self.source.unwrap_or(function).next(phi);
+            merged.push((phi, self.copy_phi(function, phi, edges, copy, is_header)));
+        }
+        merged.iter().for_each(|&(phi, value)| self.bind(phi, value));
+    }
+
     fn copy_phi(&mut self, function: &mut Function, phi: Value, edges: &[Edge], copy: Block, is_header: bool) -> Value {
+        if let ([only], false) = (edges, is_header) {
+            return self.incoming(function, phi, only.from);
+        }
         let inputs: SmallVec<[Value; 4]> = edges.iter().map(|edge| self.incoming(function, phi, edge.from)).collect();
         if !is_header && inputs.iter().all(|&input| input == inputs[0]) {
             return inputs[0];
@@ -199,34 +213,45 @@ impl<'a> Copier<'a> {
         self.map(function, input)
     }
 
-    /// A detached copy with mapped operands, and whether they are all constants.
-    #[inline]
-    fn clone_row(&mut self, function: &mut Function, inst: Value) -> (Value, bool) {
+    /// A detached copy with mapped operands, and the first of those.
+    #[inline(always)]
+    fn clone_row(&mut self, function: &mut Function, inst: Value) -> (Value, Option<Value>) {
         let copy = match self.source {
             Some(source) => function.import(source, inst),
             None => function.duplicate(inst),
         };
-        let mut is_constant = true;
-        for index in 0..function.operand_count(copy) {
-            let original = self.source.unwrap_or(function).operand(inst, index);
-            let operand = self.map(function, original);
-            is_constant &= function.opcode(operand).is_constant();
-            function.set_operand(copy, index, operand);
+        let (values, mut first, mut has_unmapped) = (&*self.values, Value::NONE, false);
+        function.map_operands(copy, |original| {
+            let known = values.get(original.index()).and_then(|copy| copy.get());
+            has_unmapped |= known.is_none();
+            let operand = known.unwrap_or(original);
+            first = first.get().unwrap_or(operand);
+            operand
+        });
+        if has_unmapped && let Some(source) = self.source {
+            first = self.import_operands(function, source, inst, copy);
         }
-        (copy, is_constant)
+        (copy, first.get())
     }
 
-    fn copy_instruction(&mut self, function: &mut Function, inst: Value, block: Block) -> Value {
-        let (copy, has_constant_operands) = self.clone_row(function, inst);
-        if has_constant_operands && let Some(constant) = fold::instruction(function, copy, Denormals::UNKNOWN) {
-            function.remove(copy);
-            return constant;
+    /// Maps the operands again, bringing in the constants that the source uses for the first time. Gives the first.
+    #[inline(never)]
+    fn import_operands(&mut self, function: &mut Function, source: &Function, inst: Value, copy: Value) -> Value {
+        for (index, original) in source.operands(inst).enumerate() {
+            let operand = self.map(function, original);
+            function.set_operand(copy, index, operand);
         }
-        if let Some([condition, if_true, if_false]) = function.matches(copy, Opcode::Select)
-            && let Some(bit) = function.constant(condition)
+        function.operand(copy, 0)
+    }
+
+    #[inline(always)]
+    fn copy_instruction(&mut self, function: &mut Function, inst: Value, block: Block) -> Value {
+        let (copy, first) = self.clone_row(function, inst);
+        if let Some(first) = first.filter(|&first| function.opcode(first).is_constant())
+            && let Some(value) = folded(function, copy, first)
         {
             function.remove(copy);
-            return if bit != 0 { if_true } else { if_false };
+            return value;
         }
         function.insert(copy, Place::End(block));
         copy
@@ -308,4 +333,12 @@ impl<'a> Copier<'a> {
         }
         destination
     }
+}
+
+/// What an instruction whose first operand is the constant `first` comes to, if that is known.
+fn folded(function: &mut Function, inst: Value, first: Value) -> Option<Value> {
+    fold::instruction(function, inst, Denormals::UNKNOWN).or_else(|| {
+        let [_, if_true, if_false] = function.matches(inst, Opcode::Select)?;
+        Some(if function.constant(first)? != 0 { if_true } else { if_false })
+    })
 }
