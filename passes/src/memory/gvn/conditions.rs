@@ -23,6 +23,10 @@ impl<'a> Conditions<'a> {
         Self { dominators, facts: arena.alloc_slice_fill_copy(count, (Value::NONE, Block::NONE)), has_facts: false }
     }
 
+    pub fn has_facts(&self) -> bool {
+        self.has_facts
+    }
+
     #[inline]
     pub fn value_in(&self, value: Value, block: Block) -> Option<Value> {
         let &(constant, scope) = self.facts.get(value.index())?;
@@ -32,8 +36,14 @@ impl<'a> Conditions<'a> {
     /// Puts constants in place of the operands that are known here.
     #[inline]
     pub fn substitute(&self, function: &mut Function, inst: Value, block: Block) -> bool {
+        let has_fact = |value: Value| self.facts.get(value.index()).is_some_and(|fact| fact.0 != Value::NONE);
+        self.has_facts && function.operands(inst).any(has_fact) && self.substitute_each(function, inst, block)
+    }
+
+    #[inline(never)]
+    fn substitute_each(&self, function: &mut Function, inst: Value, block: Block) -> bool {
         let mut changed = false;
-        for index in 0..if self.has_facts { function.operand_count(inst) } else { 0 } {
+        for index in 0..function.operand_count(inst) {
             if let Some(constant) = self.value_in(function.operand(inst, index), block) {
                 function.set_operand(inst, index, constant);
                 changed = true;

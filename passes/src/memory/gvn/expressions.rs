@@ -1,13 +1,26 @@
 //! The table of computed expressions, keyed by opcode, type and operands.
 
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::Dominators;
 use comber_core::{Block, Flags, FloatPredicate, Function, IntPredicate, Intrinsic, Opcode, Shape, Type, Value};
-use hashbrown::HashTable;
 
+/// The end of a chain of entries.
+const END: u32 = u32::MAX;
+
+/// A chained hash table, which is never rehashed, as the function's size bounds its entries.
 pub struct Expressions<'a> {
-    /// Each with its hash, as a phi's operands may be replaced after it is entered.
-    table: HashTable<(u32, Value)>,
+    /// The latest entry of each chain.
+    buckets: &'a mut [u32],
+    entries: BumpVec<'a, Entry>,
     dominators: Dominators<'a>,
+}
+
+struct Entry {
+    inst: Value,
+    /// Kept, as a phi's operands may be replaced after it is entered.
+    hash: u32,
+    next: u32,
 }
 
 /// What identifies an instruction, but for operands beyond the row and masks.
@@ -36,10 +49,11 @@ pub fn is_numbered(function: &Function, inst: Value) -> bool {
 }
 
 impl Key {
-    #[inline]
+    #[inline(always)]
     fn of(function: &Function, inst: Value) -> Self {
-        let (opcode, mut imm, mut operands) = (function.opcode(inst), function.imm(inst), [Value::NONE; 3]);
-        operands.iter_mut().zip(function.operands(inst)).for_each(|(slot, operand)| *slot = operand);
+        let (opcode, mut imm, mut rest) = (function.opcode(inst), function.imm(inst), function.operands(inst));
+        let mut next = || rest.next().unwrap_or(Value::NONE);
+        let mut operands = [next(), next(), next()];
         if operands[0] > operands[1] && (opcode.is_commutative() || matches!(opcode, Opcode::ICmp | Opcode::FCmp)) {
             operands.swap(0, 1);
             imm = match opcode {
@@ -54,11 +68,13 @@ impl Key {
         Self { opcode, ty: function.ty(inst), imm, operands }
     }
 
-    #[inline]
+    #[inline(always)]
     fn hash(&self, function: &Function, inst: Value) -> u32 {
         const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
         let mix = |hash: u64, word: u32| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(MULTIPLIER);
-        let seed = mix(self.opcode as u64 | u64::from(self.ty.bits()) << 8, self.imm);
+        // Only a cast has a type that its operands leave open.
+        let detail = if self.opcode.is_cast() { self.ty.bits() } else { self.imm };
+        let seed = (self.opcode as u64 | u64::from(detail) << 8).wrapping_mul(MULTIPLIER);
         let mut hash = self.operands.iter().fold(seed, |hash, operand| mix(hash, operand.0));
         if self.opcode == Opcode::Shuffle {
             hash = function.shuffle_mask(inst).iter().copied().fold(hash, mix);
@@ -69,9 +85,10 @@ impl Key {
     }
 }
 
-/// The table takes its tags from the top of a hash, and its places from the bottom.
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+/// Whether `other` computes what `inst` would with this key.
+#[inline(never)]
+fn is_equal(function: &Function, key: Key, inst: Value, other: Value) -> bool {
+    Key::of(function, other) == key && agree_beyond_key(function, inst, other)
 }
 
 fn agree_beyond_key(function: &Function, first: Value, second: Value) -> bool {
@@ -86,8 +103,27 @@ fn agree_beyond_key(function: &Function, first: Value, second: Value) -> bool {
 }
 
 impl<'a> Expressions<'a> {
-    pub fn new(function: &Function, dominators: Dominators<'a>) -> Self {
-        Self { table: HashTable::with_capacity(function.value_count() * 3 / 4), dominators }
+    pub fn new(function: &Function, dominators: Dominators<'a>, arena: &'a Bump) -> Self {
+        let buckets = arena.alloc_slice_fill_copy(function.value_count() + 1, END);
+        Self { buckets, entries: BumpVec::with_capacity_in(function.value_count() / 2, arena), dominators }
+    }
+
+    #[inline]
+    fn bucket(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.buckets.len() as u64) >> u32::BITS) as usize
+    }
+
+    /// The index of the entry for `key`. What the key leaves out is taken from `inst`.
+    #[inline(always)]
+    fn find(&self, function: &Function, key: Key, hash: u32, inst: Value) -> Option<usize> {
+        let mut index = self.buckets[self.bucket(hash)] as usize;
+        loop {
+            let entry = self.entries.get(index)?;
+            if entry.hash == hash && is_equal(function, key, inst, entry.inst) {
+                return Some(index);
+            }
+            index = entry.next as usize;
+        }
     }
 
     /// An equal instruction that dominates `inst`. If there is none, `inst` is entered.
@@ -95,16 +131,17 @@ impl<'a> Expressions<'a> {
     pub fn find_or_insert(&mut self, function: &Function, inst: Value, block: Block) -> Option<Value> {
         let key = Key::of(function, inst);
         let hash = key.hash(function, inst);
-        let is_equal = |&(other_hash, other): &(u32, Value)| {
-            other_hash == hash && Key::of(function, other) == key && agree_beyond_key(function, inst, other)
+        let Some(index) = self.find(function, key, hash, inst) else {
+            let bucket = self.bucket(hash);
+            let next = std::mem::replace(&mut self.buckets[bucket], self.entries.len() as u32);
+            self.entries.push(Entry { inst, hash, next });
+            return None;
         };
-        match self.table.find_mut(spread(hash), is_equal) {
-            Some(&mut (_, leader)) if self.dominators.dominates(function.block_of(leader), block) => {
-                return Some(leader);
-            }
-            Some((_, stale)) => *stale = inst,
-            None => _ = self.table.insert_unique(spread(hash), (hash, inst), |&(hash, _)| spread(hash)),
+        let leader = &mut self.entries[index].inst;
+        if self.dominators.dominates(function.block_of(*leader), block) {
+            return Some(*leader);
         }
+        *leader = inst;
         None
     }
 
@@ -118,8 +155,7 @@ impl<'a> Expressions<'a> {
         };
         let mut key = Key::of(function, inst);
         key.imm = invert(key.imm);
-        let &(_, opposite) =
-            self.table.find(spread(key.hash(function, inst)), |&(_, other)| Key::of(function, other) == key)?;
+        let opposite = self.entries[self.find(function, key, key.hash(function, inst), inst)?].inst;
         self.dominators.dominates(function.block_of(opposite), block).then_some(opposite)
     }
 }

@@ -28,7 +28,7 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     let cfg = Cfg::new(function, context.arena);
     let dominators = Dominators::new(&cfg, context.arena);
     let mut numbering = Numbering {
-        expressions: Expressions::new(function, dominators),
+        expressions: Expressions::new(function, dominators, context.arena),
         conditions: Conditions::new(function, dominators, context.arena),
         memory: Memory::new(function, cfg, dominators, context),
         changed: false,
@@ -73,6 +73,9 @@ impl Numbering<'_> {
     }
 
     fn opposite_of_known_compare(&self, function: &mut Function, inst: Value, block: Block) -> Option<Value> {
+        if !self.conditions.has_facts() {
+            return None;
+        }
         let opposite = self.expressions.find_opposite(function, inst, block)?;
         let answer = function.constant(self.conditions.value_in(opposite, block)?)?;
         Some(function.make_constant(function.ty(inst), answer ^ 1))
