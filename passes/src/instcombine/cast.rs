@@ -62,8 +62,13 @@ pub fn narrow_operation(combiner: &mut Combiner<'_>, node: &Node) -> Option<Valu
 /// A 64-bit operation whose result is known to fit one register is done in one.
 #[inline]
 pub fn narrow_small_result(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
+    (node.width() == 64).then(|| narrow_long_result(combiner, node))?
+}
+
+#[inline(never)]
+fn narrow_long_result(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
     let fits = |value: Value| combiner.bits(value).max() <= low_bits(REGISTER_BITS);
-    if node.width() != 64 || !fits(node.inst) {
+    if !fits(node.inst) {
         return None;
     }
     let is_short_shift = || combiner.bits(node.right).max() < REGISTER_BITS.into();

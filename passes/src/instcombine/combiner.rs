@@ -33,8 +33,13 @@ pub struct Node {
 }
 
 impl Node {
-    #[inline]
     pub fn new(function: &Function, inst: Value) -> Self {
+        Self::read(function, inst)
+    }
+
+    /// As [`Self::new`], without a call, for the one place that every instruction passes.
+    #[inline(always)]
+    pub fn read(function: &Function, inst: Value) -> Self {
         let mut operands = function.operands(inst);
         let left = operands.next().unwrap_or(inst);
         let right = operands.next().unwrap_or(left);
@@ -63,6 +68,8 @@ pub struct Combiner<'a> {
     pub cfg: Cfg<'a>,
     pub denormals: Denormals,
     pub has_changed: bool,
+    /// Without that, no load folds to a constant.
+    pub names_constant_variable: bool,
     /// New instructions go before this one.
     pub anchor: Value,
     uses: BumpVec<'a, u32>,
@@ -87,8 +94,16 @@ impl<'a> Combiner<'a> {
         let arena = context.arena;
         let mut uses = BumpVec::with_capacity_in(function.value_count() * 5 / 4, arena);
         uses.extend_from_slice_copy(use_counts(function, arena));
+        let globals = scan::find(function, &[Opcode::GlobalAddress], arena);
+        let variables = globals.values().filter_map(|it| Some((it, context.globals.variable(function.global(it)?)?)));
+        let (mut known, mut names_constant_variable) = (declared_facts(function, context), false);
+        for (address, variable) in variables {
+            known.assume_alignment(address, variable.align);
+            names_constant_variable |= variable.is_constant;
+        }
         Self {
-            known: declared_facts(function, context),
+            known,
+            names_constant_variable,
             cfg: Cfg::new(function, arena),
             denormals: Denormals::of(&context.globals.declaration_of(function).attributes),
             has_changed: false,
@@ -379,7 +394,7 @@ impl<'a> Combiner<'a> {
     }
 }
 
-/// What the module says of a function's parameters and of the globals that it names.
+/// What the module says of a function's parameters.
 fn declared_facts<'a>(function: &Function, context: &Context<'a>) -> KnownBits<'a> {
     let mut known = KnownBits::of_leaves(function, context.arena);
     for (value, param) in function.params().zip(&context.globals.signature_of(function).params) {
@@ -388,11 +403,6 @@ fn declared_facts<'a>(function: &Function, context: &Context<'a>) -> KnownBits<'
         }
         if param.ty.is_pointer() && param.align != 0 {
             known.assume_alignment(value, param.align);
-        }
-    }
-    for value in scan::find(function, &[Opcode::GlobalAddress], context.arena).iter().map(Value::new) {
-        if let Some(variable) = function.global(value).and_then(|id| context.globals.variable(id)) {
-            known.assume_alignment(value, variable.align);
         }
     }
     known

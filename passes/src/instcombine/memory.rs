@@ -24,6 +24,10 @@ fn constant_offset(function: &Function, gep: Value) -> Option<(Value, i64)> {
 /// Constant offsets are counted in bytes, and two in a row are one.
 #[inline]
 pub fn gep_by_constant(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
+    let is_in_bytes = combiner.imm(node.inst) == 1;
+    if is_in_bytes && combiner.opcode(node.left) != Gep {
+        return None;
+    }
     let (mut base, mut offset) = constant_offset(combiner, node.inst)?;
     let mut flags = node.flags;
     match constant_offset(combiner, base) {
@@ -34,7 +38,7 @@ pub fn gep_by_constant(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value
             }
             (base, offset) = (inner, offset.wrapping_add(first));
         }
-        None if combiner.imm(node.inst) == 1 => return None,
+        None if is_in_bytes => return None,
         None => {}
     }
     let offset = combiner.int(combiner.ty(node.right), offset as u64);
@@ -68,7 +72,11 @@ pub fn base_and_offset(function: &Function, mut address: Value) -> (Value, i64) 
 }
 
 /// A load from a constant global at a constant offset is a constant.
+#[inline]
 pub fn load_from_constant(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
+    if !combiner.names_constant_variable {
+        return None;
+    }
     constant_load(combiner.function, combiner.context.globals, node.inst).map(|constant| combiner.track(constant))
 }
 

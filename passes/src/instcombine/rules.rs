@@ -24,12 +24,22 @@ const fn set_of(opcodes: &[Opcode]) -> u128 {
     set
 }
 
+/// The set that holds each opcode alone: a load is cheaper than a shift of 128 bits.
+static SINGLETONS: [u128; Opcode::ALL.len()] = {
+    let (mut sets, mut index) = ([0; Opcode::ALL.len()], 0);
+    while index < sets.len() {
+        sets[index] = 1 << index;
+        index += 1;
+    }
+    sets
+};
+
 // One line for each group of rules reads better than one for each rule.
 #[rustfmt::skip]
 pub fn apply(combiner: &mut Combiner<'_>, inst: Value) -> Option<Value> {
     use Opcode::*;
-    let node = &Node::new(combiner, inst);
-    let operands = 1u128 << combiner.opcode(node.left) as u32 | 1 << combiner.opcode(node.right) as u32;
+    let node = &Node::read(combiner, inst);
+    let operands = SINGLETONS[combiner.opcode(node.left) as usize] | SINGLETONS[combiner.opcode(node.right) as usize];
     macro_rules! first_of {
         ($($($rule:ident)::+ $([$($operand:ident)+])?),* $(,)?) => {{
             $(if true $(&& operands & const { set_of(&[$($operand),+]) } != 0)?
@@ -178,6 +188,8 @@ fn move_constant_right(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value
 /// An integer whose bits are all known is a constant.
 #[inline]
 fn known_result(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
-    let bits = combiner.bits(node.inst).constant().filter(|_| node.ty.is_int())?;
+    let known = combiner.bits(node.inst);
+    // The lowest bit tells most values apart without working out a mask.
+    let bits = ((known.zeros | known.ones) & 1 != 0 && node.ty.is_int()).then(|| known.constant())??;
     Some(combiner.int(node.ty, bits))
 }
