@@ -23,7 +23,10 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
                 Opcode::Select => {
                     function.constant(function.operand(inst, 0)).map(|bit| function.operand(inst, 2 - bit as usize))
                 }
-                _ => fold::instruction(function, inst, denormals),
+                opcode if opcode.is_pure() && function.opcode(function.operand(inst, 0)).is_constant() => {
+                    fold::instruction(function, inst, denormals)
+                }
+                _ => None,
             };
             if let Some(value) = folded {
                 function.replace(inst, value);
