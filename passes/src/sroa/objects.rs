@@ -70,7 +70,9 @@ impl<'a> PrivateMemory<'a> {
             types: &context.globals.types,
         };
         for &block in cfg.order() {
-            function.body(block).for_each(|inst| memory.visit(function, inst));
+            for inst in function.body(block) {
+                memory.visit(function, inst);
+            }
         }
         for phi in cfg.order().iter().flat_map(|&block| function.phis(block)) {
             memory.note_choice(function, phi);
@@ -128,7 +130,7 @@ impl<'a> PrivateMemory<'a> {
         function.operands(inst).for_each(|operand| _ = self.escape(operand));
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, function: &Function, inst: Value) {
         match function.opcode(inst) {
             Opcode::Alloca => self.add_object(function, inst),

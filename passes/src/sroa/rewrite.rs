@@ -153,12 +153,16 @@ impl<'a> Rewriter<'a> {
                 builder.emit(Opcode::InsertValue, ty, &[whole, value], index)
             });
         }
-        let (lane_bytes, mut lanes) = (site.lane_bytes(ty), Lanes::new());
-        for slot in site.overlapped(ty.bytes()) {
+        let slots = site.overlapped(ty.bytes());
+        if let [slot] = slots
+            && (slot.start, slot.end) == (site.offset, site.offset + ty.bytes())
+        {
             let value = self.ssa.read(builder.function, slot.variable, self.block);
-            if (slot.start, slot.end) == (site.offset, site.offset + ty.bytes()) {
-                return reinterpret(builder, value, ty);
-            }
+            return reinterpret(builder, value, ty);
+        }
+        let (lane_bytes, mut lanes) = (site.lane_bytes(ty), Lanes::new());
+        for slot in slots {
+            let value = self.ssa.read(builder.function, slot.variable, self.block);
             let view = as_lanes(builder, value, lane_bytes);
             let offsets = site.overlap(slot, ty.bytes()).step_by(lane_bytes as usize);
             lanes.extend(offsets.map(|at| lane(builder, view, (at - slot.start) / lane_bytes)));
