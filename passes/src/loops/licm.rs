@@ -30,7 +30,8 @@ struct Hoister<'a> {
     nest: Nest<'a>,
     context: &'a Context<'a>,
     alias: Alias<'a>,
-    use_counts: &'a [u32],
+    /// Counted when the first invariant is found. Hoisting does not change them.
+    use_counts: Option<&'a [u32]>,
     marks: &'a mut [Mark],
 }
 
@@ -39,7 +40,7 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     let Some(nest) = Nest::normalise(function, context.arena, &mut changed) else { return changed };
     let marks = context.arena.alloc_slice_fill_copy(function.value_count(), Mark::default());
     let alias = Alias::new(function, context.globals, context.arena);
-    let mut hoister = Hoister { nest, context, alias, use_counts: use_counts(function, context.arena), marks };
+    let mut hoister = Hoister { nest, context, alias, use_counts: None, marks };
     let mut all_effects = Vec::new();
     for shape in nest.shapes() {
         let effects = Effects::of(function, &nest, &shape, &all_effects, context.arena);
@@ -86,14 +87,18 @@ impl<'a> Hoister<'a> {
     }
 
     fn hoist(&mut self, function: &mut Function, shape: &Shape<'_>, invariants: &[Value]) -> bool {
+        if invariants.is_empty() {
+            return false;
+        }
+        let use_counts = *self.use_counts.get_or_insert_with(|| use_counts(function, self.context.arena));
         let (mut registers, mut left) = (0, 0);
         let mut chosen = BumpVec::with_capacity_in(invariants.len(), self.context.arena);
         for &inst in invariants.iter().rev() {
             let Mark { hoisted_uses, .. } = std::mem::take(&mut self.marks[inst.index()]);
-            let size = if hoisted_uses < self.use_counts[inst.index()] { function.ty(inst).dwords().max(1) } else { 0 };
+            let size = if hoisted_uses < use_counts[inst.index()] { function.ty(inst).dwords().max(1) } else { 0 };
             if hoisted_uses == 0 {
                 // Only a product is priced where it stands: any other fused pair would leave the loop together.
-                let use_counts = if function.opcode(inst) == Opcode::FMul { self.use_counts } else { &[] };
+                let use_counts = if function.opcode(inst) == Opcode::FMul { use_counts } else { &[] };
                 let cost = self.context.costs.cost(function, inst, use_counts, CostKind::SizeAndLatency);
                 let fits =
                     registers + size <= REGISTER_BUDGET || cost >= DEAR_COST * size || function.reads_memory(inst);

@@ -87,7 +87,7 @@ impl<'a> Nest<'a> {
         edges.filter(|&(_, to)| !self.loops.contains(shape.id, to)).collect()
     }
 
-    /// For each value, how many loops hold both it and all of its uses. A phi uses its inputs on their edges.
+    /// For each value of a loop, how many loops hold both it and all of its uses. A phi uses its inputs on their edges.
     pub fn enclosing_depths(&self, function: &Function, arena: &'a Bump) -> &'a [u32] {
         let depths = arena.alloc_slice_fill_copy(function.value_count(), u32::MAX);
         let mut note_use = |value: Value, place: Block| {
@@ -98,8 +98,14 @@ impl<'a> Nest<'a> {
         };
         for &block in self.cfg.order() {
             function.phis(block).flat_map(|phi| function.pairs(phi)).for_each(|(input, from)| note_use(input, from));
-            let operands = function.body(block).flat_map(|inst| function.operands(inst));
-            operands.filter(|&it| function.block_of(it) != block).for_each(|operand| note_use(operand, block));
+            for inst in function.body(block) {
+                for operand in function.operands(inst) {
+                    let home = function.block_of(operand);
+                    if home != block && self.loops.innermost(home).is_some() {
+                        note_use(operand, block);
+                    }
+                }
+            }
         }
         depths
     }

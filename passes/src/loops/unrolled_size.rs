@@ -57,11 +57,16 @@ impl Estimator<'_> {
         }
         // The first walk shows which phis really are counters.
         self.classify(shape);
+        let mut was_wrong = false;
         for phi in function.phis(shape.header) {
             let next = function.incoming(phi, shape.latch).map_or(Change::Varies, |next| self.change(shape, next));
-            self.changes[phi.index()] = self.changes[phi.index()].join(next);
+            let guess = self.changes[phi.index()];
+            self.changes[phi.index()] = guess.join(next);
+            was_wrong |= guess.join(next) != guess;
         }
-        self.classify(shape);
+        if was_wrong {
+            self.classify(shape);
+        }
         let cost_of = |opcode| self.context.costs.operation_cost(opcode, Type::I32, CostKind::CodeSize);
         let control = [Opcode::Add, Opcode::ICmp, Opcode::CondBr].map(cost_of).iter().sum();
         let mut estimate = Estimate { control, ..Estimate::default() };
@@ -94,16 +99,33 @@ impl Estimator<'_> {
                 .filter(|_| block != shape.header)
                 .for_each(|phi| self.changes[phi.index()] = Change::Varies);
             for inst in function.body(block) {
-                let varying = function.operands(inst).filter(|&operand| !function.opcode(operand).is_constant());
-                let joined = varying.map(|operand| self.change(shape, operand)).reduce(Change::join);
-                let opcode = function.opcode(inst);
-                self.changes[inst.index()] = match joined {
-                    _ if opcode.is_pure() || opcode.is_terminator() => joined.unwrap_or(Change::Folds),
-                    Some(Change::Folds) if opcode == Opcode::Load && self.reads_constant_table(inst) => Change::Folds,
+                self.changes[inst.index()] = match function.opcode(inst) {
+                    opcode if opcode.is_pure() || opcode.is_terminator() => {
+                        self.joined_operands(shape, inst).unwrap_or(Change::Folds)
+                    }
+                    Opcode::Load
+                        if self.joined_operands(shape, inst) == Some(Change::Folds)
+                            && self.reads_constant_table(inst) =>
+                    {
+                        Change::Folds
+                    }
                     _ => Change::Varies,
                 };
             }
         }
+    }
+
+    /// How the operands that are not constants change together, if there are any.
+    #[inline(always)]
+    fn joined_operands(&self, shape: &Shape<'_>, inst: Value) -> Option<Change> {
+        let mut joined: Option<Change> = None;
+        for operand in self.function.operands(inst).filter(|&operand| !self.function.opcode(operand).is_constant()) {
+            match self.change(shape, operand) {
+                Change::Varies => return Some(Change::Varies),
+                change => joined = Some(joined.map_or(change, |joined| joined.join(change))),
+            }
+        }
+        joined
     }
 
     fn reads_constant_table(&self, load: Value) -> bool {
