@@ -1,5 +1,6 @@
 //! A function whose predecessor lists follow its edits, with the blocks that are still to be looked at.
 
+use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::Cfg;
 use comber_core::{Block, Function, Opcode, Place, Value};
@@ -10,19 +11,31 @@ use crate::Context;
 pub struct Graph<'a> {
     pub function: &'a mut Function,
     pub context: &'a Context<'a>,
-    predecessors: BumpVec<'a, BumpVec<'a, Block>>,
+    predecessors: &'a mut [BumpVec<'a, Block>],
     is_header: Vec<bool>,
     pending: BumpVec<'a, Block>,
     is_pending: &'a mut [bool],
 }
 
+fn list<'a>(blocks: &[Block], arena: &'a Bump) -> BumpVec<'a, Block> {
+    let mut list = BumpVec::with_capacity_in(blocks.len(), arena);
+    list.extend_from_slice_copy(blocks);
+    list
+}
+
 impl<'a> Graph<'a> {
     pub fn new(function: &'a mut Function, cfg: &Cfg<'_>, context: &'a Context<'a>) -> Self {
         let arena = context.arena;
-        let list = |block| BumpVec::from_iter_in(cfg.predecessors(block).iter().copied(), arena);
+        // Emptied blocks soon outnumber the rest, so only the reachable ones are visited.
+        let predecessors = arena.alloc_slice_fill_with(function.block_count(), |_| BumpVec::new_in(arena));
+        let mut is_header = vec![false; function.block_count()];
+        for &block in cfg.order() {
+            predecessors[block.index()] = list(cfg.predecessors(block), arena);
+            is_header[block.index()] = cfg.is_jumped_back_to(block);
+        }
         Self {
-            predecessors: BumpVec::from_iter_in(function.blocks().map(list), arena),
-            is_header: function.blocks().map(|block| cfg.is_jumped_back_to(block)).collect(),
+            predecessors,
+            is_header,
             pending: BumpVec::from_iter_in(cfg.order().iter().rev().copied(), arena),
             is_pending: arena.alloc_slice_fill_copy(function.block_count(), true),
             function,
@@ -118,7 +131,7 @@ impl<'a> Graph<'a> {
 
     /// Takes a block out of its successors' lists, and gives those successors.
     pub fn unlink(&mut self, block: Block) -> BumpVec<'a, Block> {
-        let successors = BumpVec::from_iter_in(self.function.successors(block).iter().copied(), self.context.arena);
+        let successors = list(self.function.successors(block), self.context.arena);
         for successor in &successors {
             self.predecessors[successor.index()].retain(|&from| from != block);
         }

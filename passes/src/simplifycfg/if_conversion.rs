@@ -42,10 +42,10 @@ pub fn merge_conditions(graph: &mut Graph<'_>, block: Block) -> bool {
 fn merge_with_successor(graph: &mut Graph<'_>, block: Block, index: usize) -> bool {
     let function = &*graph.function;
     let (next, shared) = (function.successors(block)[index], function.successors(block)[1 - index]);
-    let (branch, next_branch) = (graph.terminator(block), graph.terminator(next));
-    if graph.predecessors(next).len() != 1 || function.opcode(next_branch) != Opcode::CondBr {
+    if graph.predecessors(next).len() != 1 || function.opcode(graph.terminator(next)) != Opcode::CondBr {
         return false;
     }
+    let (branch, next_branch) = (graph.terminator(block), graph.terminator(next));
     let next_targets = function.successors(next);
     let Some(onward) = [0, 1].into_iter().find(|&at| next_targets[1 - at] == shared && next_targets[at] != shared)
     else {
