@@ -30,7 +30,9 @@ pub fn expand_calls<'c>(
         let mut cursor = function.first_in_body(block);
         while let Some(inst) = cursor.filter(|&inst| !function.opcode(inst).is_terminator()) {
             cursor = function.next(inst);
-            if let Some(callee) = choose(function, inst) {
+            if function.opcode(inst) == Opcode::Call
+                && let Some(callee) = choose(function, inst)
+            {
                 aside = aside.or_else(|| Some(function.split_block_at(inst)));
                 open = expand(function, inst, callee, open, context);
             } else if aside.is_some() {
