@@ -1,7 +1,7 @@
 //! What each instruction's encodings can hold: the questions that selection, shortening and checking share.
 
 use super::layout::{DST_HALF, Layout, Scattering, vop};
-use super::{Encoding, Format, MachineInst, Op, OpFlags, Operand, OperandType};
+use super::{Encoding, Format, MachineInst, Op, OpFlags, OpTraits, Operand, OperandType};
 use crate::target::{Features, Target, WaveSize};
 use std::ops::RangeInclusive;
 
@@ -141,6 +141,9 @@ impl MachineInst {
     /// Whether each lane mask is the one that the 32-bit encodings imply.
     #[inline]
     pub(super) fn lane_masks_are_implied(&self, layout: &Layout) -> bool {
+        if !self.op.has_any(OpTraits::LANE_MASKS) {
+            return true;
+        }
         let info = self.op.info();
         let is_vcc = |operand, ty| (ty != OperandType::LaneMask) | (operand == Operand::VCC);
         self.op.writes_only_exec(layout)
@@ -150,11 +153,13 @@ impl MachineInst {
     /// Whether a 32-bit encoding can name each 16-bit operand.
     #[inline]
     pub(super) fn halves_fit_short_encoding(&self, target: &Target) -> bool {
+        let names_halves = self.op.has_any(OpTraits::HALVES) && Layout::of(target.generation()).register_halves;
+        if names_halves { self.named_halves_fit() } else { self.modifiers.op_sel == 0 }
+    }
+
+    #[inline(never)]
+    fn named_halves_fit(&self) -> bool {
         let info = self.op.info();
-        let has_halves = info.dst[0].is_16_bit() | (self.op.sources_where(OperandType::is_16_bit) != 0);
-        if !has_halves || !Layout::of(target.generation()).register_halves {
-            return self.modifiers.op_sel == 0;
-        }
         let fits = |operand: Operand, ty: OperandType, half: u8| match ty.is_16_bit() && operand.is_vgpr() {
             true => operand.0 & vop::HIGH_HALF == 0,
             false => self.modifiers.op_sel & half == 0,

@@ -18,6 +18,7 @@ mod print;
 mod shorten;
 mod syntax;
 mod table;
+mod traits;
 
 pub use check::check;
 pub use control::{DependencyCounters, Dpp16, Mfma, Sdwa, WaitCounts, WaitPair};
@@ -33,3 +34,4 @@ pub use print::print;
 pub(crate) use print::print_register;
 pub use shorten::shorten;
 pub use table::Op;
+pub(crate) use traits::OpTraits;

@@ -8,7 +8,7 @@ use super::{Encoding, Format, InstFlags, MachineInst, Op, Operand, OperandType, 
 use crate::target::Target;
 
 /// Rewrites `inst` into the shortest form that computes the same.
-#[inline]
+#[inline(always)]
 pub fn shorten(inst: &mut MachineInst, target: &Target) {
     match inst.op.info().format {
         Format::Vop1 | Format::Vop2 | Format::Vopc if inst.is_long_vector() => shorten_vector(inst, target),
@@ -21,6 +21,7 @@ pub fn shorten(inst: &mut MachineInst, target: &Target) {
     }
 }
 
+#[inline]
 fn shorten_vector(inst: &mut MachineInst, target: &Target) {
     if inst.modifiers.neg != 0 && inst.encoding == Encoding::Vop3 {
         fold_negation(inst);
@@ -34,6 +35,7 @@ fn shorten_vector(inst: &mut MachineInst, target: &Target) {
 }
 
 /// Turns the addition of a negated source into a subtraction, and the reverse.
+#[inline(never)]
 fn fold_negation(inst: &mut MachineInst) {
     const SUMS: [[Op; 3]; 2] =
         [[Op::v_add_f32, Op::v_subrev_f32, Op::v_sub_f32], [Op::v_add_f16, Op::v_subrev_f16, Op::v_sub_f16]];
@@ -47,7 +49,7 @@ fn fold_negation(inst: &mut MachineInst) {
 }
 
 /// Gives `inst` a 32-bit encoding, exchanging its sources if need be. Changes nothing if that cannot hold it.
-#[inline]
+#[inline(always)]
 fn narrow(inst: &mut MachineInst, encoding: Encoding, target: &Target) -> bool {
     let has_signs = (inst.modifiers.neg | inst.modifiers.abs != 0) & (encoding != Encoding::Dpp16);
     let needs_long_form = has_signs
@@ -70,6 +72,7 @@ fn narrow(inst: &mut MachineInst, encoding: Encoding, target: &Target) -> bool {
     true
 }
 
+#[inline(never)]
 fn shorten_multiply_add(inst: &mut MachineInst, target: &Target) {
     // The form that accumulates, then those with a literal addend and a literal factor.
     let (accumulating, with_literal) = match inst.op {
@@ -110,6 +113,7 @@ fn shorten_multiply_add(inst: &mut MachineInst, target: &Target) {
 }
 
 /// Moves a literal that fits 16 bits into a SOPK instruction.
+#[inline(never)]
 fn shorten_scalar(inst: &mut MachineInst, target: &Target) {
     let mut general = *inst;
     if general.src[0] == Operand::LITERAL && general.op != Op::s_mov_b32 && !general.swap_sources() {

@@ -143,16 +143,6 @@ static BY_OPCODE: [[Option<Op>; FORMAT_STARTS[Format::COUNT]]; Generation::COUNT
     ops
 };
 
-static IS_ARITHMETIC: [bool; Op::COUNT] = {
-    let mut table = [false; Op::COUNT];
-    let mut row = 0;
-    while row < Op::COUNT {
-        table[row] = ROWS[row].format.is_vector_alu() || Op::ALL[row].is_scalar_arithmetic();
-        row += 1;
-    }
-    table
-};
-
 impl Op {
     pub const COUNT: usize = Self::ALL.len();
 
@@ -211,12 +201,6 @@ impl Op {
         if self.info().flags.contains(OpFlags::COMMUTES) { Some(self) } else { self.info().mirror }
     }
 
-    /// A branch whose target is in `imm`.
-    #[inline]
-    pub const fn is_relative_branch(self) -> bool {
-        self.info().flags.contains(OpFlags::BRANCH) & matches!(self.info().format, Format::Sopp)
-    }
-
     /// A scalar instruction that computes, as opposed to one that jumps, waits or touches a hardware register.
     #[inline]
     pub(crate) const fn is_scalar_arithmetic(self) -> bool {
@@ -229,11 +213,5 @@ impl Op {
             Format::Sopk => info.flags.intersects(OpFlags::SIGNED_IMMEDIATE.union(OpFlags::WRITES_SCC)),
             _ => false,
         }
-    }
-
-    /// Computes in registers, on either unit.
-    #[inline]
-    pub(crate) fn is_arithmetic(self) -> bool {
-        IS_ARITHMETIC[self as usize]
     }
 }
