@@ -4,8 +4,9 @@
 //! path, because entry states are only ever added to.
 
 use super::edits::{self, Edit};
-use crate::isa::{MachineInst, Op};
+use crate::isa::{MachineInst, Op, OpTraits};
 use crate::listing::Listing;
+use std::ops::Range;
 
 pub(super) trait ForwardPass {
     /// What may be outstanding on entry to a block. The default is nothing.
@@ -13,7 +14,14 @@ pub(super) trait ForwardPass {
 
     fn enter(&mut self, state: &Self::State);
 
+    /// `insts` ends with the block.
     fn step(&mut self, insts: &[MachineInst], index: usize, edits: &mut Vec<Edit>);
+
+    /// If the pass is idle, the traits without which an instruction needs no step.
+    #[inline]
+    fn idle_until(&self) -> Option<OpTraits> {
+        None
+    }
 
     /// Adds what is outstanding now to `state`, and says whether that changed it.
     fn flow_into(&mut self, state: &mut Self::State) -> bool;
@@ -43,10 +51,15 @@ pub(super) fn run<P: ForwardPass>(listing: &mut Listing, mut pass: P, on_entry: 
                 }
             };
             let range = listing.block_range(block);
-            for index in range.clone() {
-                pass.step(&listing.insts, index, &mut edits);
-                if listing.insts[index].op.is_relative_branch() {
-                    leave_for(&mut pass, listing.insts[index].imm as usize);
+            let (insts, mut index) = (&listing.insts[..range.end], range.start);
+            while let Some(inst) = insts.get(index) {
+                pass.step(insts, index, &mut edits);
+                if inst.op.is_relative_branch() {
+                    leave_for(&mut pass, inst.imm as usize);
+                }
+                index += 1;
+                if let Some(traits) = pass.idle_until() {
+                    index = next_with(traits | OpTraits::RELATIVE_BRANCH, insts, index);
                 }
             }
             if listing.insts[range].last().is_none_or(falls_through) {
@@ -55,7 +68,23 @@ pub(super) fn run<P: ForwardPass>(listing: &mut Listing, mut pass: P, on_entry: 
             edits_by_block[block] = first_edit..edits.len();
         }
     }
-    let last_edits: Vec<Edit> = edits_by_block.into_iter().flat_map(|range| &edits[range]).copied().collect();
+    apply_last_visits(listing, &edits, &edits_by_block);
+}
+
+/// The first index from `index` on whose instruction has one of the traits, or the length.
+#[inline]
+fn next_with(traits: OpTraits, insts: &[MachineInst], mut index: usize) -> usize {
+    while insts.get(index).is_some_and(|inst| !inst.op.has_any(traits)) {
+        index += 1;
+    }
+    index
+}
+
+fn apply_last_visits(listing: &mut Listing, edits: &[Edit], edits_by_block: &[Range<usize>]) {
+    let mut last_edits = Vec::with_capacity(edits.len());
+    for range in edits_by_block.iter().filter(|range| !range.is_empty()) {
+        last_edits.extend_from_slice(&edits[range.clone()]);
+    }
     edits::apply(listing, &last_edits);
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Hazard, is_lane_memory, is_vector_alu, leaves_function};
 use crate::finish::registers::{RegisterSet, Scalars, for_each_read, for_each_write, scalars_read, scalars_written};
-use crate::isa::{Format, MachineInst, Op, OpFlags, Operand};
+use crate::isa::{Format, MachineInst, Op, OpFlags, OpTraits, Operand};
 use crate::target::WaveSize;
 
 /// An LDS access and a vector memory access, in either order, may swap if only a branch separates them.
@@ -59,6 +59,10 @@ pub(super) struct SmemReplay {
 }
 
 impl Hazard for SmemReplay {
+    fn opened_by(&self) -> Option<OpTraits> {
+        (self.read | self.written == 0).then_some(OpTraits::SCALAR_MEMORY)
+    }
+
     fn padding(&self, inst: &MachineInst, wave: WaveSize) -> Option<MachineInst> {
         if self.written == 0 {
             return None;
@@ -90,6 +94,10 @@ pub(super) struct VmemReplay {
 }
 
 impl Hazard for VmemReplay {
+    fn opened_by(&self) -> Option<OpTraits> {
+        (!self.is_in_run).then_some(OpTraits::VECTOR_MEMORY)
+    }
+
     fn padding(&self, inst: &MachineInst, wave: WaveSize) -> Option<MachineInst> {
         let info = inst.op.info();
         if !self.has_result || !info.format.is_vector_memory() {

@@ -13,7 +13,7 @@ mod wait_states;
 
 use super::edits::Edit;
 use super::flow::{self, ForwardPass};
-use crate::isa::{Format, MachineInst, Op};
+use crate::isa::{Format, MachineInst, Op, OpTraits};
 use crate::listing::Listing;
 use crate::target::{Hazards, Target, WaveSize};
 
@@ -58,6 +58,11 @@ trait Hazard: Copy + Default + PartialEq {
         true
     }
 
+    /// If nothing is open, the traits without which an instruction opens nothing.
+    fn opened_by(&self) -> Option<OpTraits> {
+        None
+    }
+
     /// The instruction that must come before `inst`, if any. Once `step` has seen it, none is needed.
     fn padding(&self, inst: &MachineInst, wave: WaveSize) -> Option<MachineInst>;
 
@@ -99,6 +104,11 @@ impl<H: Hazard> ForwardPass for Watcher<H> {
         }
     }
 
+    #[inline]
+    fn idle_until(&self) -> Option<OpTraits> {
+        self.open.opened_by().map(|traits| traits | OpTraits::CALL_OR_RETURN)
+    }
+
     fn flow_into(&mut self, state: &mut H) -> bool {
         let either = state.either(self.open);
         std::mem::replace(state, either) != either
@@ -108,7 +118,7 @@ impl<H: Hazard> ForwardPass for Watcher<H> {
 /// A call or a return, after which any instruction may follow.
 #[inline]
 fn leaves_function(op: Op) -> bool {
-    matches!(op, Op::s_swappc_b64 | Op::s_setpc_b64)
+    op.has_any(OpTraits::CALL_OR_RETURN)
 }
 
 #[inline]

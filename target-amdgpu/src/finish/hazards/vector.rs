@@ -5,7 +5,7 @@
 
 use super::{Hazard, is_lane_memory, is_vector_alu, leaves_function};
 use crate::finish::registers::{Span, for_each_read, for_each_write, reads_any, writes_exec};
-use crate::isa::{DependencyCounters, Encoding, MachineInst, Op, OpFlags, Operand};
+use crate::isa::{DependencyCounters, Encoding, MachineInst, Op, OpFlags, OpTraits, Operand};
 use crate::target::WaveSize;
 use smallvec::SmallVec;
 
@@ -108,7 +108,11 @@ pub(super) struct TranscendentalThenUse {
 
 impl Hazard for TranscendentalThenUse {
     fn involves(op: Op) -> bool {
-        op.info().flags.contains(OpFlags::TRANSCENDENTAL)
+        op.has_any(OpTraits::TRANSCENDENTAL)
+    }
+
+    fn opened_by(&self) -> Option<OpTraits> {
+        (!self.is_open).then_some(OpTraits::TRANSCENDENTAL)
     }
 
     fn padding(&self, inst: &MachineInst, wave: WaveSize) -> Option<MachineInst> {

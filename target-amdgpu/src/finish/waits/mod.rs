@@ -12,7 +12,7 @@ mod scoreboard;
 use super::edits::Edit;
 use super::flow::{self, ForwardPass};
 use super::registers::{LDS_SLOT, Span, for_each_slot_read, for_each_slot_written};
-use crate::isa::{InstFlags, MachineInst, Op, OpFlags, Operand};
+use crate::isa::{InstFlags, MachineInst, Op, OpFlags, OpTraits, Operand};
 use crate::listing::{Listing, Pending};
 use crate::target::{Features, Target};
 use counters::{Combined, Counters, NO_WAIT, Split, Wait};
@@ -105,6 +105,11 @@ impl<C: Counters<N>, const N: usize> ForwardPass for Waits<'_, C, N> {
         } else if !is_arithmetic {
             self.control(inst, site);
         }
+    }
+
+    #[inline]
+    fn idle_until(&self) -> Option<OpTraits> {
+        (!self.board.awaits_any_register()).then_some(OpTraits::NOT_ARITHMETIC)
     }
 
     fn flow_into(&mut self, state: &mut Outstanding<N>) -> bool {

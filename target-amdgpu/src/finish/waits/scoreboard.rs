@@ -66,6 +66,9 @@ impl<const N: usize> Scoreboard<N> {
     pub fn flow_into(&self, state: &mut Outstanding<N>) -> bool {
         let mut has_changed = !state.kinds.contains(self.kinds);
         state.kinds |= self.kinds;
+        if !self.awaits_any_register() {
+            return has_changed;
+        }
         // Both lists are in order of register, so one walk merges them.
         let mut position = 0;
         for register in self.loaded.iter() {
