@@ -14,7 +14,6 @@ pub(super) trait ForwardPass {
 
     fn enter(&mut self, state: &Self::State);
 
-    /// `insts` ends with the block.
     fn step(&mut self, insts: &[MachineInst], index: usize, edits: &mut Vec<Edit>);
 
     /// If the pass is idle, the traits without which an instruction needs no step.
@@ -53,7 +52,7 @@ pub(super) fn run<P: ForwardPass>(listing: &mut Listing, mut pass: P, on_entry: 
             let range = listing.block_range(block);
             let (insts, mut index) = (&listing.insts[..range.end], range.start);
             while let Some(inst) = insts.get(index) {
-                pass.step(insts, index, &mut edits);
+                pass.step(&listing.insts, index, &mut edits);
                 if inst.op.is_relative_branch() {
                     leave_for(&mut pass, inst.imm as usize);
                 }

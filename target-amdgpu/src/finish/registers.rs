@@ -171,12 +171,23 @@ pub(super) fn for_each_slot_written(inst: &MachineInst, wave: WaveSize, mut visi
 
 /// Visits each register at least once. Some spans may be empty.
 #[inline]
-pub(super) fn for_each_read(inst: &MachineInst, wave: WaveSize, mut visit: impl FnMut(Span)) {
+pub(super) fn for_each_read(inst: &MachineInst, wave: WaveSize, visit: impl FnMut(Span)) {
+    for_each_read_where(inst, wave, |source| source != Operand::NONE, visit);
+}
+
+/// May leave out the sources that are not `wanted`.
+#[inline(always)]
+fn for_each_read_where(
+    inst: &MachineInst,
+    wave: WaveSize,
+    wanted: impl Fn(Operand) -> bool,
+    mut visit: impl FnMut(Span),
+) {
     if inst.op.info().flags.intersects(UNNAMED_ACCESSES) || inst.encoding == Encoding::Nsa {
         return unusual_reads(inst, wave, &mut visit);
     }
     for index in 0..inst.src.len() {
-        if inst.src[index] != Operand::NONE {
+        if wanted(inst.src[index]) {
             visit(Span::of_source(inst, index, wave));
         }
     }
@@ -235,7 +246,7 @@ pub(super) fn reads_any(inst: &MachineInst, wave: WaveSize, test: impl Fn(Span) 
 #[inline]
 pub(super) fn scalars_read(inst: &MachineInst, wave: WaveSize) -> Scalars {
     let mut scalars = 0;
-    for_each_read(inst, wave, |span| scalars |= span.scalars());
+    for_each_read_where(inst, wave, Operand::is_scalar_register, |span| scalars |= span.scalars());
     scalars
 }
 

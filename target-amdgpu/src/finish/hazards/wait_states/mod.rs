@@ -17,9 +17,12 @@ use rules::{Reach, Rules};
 use smallvec::SmallVec;
 
 const LONGEST_NOP: u32 = 8;
+/// The window is pruned at this length even if nothing reads it.
+const LONGEST_UNPRUNED: usize = 64;
 
 pub(super) fn pad(listing: &mut Listing, target: &Target) {
-    let pass = Window { rules: Rules::new(target), clock: 0, recent: Vec::new() };
+    let pass =
+        Window { rules: Rules::new(target), clock: 0, recent: Vec::with_capacity(LONGEST_UNPRUNED), ordinary_left: 0 };
     flow::run(listing, pass, SmallVec::new());
 }
 
@@ -34,10 +37,39 @@ struct Recent {
 struct Window {
     rules: Rules,
     clock: u32,
+    /// May hold instructions that no longer matter.
     recent: Vec<Recent>,
+    /// The wait states after which no ordinary instruction need wait for any of them.
+    ordinary_left: u32,
 }
 
 impl Window {
+    fn prune(&mut self) {
+        let clock = self.clock;
+        self.recent.retain(|recent| clock.wrapping_sub(recent.time) < recent.reach.any());
+    }
+
+    /// Puts before `insts[index]` the wait states that are missing.
+    #[inline(never)]
+    fn pad(&mut self, insts: &[MachineInst], index: usize, edits: &mut Vec<Edit>) {
+        self.prune();
+        let shortfall = self.shortfall(insts, &insts[index]);
+        for done in (0..shortfall).step_by(LONGEST_NOP as usize) {
+            let nop = MachineInst::new(Op::s_nop, &[], &[]).with_imm((shortfall - done).min(LONGEST_NOP) as i32 - 1);
+            edits.push(Edit::before(insts, index, nop));
+        }
+        self.pass(shortfall);
+        if leaves_function(insts[index].op) {
+            self.recent.clear();
+        }
+    }
+
+    #[inline]
+    fn pass(&mut self, wait_states: u32) {
+        self.clock = self.clock.wrapping_add(wait_states);
+        self.ordinary_left = self.ordinary_left.saturating_sub(wait_states);
+    }
+
     /// The wait states that are missing before `inst`.
     #[inline]
     fn shortfall(&self, insts: &[MachineInst], inst: &MachineInst) -> u32 {
@@ -62,27 +94,27 @@ impl ForwardPass for Window {
     fn enter(&mut self, state: &Self::State) {
         self.recent.clear();
         self.recent.extend(state.iter().map(|&recent| Recent { time: self.clock.wrapping_sub(recent.time), ..recent }));
+        let left = |recent: &Recent| u32::from(recent.reach.ordinary).saturating_sub(recent.time);
+        self.ordinary_left = state.iter().map(left).max().unwrap_or(0);
     }
 
     #[inline]
     fn step(&mut self, insts: &[MachineInst], index: usize, edits: &mut Vec<Edit>) {
         let inst = &insts[index];
-        let shortfall = self.shortfall(insts, inst);
-        for done in (0..shortfall).step_by(LONGEST_NOP as usize) {
-            let nop = MachineInst::new(Op::s_nop, &[], &[]).with_imm((shortfall - done).min(LONGEST_NOP) as i32 - 1);
-            edits.push(Edit::before(insts, index, nop));
+        let may_wait = self.ordinary_left != 0 || self.rules.is_sensitive(inst) || leaves_function(inst.op);
+        if may_wait || self.recent.len() == LONGEST_UNPRUNED {
+            self.pad(insts, index, edits);
         }
-        let repeats = if inst.op == Op::s_nop { inst.imm as u32 % LONGEST_NOP } else { 0 };
-        self.clock = self.clock.wrapping_add(shortfall + 1 + repeats);
-        let (clock, leaves) = (self.clock, leaves_function(inst.op));
-        self.recent.retain(|recent| !leaves && clock.wrapping_sub(recent.time) < recent.reach.any());
+        self.pass(if inst.op == Op::s_nop { 1 + inst.imm as u32 % LONGEST_NOP } else { 1 });
         let reach = self.rules.reach(inst);
         if reach.any() != 0 {
-            self.recent.push(Recent { index: index as u32, reach, time: clock });
+            self.recent.push(Recent { index: index as u32, reach, time: self.clock });
+            self.ordinary_left = self.ordinary_left.max(reach.ordinary.into());
         }
     }
 
     fn flow_into(&mut self, state: &mut Self::State) -> bool {
+        self.prune();
         let mut has_changed = false;
         for &recent in &self.recent {
             let passed = self.clock.wrapping_sub(recent.time);

@@ -18,6 +18,7 @@ const SETREG_LATENCY: u8 = 2;
 const MODE_REGISTER: i32 = 1;
 /// The bit of MODE that makes a wave skip vector instructions.
 const VSKIP: i32 = 28;
+const MATRIX_UNIT: OpFlags = OpFlags::MFMA.union(OpFlags::AGPR_DST).union(OpFlags::AGPR_SOURCE);
 
 /// The most wait states that an instruction can ask of an ordinary one after it, and of a sensitive one.
 #[derive(Clone, Copy, Default)]
@@ -92,14 +93,23 @@ impl Rules {
             ]);
             return Reach { ordinary, sensitive: 0 };
         }
+        let is_plain = inst.dst[0].is_per_lane()
+            && info.dst[1] == OperandType::None
+            && !has(inst, MATRIX_UNIT | OpFlags::DOT | OpFlags::TRANSCENDENTAL)
+            && !writes_part_of_register(inst);
+        let ordinary = if is_plain { 0 } else { self.reach_of_slow_result(inst) };
+        Reach { ordinary, sensitive: VECTOR_RESULT_REACH }
+    }
+
+    #[inline(never)]
+    fn reach_of_slow_result(&self, inst: &MachineInst) -> u8 {
+        let info = inst.op.info();
         let ordinary = most([
             (!inst.dst[0].is_per_lane() | (info.dst[1] != OperandType::None), SCALAR_RESULT_REACH),
             (self.has_slow_dots & has(inst, OpFlags::DOT), DOT_LATENCY),
             (self.is_cdna3 && (has(inst, OpFlags::TRANSCENDENTAL) | writes_part_of_register(inst)), 1),
         ]);
-        let is_matrix = has(inst, OpFlags::MFMA | OpFlags::AGPR_DST | OpFlags::AGPR_SOURCE);
-        let of_matrix = if is_matrix { matrix::reach(inst, self.chip) } else { 0 };
-        Reach { ordinary: ordinary.max(of_matrix), sensitive: VECTOR_RESULT_REACH }
+        ordinary.max(if has(inst, MATRIX_UNIT) { matrix::reach(inst, self.chip) } else { 0 })
     }
 
     pub fn between(&self, first: &MachineInst, second: &MachineInst) -> u32 {
@@ -128,9 +138,12 @@ impl Rules {
         if info.format.is_vector_memory() {
             return most([(is_read | is_exec, 5)]);
         }
+        let reads_condition = second.src.iter().any(|source| matches!(*source, Operand::VCCZ | Operand::EXECZ));
+        if !is_read && !is_exec && !reads_condition {
+            return 0;
+        }
         let is_source = |index: usize, of: Scalars| Span::of_source(second, index, WAVE).scalars() & written & of != 0;
         let has_lane_select = matches!(second.op, Op::v_readlane_b32 | Op::v_writelane_b32);
-        let reads_condition = second.src.iter().any(|source| matches!(*source, Operand::VCCZ | Operand::EXECZ));
         most([
             (reads_condition && written & (VCC | EXEC) != 0, 5),
             (is_exec && second.encoding.is_dpp(), 5),
