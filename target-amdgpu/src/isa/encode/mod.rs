@@ -5,6 +5,7 @@
 mod memory;
 
 use super::layout::{DST_HALF, Field, Layout, extension, mfma, sop, vop, vop3, vopd};
+use super::table::Cell;
 use super::{Dpp16, Encoding, Format, InstFlags, MachineInst, Mfma, Op, OpFlags, Operand, OperandType, Sdwa};
 use crate::target::{Generation, Target};
 
@@ -13,11 +14,12 @@ const LONGEST_INSTRUCTION: u32 = 12;
 /// Appends the bytes of `insts`. Pseudo-instructions have none.
 pub fn encode(insts: &[MachineInst], target: &Target, bytes: &mut Vec<u8>) {
     let generation = target.generation();
+    let layout = Layout::of(generation);
     for (index, inst) in insts.iter().enumerate() {
         let (bits, third, size) = match inst.encoding {
             Encoding::DualX => continue,
-            Encoding::DualY => encode_pair(&insts[index - 1], inst, Layout::of(generation)),
-            _ => encode_single(inst, generation),
+            Encoding::DualY => encode_pair(&insts[index - 1], inst, layout),
+            _ => encode_single(inst, generation, layout),
         };
         // A copy of fixed size, cut back afterwards, is faster than one of varying size.
         let end = bytes.len() + size as usize;
@@ -50,32 +52,63 @@ fn single_size(inst: &MachineInst, layout: &Layout) -> u32 {
 /// The first two dwords, the third, and the size in bytes.
 type Words = (u64, u32, u32);
 
-fn encode_single(inst: &MachineInst, generation: Generation) -> Words {
-    let layout = Layout::of(generation);
-    let own_format = inst.op.info().format;
-    let is_promoted = own_format.is_short_vector() & inst.is_long_vector();
-    let format = if is_promoted { Format::Vop3 } else { own_format };
-    let cell = inst.op.cell(generation);
-    let opcode = cell.opcode() + u16::from(is_promoted & !cell.is_only_long()) * layout.vop3_base(own_format);
-    let fields = match format {
-        Format::Sop1 | Format::Sop2 | Format::Sopc | Format::Sopk | Format::Sopp => scalar_fields(inst, layout),
-        Format::Vop1 | Format::Vop2 | Format::Vopc => short_vector_fields(inst, layout),
-        Format::Vop3 | Format::Vop3p => long_vector_fields(inst, layout),
-        Format::Smem => memory::scalar_fields(inst, layout),
-        Format::Ds | Format::Flat | Format::Global | Format::Scratch | Format::Mubuf | Format::Mimg => {
-            let bits = memory::per_lane_access(inst, cell, layout);
-            return (bits as u64, (bits >> 64) as u32, single_size(inst, layout));
+/// Each family of formats has a path of its own, and pays nothing for the others' fields.
+#[inline]
+fn encode_single(inst: &MachineInst, generation: Generation, layout: &Layout) -> Words {
+    let (format, cell) = (inst.op.info().format, inst.op.cell(generation));
+    let frame = |format: Format, opcode| layout.frames[format as usize].put(opcode);
+    match format {
+        Format::Sop1 | Format::Sop2 | Format::Sopc | Format::Sopk | Format::Sopp => {
+            short_words(frame(format, cell.opcode()) | scalar_fields(inst, layout), inst.literal, inst.has_literal())
         }
-        Format::Pseudo => 0,
-    };
-    let bits = layout.frames[format as usize].put(opcode) | fields;
-    let last = match inst.encoding {
-        Encoding::Sdwa => sdwa_word(inst, layout),
-        encoding if encoding.is_dpp() => dpp_word(inst, layout),
-        _ => inst.literal,
-    };
-    let is_short = format.is_scalar_alu() | format.is_short_vector();
-    (if is_short { bits | u64::from(last) << 32 } else { bits }, last, single_size(inst, layout))
+        Format::Vop1 | Format::Vop2 | Format::Vopc if !inst.is_long_vector() => {
+            let bits = frame(format, cell.opcode()) | short_vector_fields(inst, layout);
+            match inst.encoding {
+                Encoding::Native => short_words(bits, inst.literal, inst.has_literal()),
+                _ => short_words(announce(bits, vop::SRC0, inst), extension_word(inst, layout), true),
+            }
+        }
+        Format::Vop1 | Format::Vop2 | Format::Vopc | Format::Vop3 | Format::Vop3p => {
+            let opcode = match format {
+                Format::Vop3 | Format::Vop3p => frame(format, cell.opcode()),
+                _ if cell.is_only_long() => frame(Format::Vop3, cell.opcode()),
+                _ => frame(Format::Vop3, cell.opcode() + layout.vop3_base(format)),
+            };
+            let bits = opcode | long_vector_fields(inst, layout);
+            match inst.encoding {
+                Encoding::Native | Encoding::Vop3 => long_words(bits, inst.literal, inst.has_literal()),
+                _ => long_words(announce(bits, vop3::SRC[0], inst), extension_word(inst, layout), true),
+            }
+        }
+        _ => encode_access(inst, cell, layout),
+    }
+}
+
+/// A 32-bit encoding, and the dword that may follow it.
+#[inline]
+fn short_words(bits: u64, last: u32, has_last: bool) -> Words {
+    (bits | u64::from(last) << 32, 0, 4 + 4 * u32::from(has_last))
+}
+
+/// A 64-bit encoding, and the dword that may follow it.
+#[inline]
+fn long_words(bits: u64, last: u32, has_last: bool) -> Words {
+    (bits, last, 8 + 4 * u32::from(has_last))
+}
+
+/// Out of line, so that the loop over arithmetic keeps its values in registers.
+#[inline(never)]
+fn encode_access(inst: &MachineInst, cell: Cell, layout: &Layout) -> Words {
+    let (format, size) = (inst.op.info().format, single_size(inst, layout));
+    let frame = layout.frames[format as usize].put(cell.opcode());
+    match format {
+        Format::Pseudo => (frame, inst.literal, size),
+        Format::Smem => (frame | memory::scalar_fields(inst, layout), inst.literal, size),
+        _ => {
+            let bits = memory::per_lane_access(inst, cell, layout);
+            (bits as u64, (bits >> 64) as u32, size)
+        }
+    }
 }
 
 /// The operand in a field, which stays zero if the row has no such operand.
@@ -111,17 +144,22 @@ fn with_half(inst: &MachineInst, register: Operand, half: u8) -> Operand {
     if inst.modifiers.op_sel & half == 0 { register } else { register.offset(vop::HIGH_HALF) }
 }
 
-/// What the first source field holds when the source itself has moved to a further dword.
-#[inline]
-fn first_source(inst: &MachineInst, plain: Operand) -> Operand {
-    match inst.encoding {
-        Encoding::Sdwa => Operand(vop::SDWA),
-        Encoding::Dpp16 | Encoding::Vop3Dpp16 => Operand(vop::DPP16),
-        Encoding::Dpp8 | Encoding::Vop3Dpp8 => {
-            Operand(if inst.flags.contains(InstFlags::FETCH_INACTIVE) { vop::DPP8_FETCH_INACTIVE } else { vop::DPP8 })
-        }
-        _ => plain,
-    }
+/// Replaces the first source by the code which says that it has moved to a further dword.
+#[cold]
+fn announce(bits: u64, first_source: Field, inst: &MachineInst) -> u64 {
+    let code = match inst.encoding {
+        Encoding::Sdwa => vop::SDWA,
+        Encoding::Dpp16 | Encoding::Vop3Dpp16 => vop::DPP16,
+        _ if inst.flags.contains(InstFlags::FETCH_INACTIVE) => vop::DPP8_FETCH_INACTIVE,
+        _ => vop::DPP8,
+    };
+    let has_source = inst.op.info().src[0] != OperandType::None;
+    bits & !first_source.put(u16::MAX) | first_source.put(code * u16::from(has_source))
+}
+
+#[cold]
+fn extension_word(inst: &MachineInst, layout: &Layout) -> u32 {
+    if inst.encoding == Encoding::Sdwa { sdwa_word(inst, layout) } else { dpp_word(inst, layout) }
 }
 
 #[inline]
@@ -129,9 +167,24 @@ fn short_vector_fields(inst: &MachineInst, layout: &Layout) -> u64 {
     let info = inst.op.info();
     let second = inst.op.second_encoded_source();
     let dst_type = if info.format == Format::Vopc { OperandType::None } else { info.dst[0] };
-    operand(vop::SRC0, first_source(inst, with_half(inst, inst.src[0], 1)), info.src[0], layout)
-        | operand(vop::SRC1, with_half(inst, inst.src[second], 1 << second), info.src[second], layout)
-        | operand(vop::DST, with_half(inst, inst.dst[0], DST_HALF), dst_type, layout)
+    let registers = match inst.modifiers.op_sel {
+        0 => [inst.src[0], inst.src[second], inst.dst[0]],
+        _ => short_vector_halves(inst),
+    };
+    operand(vop::SRC0, registers[0], info.src[0], layout)
+        | operand(vop::SRC1, registers[1], info.src[second], layout)
+        | operand(vop::DST, registers[2], dst_type, layout)
+}
+
+/// The two encoded sources and the result.
+#[cold]
+fn short_vector_halves(inst: &MachineInst) -> [Operand; 3] {
+    let second = inst.op.second_encoded_source();
+    [
+        with_half(inst, inst.src[0], 1),
+        with_half(inst, inst.src[second], 1 << second),
+        with_half(inst, inst.dst[0], DST_HALF),
+    ]
 }
 
 #[inline]
@@ -140,7 +193,7 @@ fn long_vector_fields(inst: &MachineInst, layout: &Layout) -> u64 {
     let accumulates = info.flags.contains(OpFlags::ACCUMULATES);
     let third_type = if accumulates { OperandType::None } else { info.src[2] };
     let common = operand(vop3::DST, inst.dst[0], info.dst[0], layout)
-        | operand(vop3::SRC[0], first_source(inst, inst.src[0]), info.src[0], layout)
+        | operand(vop3::SRC[0], inst.src[0], info.src[0], layout)
         | operand(vop3::SRC[1], inst.src[1], info.src[1], layout)
         | operand(vop3::SRC[2], inst.src[2], third_type, layout)
         | vop3::NEG.put(modifiers.neg)
@@ -163,6 +216,7 @@ fn long_vector_fields(inst: &MachineInst, layout: &Layout) -> u64 {
 }
 
 /// What the rows that have a control in `imm` keep where others have their modifiers.
+#[cold]
 fn control_fields(inst: &MachineInst, layout: &Layout) -> u64 {
     if inst.op.info().flags.contains(OpFlags::TRUTH_TABLE) {
         let [low, middle, high] = vop3::TRUTH_TABLE;
@@ -220,6 +274,7 @@ fn dpp_word(inst: &MachineInst, layout: &Layout) -> u32 {
     bits as u32 | Dpp16::from_imm(inst.imm).to_imm() as u32
 }
 
+#[inline(never)]
 fn encode_pair(x: &MachineInst, y: &MachineInst, layout: &Layout) -> Words {
     let mut bits = u64::from(vopd::FRAME.prefix) | vopd::DST_X.put(x.dst[0].0) | vopd::DST_Y.put(y.dst[0].0 >> 1);
     for (side, half) in [x, y].into_iter().enumerate() {
@@ -228,5 +283,5 @@ fn encode_pair(x: &MachineInst, y: &MachineInst, layout: &Layout) -> Words {
             | vgpr(vopd::SRC1[side], half.src[half.op.second_encoded_source()]);
     }
     let literal = if x.has_literal() { x.literal } else { y.literal };
-    (bits, literal, 8 + 4 * u32::from(x.has_literal() || y.has_literal()))
+    long_words(bits, literal, x.has_literal() || y.has_literal())
 }

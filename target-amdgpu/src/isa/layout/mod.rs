@@ -201,6 +201,26 @@ pub(super) struct Layout {
     pub scattering: Scattering,
 }
 
+/// A power of two beyond every register, so that an absent operand wraps to the last entry.
+const OPERAND_NUMBERS: usize = 1024;
+
+/// Each operand's number in an encoding: without and with M0 and NULL exchanged.
+static NUMBERS: [[u16; OPERAND_NUMBERS]; 2] = {
+    let mut table = [[0; OPERAND_NUMBERS]; 2];
+    let mut index = 0;
+    while index < OPERAND_NUMBERS {
+        let number = match index as u16 {
+            _ if index == OPERAND_NUMBERS - 1 => Operand::NULL.0,
+            agpr @ Operand::FIRST_AGPR.. => agpr - (Operand::FIRST_AGPR - Operand::FIRST_VGPR),
+            own => own,
+        };
+        table[0][index] = number;
+        table[1][index] = number ^ (number & !1 == Operand::M0.0) as u16;
+        index += 1;
+    }
+    table
+};
+
 impl Layout {
     /// In the scalar address field before RDNA 3: neither address is used.
     pub const NO_ADDRESS: u16 = 0x7f;
@@ -213,9 +233,7 @@ impl Layout {
     /// Turns an operand's number into this generation's, or back. An absent operand becomes NULL.
     #[inline]
     pub fn renumber(&self, operand: Operand) -> u16 {
-        let number = if operand == Operand::NONE { Operand::NULL.0 } else { operand.0 };
-        let number = number - (Operand::FIRST_AGPR - Operand::FIRST_VGPR) * u16::from(number >= Operand::FIRST_AGPR);
-        number ^ u16::from(self.swaps_m0_and_null & (number & !1 == Operand::M0.0))
+        NUMBERS[usize::from(self.swaps_m0_and_null)][usize::from(operand.0) % OPERAND_NUMBERS]
     }
 
     #[inline]
