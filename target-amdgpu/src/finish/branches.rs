@@ -52,6 +52,12 @@ struct Branch {
     address: u32,
 }
 
+/// Where a run of ordinary instructions ends. A branch or a `load_address` stands there, unless the block ends too.
+struct RunEnd {
+    index: u32,
+    byte: u32,
+}
+
 type Sequence = SmallVec<[MachineInst; 8]>;
 
 pub(super) struct Placement<'a> {
@@ -60,7 +66,7 @@ pub(super) struct Placement<'a> {
     branches: Vec<Branch>,
     /// The bytes of all that does not depend on addresses, and where each run of such instructions ends.
     body: Vec<u8>,
-    run_ends: Vec<u32>,
+    run_ends: Vec<RunEnd>,
     /// Each block's bytes, its branches aside.
     block_sizes: Vec<u32>,
     /// Each block's address, then the function's size.
@@ -69,14 +75,15 @@ pub(super) struct Placement<'a> {
 
 impl<'a> Placement<'a> {
     pub fn new(listing: &'a Listing, target: &Target, force_long_branches: bool) -> Self {
+        let blocks = listing.block_starts.len();
         let mut placement = Self {
             listing,
             target: *target,
-            branches: Vec::new(),
+            branches: Vec::with_capacity(blocks),
             body: Vec::with_capacity(MOST_BYTES * (listing.insts.len() + 2)),
-            run_ends: Vec::new(),
-            block_sizes: Vec::new(),
-            addresses: Vec::new(),
+            run_ends: Vec::with_capacity(2 * blocks),
+            block_sizes: Vec::with_capacity(blocks),
+            addresses: Vec::with_capacity(blocks + 1),
         };
         placement.encode_body(if force_long_branches { Form::Long } else { Form::Short });
         placement.assign_addresses();
@@ -92,13 +99,16 @@ impl<'a> Placement<'a> {
 
     fn encode_body(&mut self, form: Form) {
         for block in 0..self.listing.block_starts.len() {
-            let mut size = 0;
-            for (plain, special) in runs(self.listing, block) {
+            let range = self.listing.block_range(block);
+            let (insts, mut first, mut size) = (&self.listing.insts[..range.end], range.start, 0);
+            while first < insts.len() {
+                let end = first + run_length(&insts[first..]);
                 let start = self.body.len();
-                isa::encode(plain, &self.target, &mut self.body);
-                self.run_ends.push(self.body.len() as u32);
+                isa::encode(&insts[first..end], &self.target, &mut self.body);
+                self.run_ends.push(RunEnd { index: end as u32, byte: self.body.len() as u32 });
                 size += (self.body.len() - start) as u32;
-                match special {
+                first = end + 1;
+                match insts.get(end) {
                     Some(inst) if inst.op == Op::load_address => {
                         size += self.size_of(&self.offset_from_pc(inst.dst[0], 0))
                     }
@@ -199,10 +209,15 @@ impl<'a> Placement<'a> {
         let (mut branches, mut run_ends, mut start) = (self.branches.iter(), self.run_ends.iter(), 0);
         for block in 0..self.block_sizes.len() {
             visit(Piece::BlockStart(block));
-            for ((plain, special), &end) in runs(self.listing, block).zip(&mut run_ends) {
-                visit(Piece::Encoded(plain, &self.body[start..end as usize]));
-                start = end as usize;
-                match special {
+            let range = self.listing.block_range(block);
+            let (insts, mut first) = (&self.listing.insts[..range.end], range.start);
+            while first < insts.len()
+                && let Some(&RunEnd { index, byte }) = run_ends.next()
+            {
+                let end = index as usize;
+                visit(Piece::Encoded(&insts[first..end], &self.body[start..byte as usize]));
+                (first, start) = (end + 1, byte as usize);
+                match insts.get(end) {
                     Some(inst) if inst.op == Op::load_address => self.spell_address(inst, &mut visit),
                     Some(_) => branches.next().into_iter().for_each(|branch| self.spell_branch(branch, &mut visit)),
                     None => {}
@@ -242,13 +257,9 @@ impl<'a> Placement<'a> {
     }
 }
 
-/// A block as runs of ordinary instructions, each with the branch or `load_address` that ends it.
-fn runs(listing: &Listing, block: usize) -> impl Iterator<Item = (&[MachineInst], Option<&MachineInst>)> {
-    let is_special = |inst: &MachineInst| inst.op == Op::load_address || inst.op.is_relative_branch();
-    listing.insts[listing.block_range(block)].split_inclusive(is_special).map(move |run| match run.split_last() {
-        Some((last, plain)) if is_special(last) => (plain, Some(last)),
-        _ => (run, None),
-    })
+/// How many instructions come before the first whose bytes depend on an address.
+fn run_length(insts: &[MachineInst]) -> usize {
+    insts.iter().position(|inst| inst.op == Op::load_address || inst.op.is_relative_branch()).unwrap_or(insts.len())
 }
 
 fn short_offset(branch: &Branch, addresses: &[u32]) -> i64 {
