@@ -53,7 +53,7 @@ pub(super) fn insert(listing: &mut Listing, target: &Target) {
         issued: [0; 3],
         producers: [Producer::default(); SLOTS],
         since_open_hint: None,
-        edits: Vec::new(),
+        edits: edits::reserved_for(listing),
     };
     for block in 0..listing.block_starts.len() {
         delays.since_open_hint = None;
@@ -110,9 +110,10 @@ impl Delays {
         for half in halves {
             for_each_slot_read(half, self.wave, |slot| {
                 let producer = self.producers[slot];
-                let number = if producer.ready > self.clock { producer.number } else { 0 };
-                latest[producer.unit as usize] = number.max(latest[producer.unit as usize]);
-                ready = ready.max(producer.ready);
+                if producer.ready > self.clock {
+                    latest[producer.unit as usize] = producer.number.max(latest[producer.unit as usize]);
+                    ready = ready.max(producer.ready);
+                }
             });
         }
         if ready == self.clock {

@@ -28,7 +28,7 @@ pub(super) fn pair(listing: &mut Listing, target: &Target) {
         candidates: [[TAKEN; CANDIDATES]; 2],
         floor: 0,
         horizon: 0,
-        edits: Vec::new(),
+        edits: edits::reserved_for(listing),
     };
     for block in 0..listing.block_starts.len() {
         pairing.floor = listing.block_range(block).start;
@@ -58,23 +58,25 @@ const fn time(index: usize) -> u32 {
 
 impl Pairing {
     fn visit(&mut self, insts: &mut [MachineInst], index: usize) {
-        let inst = insts[index];
+        let inst = &insts[index];
         if inst.encoding == Encoding::Native && inst.op.dual_opcode().is_some() {
-            if self.pair_with_candidate(insts, index) {
+            let parity = usize::from(inst.dst[0].0 & 1);
+            // Beyond the horizon there is no candidate.
+            if index <= self.horizon && self.pair_with_candidate(insts, index) {
                 return;
             }
-            let candidates = &mut self.candidates[usize::from(inst.dst[0].0 & 1)];
+            let candidates = &mut self.candidates[parity];
             candidates.copy_within(1.., 0);
             candidates[CANDIDATES - 1] = index;
             self.horizon = index + WINDOW;
-        } else if is_fence(&inst) {
+        } else if is_fence(inst) {
             (self.floor, self.horizon) = (index, 0);
         } else if inst.op.info().flags.contains(OpFlags::LOAD) {
             self.last_load = time(index);
         }
         // Only what comes after a candidate can stand in its way.
         if index < self.horizon {
-            self.record(&inst, index);
+            self.record(&insts[index], index);
         }
     }
 
@@ -85,11 +87,12 @@ impl Pairing {
 
     fn pair_with_candidate(&mut self, insts: &mut [MachineInst], later: usize) -> bool {
         let second = insts[later];
+        let reachable = self.floor.max(later.saturating_sub(WINDOW))..later;
         // Rising above a load might put a wait before that load.
         let ceiling = self.last_conflict(&second).max(self.last_load);
         let parity = usize::from(second.dst[0].0 & 1);
         for (position, earlier) in self.candidates[1 - parity].into_iter().enumerate() {
-            if earlier < self.floor.max(later.saturating_sub(WINDOW)) || earlier >= later {
+            if !reachable.contains(&earlier) {
                 continue;
             }
             let first = insts[earlier];

@@ -22,6 +22,11 @@ impl Edit {
     }
 }
 
+/// An empty list that seldom has to grow, for a pass that makes many edits.
+pub(super) fn reserved_for(listing: &Listing) -> Vec<Edit> {
+    Vec::with_capacity(listing.insts.len() / 3)
+}
+
 /// `edits` must be in order of position.
 pub(super) fn apply(listing: &mut Listing, edits: &[Edit]) {
     if edits.is_empty() {
@@ -32,8 +37,11 @@ pub(super) fn apply(listing: &mut Listing, edits: &[Edit]) {
     for edit in edits {
         let at = copied.max(edit.at as usize);
         insts.extend_from_slice(&listing.insts[copied..at]);
-        insts.extend(edit.inserted);
-        copied = at + usize::from(edit.inserted.is_none());
+        copied = at;
+        match edit.inserted {
+            Some(inst) => insts.push(inst),
+            None => copied += 1,
+        }
     }
     insts.extend_from_slice(&listing.insts[copied..]);
     listing.insts = insts;
