@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use rmp::Marker;
 use rmp::encode::{self, ByteBuf};
 
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,7 @@ impl Node<'_> {
         match *self {
             Self::Number(number) => drop(encode::write_uint(out, number.into())),
             Self::Flag(flag) => drop(encode::write_bool(out, flag)),
-            Self::Word(text) | Self::Text(text) => drop(encode::write_str(out, text)),
+            Self::Word(text) | Self::Text(text) => encode_text(text, out),
             Self::List(items) => {
                 let _ = encode::write_array_len(out, items.len() as u32);
                 items.iter().for_each(|item| item.encode(out));
@@ -31,8 +32,11 @@ impl Node<'_> {
             Self::Map(entries) => {
                 let _ = encode::write_map_len(out, entries.len() as u32);
                 for (key, value) in entries {
-                    Self::Word(key).encode(out);
-                    value.encode(out);
+                    encode_text(key, out);
+                    match *value {
+                        Self::Word(text) | Self::Text(text) => encode_text(text, out),
+                        _ => value.encode(out),
+                    }
                 }
             }
         }
@@ -63,6 +67,18 @@ impl Node<'_> {
             }),
         }
     }
+}
+
+/// Nearly every text is short enough to have its length in its marker.
+#[inline(always)]
+fn encode_text(text: &str, out: &mut ByteBuf) {
+    const LONGEST_FIXSTR: usize = 31;
+    if text.len() > LONGEST_FIXSTR {
+        return drop(encode::write_str(out, text));
+    }
+    let bytes = out.as_mut_vec();
+    bytes.push(Marker::FixStr(text.len() as u8).to_u8());
+    bytes.extend_from_slice(text.as_bytes());
 }
 
 /// Without the tag, LLVM reads even a quoted `"1"` or `"n"` as a number or a flag.

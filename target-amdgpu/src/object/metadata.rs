@@ -28,7 +28,11 @@ pub fn describe<'a>(program: &'a Program<'_>, arena: &'a Bump) -> Node<'a> {
 
 fn map<'a>(entries: &[(&'static str, Option<Node<'a>>)], arena: &'a Bump) -> Node<'a> {
     let mut present = Vec::with_capacity_in(entries.iter().filter(|(_, value)| value.is_some()).count(), arena);
-    present.extend(entries.iter().filter_map(|&(key, value)| Some((key, value?))));
+    for (key, value) in entries {
+        if let Some(value) = value {
+            present.push((*key, *value));
+        }
+    }
     Map(present.into_bump_slice())
 }
 
@@ -116,7 +120,7 @@ fn describe_argument<'a>(
     };
     let ty = kernarg::stored_type(param);
     let qualifiers = text(|info| &info.type_qualifiers).unwrap_or_default();
-    let qualifier = |word: &str| qualifiers.split(' ').any(|given| given == word).then_some(Flag(true));
+    let qualifier = |word: &str| has_word(qualifiers, word).then_some(Flag(true));
     let kind = value_kind(ty, info);
     let access = ["read_only", "write_only", "read_write"]
         .into_iter()
@@ -138,6 +142,11 @@ fn describe_argument<'a>(
         (".value_kind", Some(Word(kind))),
     ];
     map(&entries, arena)
+}
+
+#[inline]
+fn has_word(words: &str, word: &str) -> bool {
+    words.len() >= word.len() && words.as_bytes().split(|&byte| byte == b' ').any(|given| given == word.as_bytes())
 }
 
 /// Without `noalias`, the same buffer may be reached through another argument.
