@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::addresses::{Widening, strip_offsets};
 use super::alias::names_memory;
-use super::variance::varying_values;
+use super::variance::varying_address_parts;
 use crate::Context;
 
 const MAX_POINTERS_PER_LOOP: usize = 6;
@@ -70,7 +70,7 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     }
     let dominators = Dominators::new(&cfg, context.arena);
     let loops = Loops::new(&cfg, &dominators, context.arena);
-    let (uses, varying) = (live_use_counts(function, &cfg, context), varying_values(function, cfg.order(), context));
+    let (uses, varying) = (live_use_counts(function, &cfg, context), varying_address_parts(function, &cfg, context));
     let mut changed = false;
     // An outer loop's pointers would stay live through its inner loops, for a small share of the work.
     let mut has_inner = BitSet::new(loops.ids().len(), context.arena);

@@ -8,13 +8,13 @@
 
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::{Cfg, Dominators, KnownBits};
-use comber_core::{AddressSpace, BitSet, Block, Flags, Function, Opcode, Place, Value, sign_extend};
+use comber_core::{AddressSpace, Block, Flags, Function, Opcode, Place, Value, sign_extend};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::addresses::{Addresses, MAX_DISTANCE, Widening, neighbour, strip_offsets};
 use super::alias::names_memory;
-use super::variance::varying_values;
+use super::variance::Variance;
 use crate::Context;
 
 const MAX_TERMS: usize = 6;
@@ -93,14 +93,14 @@ struct Parts {
 
 struct Reorderer<'a, 'c> {
     cfg: &'c Cfg<'a>,
-    varying: BitSet<'a>,
+    variance: Variance<'a, 'c>,
     /// The steps made so far, by base and term.
     made: HashMap<(Value, Term), Value>,
 }
 
 impl<'a, 'c> Reorderer<'a, 'c> {
     fn new(function: &Function, cfg: &'c Cfg<'a>, context: &Context<'a>) -> Self {
-        Self { cfg, varying: varying_values(function, cfg.order(), context), made: HashMap::new() }
+        Self { cfg, variance: Variance::new(function, cfg, context), made: HashMap::new() }
     }
 
     fn run(&mut self, function: &mut Function, bases: &[Value], context: &Context<'_>) -> bool {
@@ -127,10 +127,10 @@ impl<'a, 'c> Reorderer<'a, 'c> {
     }
 
     /// The root and parts of an address whose uniform terms are not all added first.
-    fn plan(&self, function: &Function, address: Value) -> Option<(Value, Parts)> {
+    fn plan(&mut self, function: &Function, address: Value) -> Option<(Value, Parts)> {
         let (mut root, mut parts) = (address, Parts::default());
         let mut budget = 2 * MAX_TERMS;
-        while self.varying.contains(root.index()) {
+        while self.variance.varies(function, root) {
             let [base, index] = function.matches(root, Opcode::Gep)?;
             self.split(function, (index, function.imm(root)), &mut parts, &mut budget)?;
             root = base;
@@ -138,13 +138,19 @@ impl<'a, 'c> Reorderer<'a, 'c> {
         (!parts.uniform.is_empty()).then_some((root, parts))
     }
 
-    fn split(&self, function: &Function, (index, stride): Term, parts: &mut Parts, budget: &mut usize) -> Option<()> {
+    fn split(
+        &mut self,
+        function: &Function,
+        (index, stride): Term,
+        parts: &mut Parts,
+        budget: &mut usize,
+    ) -> Option<()> {
         *budget = budget.checked_sub(1)?;
         if let Some(constant) = function.signed_constant(index) {
             parts.constant = parts.constant.wrapping_add(constant.wrapping_mul(stride.into()));
             return Some(());
         }
-        if !self.varying.contains(index.index()) {
+        if !self.variance.varies(function, index) {
             parts.uniform.push((index, stride));
             return Some(());
         }
