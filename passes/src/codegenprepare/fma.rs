@@ -62,7 +62,7 @@ pub fn split_over_phi(shaper: &mut Shaper<'_>, addition: Value) {
         return;
     }
     let operands = function.args::<2>(addition);
-    let is_phi = |operand: Value| function.opcode(shaper.unwrapped(operand)) == Opcode::Phi;
+    let is_phi = |operand: Value| function.opcode(shaper.innermost(operand)) == Opcode::Phi;
     let fuses_already = |&operand: &Value| shaper.fusable_product(operand).is_some();
     if !operands.into_iter().any(is_phi) || operands.iter().any(fuses_already) || !shaper.may_fuse(addition) {
         return;
@@ -77,9 +77,10 @@ pub fn split_over_phi(shaper: &mut Shaper<'_>, addition: Value) {
     let mut spent = SmallVec::new();
     let result = distribute(shaper, sum, term, other, &mut spent);
     shaper.discount_uses(addition);
-    shaper.uses[result.index()] += shaper.uses[addition.index()];
+    let (_, uses) = shaper.uses_mut();
+    uses[result.index()] += uses[addition.index()];
     shaper.function.replace(addition, result);
-    if shaper.function.opcode(other) == Opcode::Phi && shaper.uses[other.index()] == 0 {
+    if shaper.function.opcode(other) == Opcode::Phi && shaper.uses()[other.index()] == 0 {
         spent.push(other);
     }
     for inst in spent {

@@ -17,13 +17,13 @@ use comber_core::{Flags, Function, Opcode, Value, scan};
 use crate::Context;
 
 const NAME: &str = "codegenprepare";
+const MAX_WRAPPERS: usize = 3;
 
 pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     if function.block_count() == 1 {
         return false;
     }
-    let uses = BumpVec::from_iter_in(use_counts(function, context.arena).iter().copied(), context.arena);
-    let mut shaper = Shaper { function, context, uses, graph: OnceCell::new(), has_changed: false };
+    let mut shaper = Shaper { function, context, uses: OnceCell::new(), graph: OnceCell::new(), has_changed: false };
     let additions = scan::find(shaper.function, &[Opcode::FAdd, Opcode::FSub], context.arena);
     for addition in additions.iter().map(Value::new) {
         fma::split_over_phi(&mut shaper, addition);
@@ -41,7 +41,8 @@ struct Graph<'a> {
 struct Shaper<'a> {
     function: &'a mut Function,
     context: &'a Context<'a>,
-    uses: BumpVec<'a, u32>,
+    /// Counted at the first question, which comes before any edit.
+    uses: OnceCell<BumpVec<'a, u32>>,
     graph: OnceCell<Graph<'a>>,
     has_changed: bool,
 }
@@ -56,31 +57,60 @@ impl<'a> Shaper<'a> {
         })
     }
 
+    fn uses(&self) -> &[u32] {
+        self.uses.get_or_init(|| {
+            let mut uses = BumpVec::new_in(self.context.arena);
+            uses.extend_from_slice_copy(use_counts(self.function, self.context.arena));
+            uses
+        })
+    }
+
+    /// The function, and the counts to keep in step with its edits.
+    fn uses_mut(&mut self) -> (&Function, &mut BumpVec<'a, u32>) {
+        (self.function, self.uses.get_mut().expect("only a value with one use is edited"))
+    }
+
     fn has_one_use(&self, value: Value) -> bool {
-        self.uses.get(value.index()) == Some(&1)
+        self.uses().get(value.index()) == Some(&1)
     }
 
     /// Counts the uses that a new instruction makes.
     fn count_uses(&mut self, inst: Value) {
-        self.uses.resize(self.function.value_count(), 0);
-        self.function.operands(inst).for_each(|operand| self.uses[operand.index()] += 1);
+        let (function, uses) = self.uses_mut();
+        uses.resize(function.value_count(), 0);
+        function.operands(inst).for_each(|operand| uses[operand.index()] += 1);
         self.has_changed = true;
     }
 
     /// Takes back the uses that an instruction makes, as it is about to go.
     fn discount_uses(&mut self, inst: Value) {
-        self.function.operands(inst).for_each(|operand| self.uses[operand.index()] -= 1);
+        let (function, uses) = self.uses_mut();
+        function.operands(inst).for_each(|operand| uses[operand.index()] -= 1);
+    }
+
+    fn is_wrapper(&self, value: Value) -> bool {
+        matches!(self.function.opcode(value), Opcode::FNeg | Opcode::Freeze)
+    }
+
+    /// What `value` would wrap if no wrapper had another use. This rules most values out with no uses counted.
+    #[inline]
+    fn innermost(&self, mut value: Value) -> Value {
+        for _ in 0..MAX_WRAPPERS {
+            if !self.is_wrapper(value) {
+                break;
+            }
+            value = self.function.operand(value, 0);
+        }
+        value
     }
 
     /// Selection sees through a negation or a freeze that has one use.
     fn wrapped(&self, value: Value) -> Option<Value> {
-        let is_wrapper = matches!(self.function.opcode(value), Opcode::FNeg | Opcode::Freeze);
-        (is_wrapper && self.has_one_use(value)).then(|| self.function.operand(value, 0))
+        (self.is_wrapper(value) && self.has_one_use(value)).then(|| self.function.operand(value, 0))
     }
 
     /// `value`, then whatever it wraps.
     fn unwrapping(&self, value: Value) -> impl Iterator<Item = Value> {
-        const MAX_WRAPPERS: usize = 3;
         std::iter::successors(Some(value), |&value| self.wrapped(value)).take(MAX_WRAPPERS + 1)
     }
 

@@ -8,6 +8,8 @@ use smallvec::SmallVec;
 
 use super::{NAME, Shaper};
 
+const COMPARISONS: [Opcode; 2] = [Opcode::ICmp, Opcode::FCmp];
+
 pub fn run(shaper: &mut Shaper<'_>) {
     let users = [Opcode::FAdd, Opcode::FSub, Opcode::Select, Opcode::CondBr];
     for user in scan::find(shaper.function, &users, shaper.context.arena).iter().map(Value::new) {
@@ -23,6 +25,13 @@ pub fn run(shaper: &mut Shaper<'_>) {
 
 fn sink_product(shaper: &mut Shaper<'_>, addition: Value) {
     let function = &*shaper.function;
+    if !function
+        .args::<2>(addition)
+        .into_iter()
+        .any(|term| wraps_from_elsewhere(shaper, term, &[Opcode::FMul], addition))
+    {
+        return;
+    }
     let products = function.operands(addition).filter_map(|term| Some((term, shaper.fusable_product(term)?)));
     let is_here = |(_, product): (Value, Value)| function.block_of(product) == function.block_of(addition);
     if products.clone().any(is_here) {
@@ -42,10 +51,12 @@ fn sink_product(shaper: &mut Shaper<'_>, addition: Value) {
 fn sink_comparison(shaper: &mut Shaper<'_>, user: Value) {
     let function = &*shaper.function;
     let condition = function.operand(user, 0);
+    if !wraps_from_elsewhere(shaper, condition, &COMPARISONS, user) {
+        return;
+    }
     let compare = shaper.unwrapped(condition);
     let is_held_anyway = |operand: Value| !function.opcode(operand).is_instruction() || !shaper.has_one_use(operand);
-    if matches!(function.opcode(compare), Opcode::ICmp | Opcode::FCmp)
-        && function.block_of(compare) != function.block_of(user)
+    if COMPARISONS.contains(&function.opcode(compare))
         && shaper.has_one_use(compare)
         && function.operands(compare).all(is_held_anyway)
         && is_in_same_loop(shaper, compare, user)
@@ -55,6 +66,13 @@ fn sink_comparison(shaper: &mut Shaper<'_>, user: Value) {
             .remark(NAME, function.position(compare), || "comparison moved to its user: one lane mask less".into());
         bring_before(shaper, condition, user);
     }
+}
+
+/// Whether `value` is or wraps an instruction with one of the opcodes, from another block than that of `user`.
+#[inline]
+fn wraps_from_elsewhere(shaper: &Shaper<'_>, value: Value, opcodes: &[Opcode], user: Value) -> bool {
+    let (function, inner) = (&*shaper.function, shaper.innermost(value));
+    opcodes.contains(&function.opcode(inner)) && function.block_of(inner) != function.block_of(user)
 }
 
 fn is_in_same_loop(shaper: &Shaper<'_>, first: Value, second: Value) -> bool {

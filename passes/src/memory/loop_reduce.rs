@@ -6,6 +6,8 @@
 //!
 //! Keeps the control-flow graph.
 
+use std::cell::OnceCell;
+
 use comber_core::analysis::{Cfg, Dominators, LoopId, Loops, use_counts};
 use comber_core::{BitSet, Block, Builder, CostKind, Flags, Function, Opcode, Place, Type, Value};
 use smallvec::SmallVec;
@@ -58,7 +60,9 @@ struct Reducer<'a, 'c> {
     id: LoopId,
     entry: Block,
     latch: Block,
-    uses: &'c [u32],
+    cfg: &'c Cfg<'a>,
+    /// Counted when a saving is first priced, which is before any edit.
+    uses: &'c OnceCell<&'a [u32]>,
     varying: &'c BitSet<'a>,
 }
 
@@ -70,7 +74,7 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     }
     let dominators = Dominators::new(&cfg, context.arena);
     let loops = Loops::new(&cfg, &dominators, context.arena);
-    let (uses, varying) = (live_use_counts(function, &cfg, context), varying_address_parts(function, &cfg, context));
+    let (uses, varying) = (OnceCell::new(), varying_address_parts(function, &cfg, context));
     let mut changed = false;
     // An outer loop's pointers would stay live through its inner loops, for a small share of the work.
     let mut has_inner = BitSet::new(loops.ids().len(), context.arena);
@@ -81,7 +85,7 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
         if loops.contains(id, entry) || function.phis(header).any(|phi| function.operand_count(phi) != 2) {
             continue;
         }
-        let reducer = Reducer { context, loops, id, entry, latch, uses, varying: &varying };
+        let reducer = Reducer { context, loops, id, entry, latch, cfg: &cfg, uses: &uses, varying: &varying };
         let always_run = loops.blocks(id).iter().filter(|&&block| dominators.dominates(block, latch));
         let accesses = always_run.flat_map(|&block| function.body(block));
         let accesses: Vec<_> =
@@ -185,8 +189,9 @@ impl Reducer<'_, '_> {
 
     /// The cost of `value` and of the operations in the loop that only it uses.
     fn freed_cost(&self, function: &Function, value: Value) -> u32 {
+        let uses = *self.uses.get_or_init(|| live_use_counts(function, self.cfg, self.context));
         let is_freed = |&operand: &Value| {
-            self.uses.get(operand.index()) == Some(&1)
+            uses.get(operand.index()) == Some(&1)
                 && self.changes(function, operand)
                 && function.opcode(operand) != Opcode::Phi
         };
@@ -198,7 +203,7 @@ impl Reducer<'_, '_> {
                 self.cost(opcode, ty) + 1
             }
             Some(_) => self.cost(opcode, ty),
-            None => self.context.costs.cost(function, value, self.uses, CostKind::Throughput),
+            None => self.context.costs.cost(function, value, uses, CostKind::Throughput),
         };
         own + function.operands(value).filter(is_freed).map(|operand| self.freed_cost(function, operand)).sum::<u32>()
     }
