@@ -106,7 +106,7 @@ pub struct Addresses<'a> {
     arena: &'a Bump,
     params: &'a [Param],
     /// For each value, an index into `known`; one below `first_valid` is out of date.
-    slots: BumpVec<'a, u32>,
+    slots: &'a mut [u32],
     known: BumpVec<'a, Address>,
     first_valid: u32,
     families: BumpVec<'a, (Value, &'a [Term])>,
@@ -156,7 +156,7 @@ impl<'a> Addresses<'a> {
     pub fn new(function: &Function, params: &'a [Param], arena: &'a Bump) -> Self {
         let mut known = BumpVec::with_capacity_in(function.value_count() / 4, arena);
         known.push(Address { family: Family(u32::MAX), object: Value::NONE, offset: 0 });
-        let slots = bumpalo::vec![in arena; 0; function.value_count()];
+        let slots = arena.alloc_slice_fill_copy(function.value_count(), 0);
         let (interned, hasher) = Default::default();
         Self { arena, params, slots, known, first_valid: 1, families: BumpVec::new_in(arena), interned, hasher }
     }
@@ -171,9 +171,17 @@ impl<'a> Addresses<'a> {
         self.slots.get(pointer.index()).filter(|&&slot| slot >= self.first_valid).map(|&slot| self.known[slot as usize])
     }
 
+    #[cold]
+    fn grow_slots(&mut self, length: usize) {
+        let slots = self.arena.alloc_slice_fill_copy(length, 0);
+        slots[..self.slots.len()].copy_from_slice(self.slots);
+        self.slots = slots;
+    }
+
+    #[inline]
     fn remember(&mut self, pointer: Value, address: Address) -> Address {
         if pointer.index() >= self.slots.len() {
-            self.slots.resize(2 * pointer.index() + 1, 0);
+            self.grow_slots(2 * pointer.index() + 1);
         }
         self.slots[pointer.index()] = self.known.len() as u32;
         self.known.push(address);

@@ -77,7 +77,11 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
 
 fn collect_effects(function: &Function, block: Block, effects: &mut BumpVec<'_, Value>) {
     effects.clear();
-    effects.extend(function.body(block).filter(|&inst| touches_memory(function, inst)));
+    for inst in function.body(block) {
+        if touches_memory(function, inst) {
+            effects.push(inst);
+        }
+    }
 }
 
 /// The integer in which an access of `ty` can be cut without mixing two of its elements, and so their poison.
