@@ -37,7 +37,8 @@ fn a_freeze_stays_on_what_makes_poison_or_has_other_users() {
 
 #[test]
 fn a_freeze_stays_on_a_shift_whose_amount_is_small_only_unless_poison() {
-    let text = combined("i32 %x", "%by = and i32 %x, 31; %a = shl i32 1, %by; %f = freeze i32 %a; %r = mul i32 %f, %by");
+    let text =
+        combined("i32 %x", "%by = and i32 %x, 31; %a = shl i32 1, %by; %f = freeze i32 %a; %r = mul i32 %f, %by");
     assert_eq!(outline(&text, "f"), "and shl freeze mul ret");
 }
 
