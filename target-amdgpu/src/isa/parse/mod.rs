@@ -107,7 +107,7 @@ fn arguments(cursor: &mut Cursor, inst: &MachineInst, target: &Target) -> Parsed
         return Ok(arguments);
     }
     let mut is_expected = true;
-    while !cursor.is_at_end() && !modifiers::is_next(*cursor, *inst, generation) {
+    while !cursor.is_at_end() && !modifiers::is_next(*cursor, *inst, arguments.len(), generation) {
         let mut ahead = *cursor;
         match argument::argument(&mut ahead, inst.op, generation) {
             Ok(argument) => arguments.push(argument),

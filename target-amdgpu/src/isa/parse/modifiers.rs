@@ -40,13 +40,13 @@ impl Controls {
     }
 }
 
-/// Whether a modifier is next, and so no further operand.
-pub(super) fn is_next(mut cursor: Cursor, mut inst: MachineInst, generation: Generation) -> bool {
+/// Whether a modifier follows this many operands, and so no further operand.
+pub(super) fn is_next(mut cursor: Cursor, mut inst: MachineInst, operands: usize, generation: Generation) -> bool {
     let (format, mut controls) = (inst.op.info().format, Controls::new(inst.op, generation));
     match cursor.word() {
         "" => false,
-        // To any other instruction, these two are registers.
-        "a16" => format == Format::Mimg,
+        // Anywhere else, these two are registers.
+        "a16" => format == Format::Mimg && operands > 0,
         "scc" => !format.is_scalar_alu() && !format.is_vector_alu(),
         word => cursor.eat(":") || lone_word(word, &mut inst, &mut controls),
     }
