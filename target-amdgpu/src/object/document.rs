@@ -74,7 +74,9 @@ impl Node<'_> {
 fn encode_text(text: &str, out: &mut ByteBuf) {
     const LONGEST_FIXSTR: usize = 31;
     if text.len() > LONGEST_FIXSTR {
-        return drop(encode::write_str(out, text));
+        // Writing to memory cannot fail.
+        let _ = encode::write_str(out, text);
+        return;
     }
     let bytes = out.as_mut_vec();
     bytes.push(Marker::FixStr(text.len() as u8).to_u8());
