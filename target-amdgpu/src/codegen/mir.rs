@@ -151,6 +151,12 @@ impl Inst {
         SlotRuns { first_reg: self.first_reg, ends, left: ends.wrapping_sub(ends << 8) & word([width_bits; SLOTS]) }
     }
 
+    /// The results, then the sources.
+    #[inline]
+    pub fn operands(&self) -> Range<usize> {
+        self.slots(0..SLOTS)
+    }
+
     #[inline]
     pub fn defs(&self) -> Range<usize> {
         self.slots(0..FIRST_SOURCE)

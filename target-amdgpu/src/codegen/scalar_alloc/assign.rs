@@ -8,8 +8,8 @@ use crate::isa::Operand;
 use crate::target::WaveSize;
 
 pub enum Outcome {
-    /// The physical register of each virtual one.
-    Placed(Vec<u8>),
+    /// The physical register of each virtual one, and all of those as a set.
+    Placed(Vec<u8>, u128),
     Spill(Vec<Reg>),
 }
 
@@ -29,7 +29,7 @@ struct Assigner<'s> {
     /// For each physical register, when it is next free and who has it until then.
     free_from: [u32; 128],
     holders: [Option<Reg>; 128],
-    busy: u128,
+    assigned: u128,
     victims: Vec<Reg>,
 }
 
@@ -50,7 +50,7 @@ pub fn assign(
         registers: vec![UNPLACED; mir.scalar_count],
         free_from: spans.input_ends,
         holders: [None; 128],
-        busy: (0..128).filter(|&register| spans.input_ends[register] > 0).map(|register| 1 << register).sum(),
+        assigned: 0,
         victims: Vec::new(),
     };
     for reg in &spans.order {
@@ -58,7 +58,8 @@ pub fn assign(
             assigner.place(groups.of(reg), spans.lives[reg.index()].span.start)?;
         }
     }
-    Ok(if assigner.victims.is_empty() { Outcome::Placed(assigner.registers) } else { Outcome::Spill(assigner.victims) })
+    let Assigner { registers, assigned, victims, .. } = assigner;
+    Ok(if victims.is_empty() { Outcome::Placed(registers, assigned) } else { Outcome::Spill(victims) })
 }
 
 fn members(mut set: u128) -> impl Iterator<Item = usize> {
@@ -88,7 +89,7 @@ impl Assigner<'_> {
             self.registers[reg.index()] = start.map_or(0, |start| (start + place) as u8);
             if let Some(register) = start.map(|start| start + place) {
                 (self.free_from[register], self.holders[register]) = (self.life(reg).span.end + 1, Some(reg));
-                self.busy |= 1 << register;
+                self.assigned |= 1 << register;
             }
         }
         Ok(())
@@ -115,19 +116,16 @@ impl Assigner<'_> {
         copies.chain(self.life(group[0]).wants_vcc.then_some(VCC))
     }
 
-    fn lowest_free(&mut self, starts: u128, length: usize, now: u32) -> Option<usize> {
-        // Half at a time, as stepping through a `u128` costs thrice as much.
-        let [low, high] = [0, 64].map(|first| {
-            let (mut left, mut expired) = ((self.busy >> first) as u64, 0);
-            while left != 0 {
-                let place = left.trailing_zeros();
-                expired |= u64::from(self.free_from[first + place as usize] <= now) << place;
-                left &= left - 1;
+    fn lowest_free(&self, starts: u128, length: usize, now: u32) -> Option<usize> {
+        let is_free = |from: &u32| *from <= now;
+        let mut start = 0;
+        loop {
+            start += self.free_from[start..VCC].iter().position(is_free)?;
+            if starts >> start & 1 != 0 && self.free_from[start..start + length].iter().all(is_free) {
+                return Some(start);
             }
-            u128::from(expired) << first
-        });
-        self.busy &= !(low | high);
-        members((0..length).fold(starts, |starts, place| starts & !self.busy >> place)).next()
+            start += 1;
+        }
     }
 
     /// What spilling a register costs for each instruction over which it frees one; `None` if that gains nothing.
@@ -139,6 +137,7 @@ impl Assigner<'_> {
     }
 
     /// Spills the holders of the cheapest run of registers and gives its start, or spills the group itself.
+    #[cold]
     fn evict_for(&mut self, group: &[Reg], starts: u128, now: u32) -> Result<Option<usize>, Shortage> {
         let in_use = |start: usize| (start..start + group.len()).filter(|&register| self.free_from[register] > now);
         let cost =

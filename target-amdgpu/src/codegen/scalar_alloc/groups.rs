@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::sites::{Site, Sites};
 use crate::codegen::mir::{FIRST_SOURCE, InstId, Mir, Reg, SLOTS};
 
 /// A register's group is `members[start..start + length]`, in which it comes at `place`.
@@ -12,7 +13,6 @@ struct Membership {
     place: u8,
 }
 
-#[derive(Default)]
 pub struct Groups {
     memberships: Vec<Membership>,
     members: Vec<Reg>,
@@ -53,24 +53,29 @@ impl Groups {
     }
 }
 
-pub fn group_wide_operands(mir: &mut Mir<'_>) -> Groups {
-    let mut groups = Groups { memberships: vec![Membership::default(); mir.scalar_count], members: Vec::new() };
+pub fn group_wide_operands<'a>(mir: &mut Mir<'a>, sites: &mut Sites<'a>) -> Groups {
+    let mut groups = Groups {
+        memberships: vec![Membership::default(); mir.scalar_count],
+        members: Vec::with_capacity(mir.scalar_count),
+    };
     for block in 0..mir.blocks.len() {
         let mut misfits = Vec::new();
-        for (index, &id) in mir.blocks[block].insts.iter().enumerate() {
+        for &Site { id, index } in sites.of(block) {
             for (slot, range) in mir[id].wide_slots() {
                 if !mir.regs[range.start].is_vector() && !groups.require(&mir.regs[range]) {
-                    misfits.push((index, slot));
+                    misfits.push((index as usize, slot));
                 }
             }
         }
         if !misfits.is_empty() {
             copy_misfits(mir, block, &misfits, &mut groups);
+            sites.refresh(mir, block);
         }
     }
     groups
 }
 
+#[cold]
 fn copy_misfits(mir: &mut Mir<'_>, block: usize, mut misfits: &[(usize, usize)], groups: &mut Groups) {
     let mut after: Vec<InstId> = Vec::new();
     for (index, &id) in mir.take_insts(block).iter().enumerate() {

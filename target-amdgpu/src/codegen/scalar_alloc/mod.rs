@@ -3,17 +3,19 @@
 //! The wave runs blocks in layout order, so the span from a register's first definition to its last use, widened
 //! over loops, covers every path however often it is written. Copies are coalesced first. Then the parts of wide
 //! operands are grouped and the groups placed; what does not fit lives in lanes of vector registers, and the
-//! placing is done again.
+//! placing is done again. Each step walks only the `sites` of scalar registers.
 
 mod assign;
 mod coalesce;
 mod groups;
+mod sites;
 mod spans;
 mod spill;
 
 use super::mir::Mir;
 use crate::isa::Operand;
 use crate::target::WaveSize;
+use sites::Sites;
 pub use spill::SpillLanes;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,35 +38,35 @@ pub fn allocate(
     wave: WaveSize,
     lanes: &mut SpillLanes,
 ) -> Result<ScalarUsage, Shortage> {
-    coalesce::coalesce_copies(mir);
+    let mut sites = Sites::new(mir);
+    coalesce::coalesce_copies(mir, &mut sites);
     let (mut spilled, first_temporary) = (0, mir.scalar_count);
     loop {
-        let groups = groups::group_wide_operands(mir);
-        let spans = spans::Spans::new(mir);
+        let groups = groups::group_wide_operands(mir, &mut sites);
+        let spans = spans::Spans::new(mir, &sites);
         match assign::assign(mir, &groups, &spans, permitted, wave, first_temporary)? {
-            assign::Outcome::Placed(registers) => {
-                return Ok(ScalarUsage { assigned: rewrite(mir, &registers), spilled });
+            assign::Outcome::Placed(registers, assigned) => {
+                rewrite(mir, &sites, &registers);
+                return Ok(ScalarUsage { assigned, spilled });
             }
             assign::Outcome::Spill(victims) => {
                 spilled += victims.len() as u32;
                 spill::spill(mir, victims, &spans, lanes)?;
+                sites = Sites::new(mir);
             }
         }
     }
 }
 
 /// Writes the physical registers into the instructions.
-fn rewrite(mir: &mut Mir<'_>, registers: &[u8]) -> u128 {
-    let mut assigned = 0;
-    for id in mir.blocks.iter().flat_map(|block| &block.insts) {
-        let inst = &mut mir.insts[id.0 as usize];
+fn rewrite(mir: &mut Mir<'_>, sites: &Sites<'_>, registers: &[u8]) {
+    for site in (0..mir.blocks.len()).flat_map(|block| sites.of(block)) {
+        let inst = &mut mir.insts[site.id.0 as usize];
         for (slot, range) in inst.filled_slots() {
             let first = mir.regs[range.start];
             if !first.is_vector() {
                 *inst.operand(slot) = Operand::sgpr(registers[first.index()].into());
-                assigned |= ((1 << range.len()) - 1) << registers[first.index()];
             }
         }
     }
-    assigned
 }

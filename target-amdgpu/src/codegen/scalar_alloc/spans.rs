@@ -2,6 +2,7 @@
 //!
 //! Instruction `n` reads at time `2n` and writes at time `2n + 1`.
 
+use super::sites::Sites;
 use crate::codegen::convention::SGPRS_PRESERVED_BY_CALLS;
 use crate::codegen::mir::{Constraints, Inst, Kind, Mir, Reg};
 use crate::isa::{OpFlags, Operand, OperandType};
@@ -25,6 +26,8 @@ pub struct Life {
     pub defs: u32,
     /// The accesses, each weighted by its loop depth: what spilling would cost.
     pub weight: u32,
+    /// The block of the last access.
+    last_block: u32,
     /// No branch or block boundary lies within the span.
     pub is_local: bool,
     pub crosses_call: bool,
@@ -44,6 +47,7 @@ const UNBORN: Life = Life {
     span: Span { start: u32::MAX, end: 0 },
     defs: 0,
     weight: 0,
+    last_block: 0,
     is_local: true,
     crosses_call: false,
     wants_vcc: false,
@@ -97,7 +101,7 @@ pub struct Spans {
 }
 
 impl Spans {
-    pub fn new(mir: &Mir<'_>) -> Self {
+    pub fn new(mir: &Mir<'_>, sites: &Sites<'_>) -> Self {
         let mut block_starts = Vec::with_capacity(mir.blocks.len() + 1);
         block_starts.push(0);
         for block in &mir.blocks {
@@ -117,11 +121,13 @@ impl Spans {
         for (position, block) in mir.blocks.iter().enumerate() {
             this.run_start = this.block_starts[position];
             this.access_weight = 1 << (2 * block.in_loop.map_or(0, |id| mir.loops[id as usize].depth).min(8));
-            let mut time = this.run_start;
-            for &id in &block.insts {
-                this.visit(mir, position, &mir[id], time);
-                time += 2;
+            let start = this.run_start;
+            for site in sites.of(position) {
+                this.visit(mir, position as u32, &mir[site.id], start + 2 * site.index);
             }
+        }
+        if !mir.loops.is_empty() {
+            this.widen_over_loops(mir);
         }
         if !this.calls.spans.is_empty() {
             this.lives.iter_mut().for_each(|life| life.crosses_call = this.calls.during(life.span) != 0);
@@ -130,17 +136,16 @@ impl Spans {
     }
 
     #[inline]
-    fn visit(&mut self, mir: &Mir<'_>, block: usize, inst: &Inst, time: u32) {
+    fn visit(&mut self, mir: &Mir<'_>, block: u32, inst: &Inst, time: u32) {
         let info = inst.machine.op.info();
         for &reg in mir.regs[inst.uses()].iter().filter(|reg| !reg.is_vector()) {
-            self.touch(mir, block, reg, time);
+            self.touch(block, reg, Span { start: time, end: time }, self.access_weight);
         }
+        // An early result is accessed with the sources as well.
+        let early = u32::from(inst.constraints.contains(Constraints::EARLY_CLOBBER));
         for &reg in mir.regs[inst.defs()].iter().filter(|reg| !reg.is_vector()) {
-            if inst.constraints.contains(Constraints::EARLY_CLOBBER) {
-                self.touch(mir, block, reg, time);
-            }
-            self.touch(mir, block, reg, time + 1);
-            let life = &mut self.lives[reg.index()];
+            let life =
+                self.touch(block, reg, Span { start: time + 1 - early, end: time + 1 }, self.access_weight << early);
             life.defs += 1;
             life.wants_vcc |= info.dst.contains(&OperandType::LaneMask);
         }
@@ -176,23 +181,28 @@ impl Spans {
     }
 
     #[inline]
-    fn touch(&mut self, mir: &Mir<'_>, block: usize, reg: Reg, time: u32) {
+    fn touch(&mut self, block: u32, reg: Reg, access: Span, weight: u32) -> &mut Life {
         let life = &mut self.lives[reg.index()];
         if life.span.start == u32::MAX {
-            life.span.start = time;
+            life.span.start = access.start;
             self.order.push(reg);
         }
-        life.span.end = life.span.end.max(time);
-        life.is_local &= life.span.start >= self.run_start;
-        life.weight = life.weight.saturating_add(self.access_weight);
-        if life.is_local {
-            return;
-        }
-        for around in mir.loops_around(block).map(|id| mir.loops[id as usize]) {
-            if self.block_starts[around.header as usize] <= life.span.start {
-                break;
+        (life.span.end, life.last_block) = (access.end, block);
+        life.is_local = life.span.start >= self.run_start;
+        life.weight = life.weight.saturating_add(weight);
+        life
+    }
+
+    /// What is born before a loop and accessed in it lives to the loop's end. Loops are contiguous, so only those
+    /// around the last access can add to a span.
+    fn widen_over_loops(&mut self, mir: &Mir<'_>) {
+        for life in self.lives.iter_mut().filter(|life| !life.is_local) {
+            for around in mir.loops_around(life.last_block as usize).map(|id| mir.loops[id as usize]) {
+                if self.block_starts[around.header as usize] <= life.span.start {
+                    break;
+                }
+                life.span.end = life.span.end.max(self.block_starts[around.end as usize] - 1);
             }
-            life.span.end = life.span.end.max(self.block_starts[around.end as usize] - 1);
         }
     }
 

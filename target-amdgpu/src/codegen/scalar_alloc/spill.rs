@@ -71,6 +71,7 @@ fn find_homes(mut victims: Vec<Reg>, spans: &Spans, lanes: &mut SpillLanes) -> R
     Ok(homes)
 }
 
+#[cold]
 pub fn spill(mir: &mut Mir<'_>, victims: Vec<Reg>, spans: &Spans, lanes: &mut SpillLanes) -> Result<(), Shortage> {
     let homes = find_homes(victims, spans, lanes)?;
     let home = |reg: Reg| if reg.is_vector() { None } else { homes.get(reg.index()).copied().flatten() };
