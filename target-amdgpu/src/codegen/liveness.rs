@@ -3,6 +3,8 @@
 //! Each register that crosses blocks is walked up from its uses to its definition, so the work is proportional to
 //! the size of the answer.
 
+use std::hint::select_unpredictable;
+
 use comber_core::analysis::Groups;
 
 use super::mir::{InstId, Kind, Mir, Reg};
@@ -11,44 +13,77 @@ pub struct Liveness<'a> {
     /// For each block, the registers live on entry, its phis aside.
     pub live_in: Groups<'a, Reg>,
     pub predecessors: Groups<'a, u32>,
+    /// For each register, its block.
     pub defined_in: &'a [u32],
+}
+
+/// Where each register is defined, and a linked list of the other blocks that use it.
+struct Occurrences<'a> {
+    /// This table and the next end in a spare entry, which scalar registers share.
+    defined_in: &'a mut [u32],
+    latest_use: &'a mut [u32],
+    /// A block, and the index of the use before it. The first entry stands for none.
+    distant_uses: Vec<(u32, u32)>,
+}
+
+impl<'a> Occurrences<'a> {
+    fn new(mir: &Mir<'a>) -> Self {
+        let [defined_in, latest_use] = [(); 2].map(|()| mir.arena.alloc_slice_fill_copy(mir.vector_count + 1, 0));
+        let mut this = Self { defined_in, latest_use, distant_uses: Vec::with_capacity(mir.vector_count / 2 + 1) };
+        this.distant_uses.push((0, 0));
+        // A block comes after those that dominate it, so each definition is met before its uses, and the entry uses
+        // only what it defines.
+        for (position, block) in (0..).zip(&mir.blocks).skip(1) {
+            block.phis.iter().for_each(|phi| this.defined_in[phi.index()] = position);
+            for inst in block.insts.iter().map(|&id| &mir[id]) {
+                this.visit(&mir.regs[inst.operands()], inst.defs().len(), position);
+            }
+            this.visit(&block.phi_sources, 0, position);
+        }
+        this
+    }
+
+    /// The first `def_count` of `regs` are defined, and the others used. One loop serves both, and both banks, as
+    /// telling them apart by branches costs more than the work.
+    #[inline]
+    fn visit(&mut self, regs: &[Reg], def_count: usize, block: u32) {
+        let spare = self.defined_in.len() - 1;
+        self.defined_in[spare] = block;
+        for (place, reg) in regs.iter().enumerate() {
+            let index = reg.vector_index_or(spare);
+            let home = select_unpredictable(place < def_count, block, self.defined_in[index]);
+            self.defined_in[index] = home;
+            if home != block {
+                let before = std::mem::replace(&mut self.latest_use[index], self.distant_uses.len() as u32);
+                self.distant_uses.push((block, before));
+            }
+        }
+    }
 }
 
 impl<'a> Liveness<'a> {
     pub fn new(mir: &Mir<'a>) -> Self {
-        let arena = mir.arena;
-        let defined_in = arena.alloc_slice_fill_copy(mir.vector_count, 0);
-        let mut distant_uses = Vec::with_capacity(if mir.blocks.len() > 1 { mir.vector_count } else { 0 });
-        // A block comes after those that dominate it, so each definition is met before its uses.
-        for (position, block) in (0..).zip(&mir.blocks).filter(|_| mir.blocks.len() > 1) {
-            let mut visit = |defs: &[Reg], uses: &[Reg]| {
-                vectors(defs).for_each(|reg| defined_in[reg.index()] = position);
-                for reg in vectors(uses).filter(|reg| defined_in[reg.index()] != position) {
-                    distant_uses.push((reg.index() as u32, position));
-                }
-            };
-            visit(&block.phis, &[]);
-            block.insts.iter().for_each(|&id| visit(mir.defs(id), mir.uses(id)));
-            visit(&[], &block.phi_sources);
-        }
-        let distant_uses = Groups::new(mir.vector_count, &distant_uses, arena);
-
+        let Occurrences { defined_in, latest_use, distant_uses } = Occurrences::new(mir);
         let predecessors = mir.predecessors();
-        let last_added = arena.alloc_slice_fill_copy(mir.blocks.len(), usize::MAX);
+        let last_added = mir.arena.alloc_slice_fill_copy(mir.blocks.len(), usize::MAX);
         let (mut entries, mut pending) = (Vec::with_capacity(8 * mir.blocks.len()), Vec::new());
-        for (reg, &home) in defined_in.iter().enumerate() {
-            let mut next = Some(distant_uses.of(reg));
-            while let Some(blocks) = next {
-                for &block in blocks {
-                    if block != home && std::mem::replace(&mut last_added[block as usize], reg) != reg {
-                        entries.push((block, Reg::vector(reg)));
-                        pending.push(block);
+        for (reg, mut link) in latest_use.iter().copied().enumerate() {
+            while link != 0 {
+                let (used_in, before) = distant_uses[link as usize];
+                let (home, mut next) = (defined_in[reg], Some(std::slice::from_ref(&used_in)));
+                while let Some(blocks) = next {
+                    for &block in blocks {
+                        if block != home && std::mem::replace(&mut last_added[block as usize], reg) != reg {
+                            entries.push((block, Reg::vector(reg)));
+                            pending.push(block);
+                        }
                     }
+                    next = pending.pop().map(|block| predecessors.of(block as usize));
                 }
-                next = pending.pop().map(|block| predecessors.of(block as usize));
+                link = before;
             }
         }
-        Self { live_in: Groups::new(mir.blocks.len(), &entries, arena), predecessors, defined_in }
+        Self { live_in: Groups::new(mir.blocks.len(), &entries, mir.arena), predecessors, defined_in }
     }
 
     /// The registers live at a block's end; one may come more than once.
@@ -72,6 +107,7 @@ pub struct Lifetimes<'a> {
     pub pressure: &'a mut [u32],
     growth: &'a mut [i16],
     /// When the backward walk last saw each register come to life. It is live if that was in the block at hand.
+    /// Scalar registers share a last entry, which makes them seem live for ever, so no branch tells the banks apart.
     live_since: &'a mut [u32],
     clock: u32,
 }
@@ -83,9 +119,10 @@ impl<'a> Lifetimes<'a> {
             crosses_call: mir.arena.alloc_slice_fill_copy(mir.vector_count, false),
             pressure: mir.arena.alloc_slice_fill_copy(mir.blocks.len(), 0),
             growth: mir.arena.alloc_slice_fill_copy(mir.insts.len(), 0),
-            live_since: mir.arena.alloc_slice_fill_copy(mir.vector_count, 0),
+            live_since: mir.arena.alloc_slice_fill_copy(mir.vector_count + 1, 0),
             clock: 0,
         };
+        lifetimes.live_since[mir.vector_count] = u32::MAX;
         (0..mir.blocks.len()).for_each(|block| lifetimes.walk(mir, liveness, block));
         lifetimes
     }
@@ -97,37 +134,30 @@ impl<'a> Lifetimes<'a> {
         liveness.live_out(mir, position).for_each(|reg| {
             count += u32::from(std::mem::replace(&mut live_since[reg.index()], start) < start);
         });
-        let mut peak = count;
+        let (mut peak, spare) = (count, live_since.len() - 1);
+        let (regs, all_dies) = (&mir.regs[..], &mut *self.dies);
         for &id in block.insts.iter().rev() {
             let (inst, after) = (&mir[id], count);
             let mut unused = 0;
             now += 1;
-            for (reg, dies) in mir.regs[inst.defs()].iter().zip(&mut self.dies[inst.defs()]) {
-                if reg.is_vector() {
-                    let since = live_since[reg.index()];
-                    *dies = since < start;
-                    if *dies {
-                        unused += 1
-                    } else {
-                        count -= 1
-                    }
-                    if !*dies && since < last_call {
-                        self.crosses_call[reg.index()] = true;
-                    }
+            for (reg, dies) in regs[inst.defs()].iter().zip(&mut all_dies[inst.defs()]) {
+                let since = live_since[reg.vector_index_or(spare)];
+                *dies = since < start;
+                unused += u32::from(*dies);
+                count -= u32::from(reg.is_vector() & !*dies);
+                if since < last_call && !*dies {
+                    self.crosses_call[reg.index()] = true;
                 }
             }
             if inst.kind == Kind::Call {
                 last_call = now;
             }
-            for (reg, dies) in mir.regs[inst.uses()].iter().zip(&mut self.dies[inst.uses()]) {
-                if reg.is_vector() {
-                    let since = &mut live_since[reg.index()];
-                    if *since < start {
-                        *since = now;
-                        count += 1;
-                    }
-                    *dies = *since == now;
-                }
+            for (reg, dies) in regs[inst.uses()].iter().zip(&mut all_dies[inst.uses()]) {
+                let since = &mut live_since[reg.vector_index_or(spare)];
+                let is_last_use = *since < start;
+                *since = select_unpredictable(is_last_use, now, *since);
+                count += u32::from(is_last_use);
+                *dies = *since == now;
             }
             self.growth[id.0 as usize] = after.wrapping_sub(count) as i16;
             peak = peak.max(after + unused).max(count);

@@ -45,6 +45,12 @@ impl Reg {
         self.0.rotate_left(1) as usize
     }
 
+    /// An index into a table for the vector registers, whose `last` entry takes all the others.
+    #[inline]
+    pub fn vector_index_or(self, last: usize) -> usize {
+        (self.0 as usize).min(last)
+    }
+
     /// The register that was created `count` after this one.
     pub const fn offset(self, count: usize) -> Self {
         Self(self.0 + count as u32)
