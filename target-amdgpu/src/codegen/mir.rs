@@ -197,6 +197,11 @@ impl Inst {
         self.constraints.contains(Constraints::GLUED)
     }
 
+    /// Whether it passes vector values in fixed registers.
+    pub fn is_transfer(&self) -> bool {
+        matches!(self.kind, Kind::Call | Kind::Return)
+    }
+
     pub fn is_scalar_copy(&self) -> bool {
         self.machine.op == Op::s_mov_b32 && self.kind == Kind::Machine
     }

@@ -31,7 +31,13 @@ impl Allocator<'_, '_> {
             if let Some(entered) = self.mir.loop_headed_by(self.block) {
                 self.make_room_for_loop(entered);
             }
-            self.define_phis(std::iter::once(model).chain(earlier))?;
+            if !self.mir.blocks[block].phis.is_empty() {
+                self.define_phis(std::iter::once(model).chain(earlier))?;
+            } else if self.file.occupied.len() == self.exits[model].len() {
+                // Without phis values only leave, and none has.
+                self.entries.push(self.exits[model]);
+                return Ok(());
+            }
         }
         self.entries.push(self.file.snapshot(self.mir.arena));
         Ok(())
@@ -57,7 +63,7 @@ impl Allocator<'_, '_> {
     fn define_phis(&mut self, predecessors: impl Iterator<Item = usize>) -> Result<()> {
         const MOST_PREDECESSORS_TRIED: usize = 4;
         let phis: &[Reg] = self.mir.arena.alloc_slice_copy(&self.mir.blocks[self.block].phis);
-        for from in predecessors.take(if phis.is_empty() { 0 } else { MOST_PREDECESSORS_TRIED }) {
+        for from in predecessors.take(MOST_PREDECESSORS_TRIED) {
             for (index, &phi) in phis.iter().enumerate() {
                 let source = self.mir.blocks[from].phi_sources[index];
                 if self.file.location(phi).is_none()

@@ -6,8 +6,23 @@ use crate::codegen::mir::{FIRST_SOURCE, InstId, Kind, SLOTS};
 use crate::isa::Operand;
 
 impl Allocator<'_, '_> {
+    /// Allocates an entry, a call or a return, and appends it to its block.
+    #[inline(never)]
+    pub(super) fn allocate_fixed(&mut self, id: InstId) {
+        let kind = self.mir[id].kind;
+        if kind == Kind::Entry {
+            self.define_fixed(id)
+        } else {
+            self.allocate_transfer(id)
+        }
+        self.mir.blocks[self.block].insts.push(id);
+        if kind != Kind::Return {
+            self.leave_reserved_registers();
+        }
+    }
+
     /// Defines the results that an instruction leaves in fixed registers.
-    pub(super) fn define_fixed(&mut self, id: InstId) {
+    fn define_fixed(&mut self, id: InstId) {
         let (inst, written) = (self.mir[id], self.written);
         for slot in 0..FIRST_SOURCE {
             if self.mir.slot(id, slot).first().is_some_and(|first| first.is_vector()) {
@@ -18,7 +33,7 @@ impl Allocator<'_, '_> {
     }
 
     /// An argument or a result may arrive in a register that inline assembly has claimed.
-    pub(super) fn leave_reserved_registers(&mut self) {
+    fn leave_reserved_registers(&mut self) {
         for register in (self.file.occupied & !self.permitted).iter() {
             match (self.permitted & !self.file.occupied).first() {
                 Some(_) => self.vacate(register),
@@ -27,7 +42,7 @@ impl Allocator<'_, '_> {
         }
     }
 
-    pub(super) fn allocate_transfer(&mut self, id: InstId) {
+    fn allocate_transfer(&mut self, id: InstId) {
         let inst = self.mir[id];
         let mut transfers = Vec::new();
         for slot in FIRST_SOURCE..SLOTS {
@@ -51,6 +66,7 @@ impl Allocator<'_, '_> {
     }
 
     /// Moves what lives on into registers that the callee preserves, or else to memory.
+    #[cold]
     fn protect_from_call(&mut self, transfers: &mut Vec<Transfer>) {
         for from in (self.file.occupied & !self.preserved_by_calls).iter() {
             let value = self.file.holder(from).expect("the register is occupied");

@@ -21,7 +21,7 @@ impl Allocator<'_, '_> {
         for block in 0..self.mir.blocks.len() {
             let Exit::Jump(target) = self.mir.blocks[block].exit else { continue };
             let (entry, phis) = (self.entries[target as usize], &self.mir.blocks[target as usize].phis);
-            if phis.is_empty() && entry == self.exits[block] {
+            if phis.is_empty() && (std::ptr::eq(entry, self.exits[block]) || entry == self.exits[block]) {
                 continue;
             }
             for (&phi, &source) in phis.iter().zip(&self.mir.blocks[block].phi_sources) {

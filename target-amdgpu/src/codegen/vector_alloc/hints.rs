@@ -4,7 +4,7 @@
 //! operand wants to lie beside the other parts: the first of them to be placed decides for all.
 
 use super::{Allocator, index_of};
-use crate::codegen::mir::{Exit, FIRST_SOURCE, Kind, Mir, Reg};
+use crate::codegen::mir::{Exit, FIRST_SOURCE, Mir, Reg};
 use crate::codegen::register_set::{RegisterSet, VGPR_COUNT};
 
 #[derive(Clone, Copy, Default)]
@@ -30,6 +30,7 @@ impl<'a> Hints<'a> {
         // A value that feeds several phis on one edge, or several ties, can share its register with only one.
         const TIE: u32 = u32::MAX;
         let joined_by = mir.arena.alloc_slice_fill_copy(mir.vector_count, 0);
+        let mut with_runs = Vec::with_capacity(mir.insts.len() / 8);
         for (edge, block) in (1..).zip(&mir.blocks) {
             let mut join = |results: &[Reg], sources: &[Reg], joiner: u32| {
                 for (&result, &source) in results.iter().zip(sources).filter(|(_, source)| source.is_vector()) {
@@ -41,17 +42,24 @@ impl<'a> Hints<'a> {
             if let Exit::Jump(target) = block.exit {
                 join(&mir.blocks[target as usize].phis, &block.phi_sources, edge);
             }
-            for (id, slot) in block.insts.iter().filter_map(|&id| Some((id, mir[id].tied_slot()?))) {
-                join(mir.slot(id, 0), mir.slot(id, slot), TIE);
+            for &id in block.insts.iter() {
+                let inst = &mir[id];
+                if let Some(slot) = inst.tied_slot() {
+                    join(mir.slot(id, 0), mir.slot(id, slot), TIE);
+                }
+                if inst.wide_slots().next().is_some() || inst.is_transfer() {
+                    with_runs.push(id);
+                }
             }
         }
+        // A parent has a lower number, so its root is known by then.
         for index in 0..mir.vector_count {
-            hints.roots[index] = hints.find(index as u32);
+            hints.roots[index] = hints.roots[hints.roots[index] as usize];
             hints.webs[hints.roots[index] as usize].undefined += 1;
         }
-        for &id in mir.blocks.iter().flat_map(|block| &block.insts) {
+        for id in with_runs {
             let inst = &mir[id];
-            let is_transfer = matches!(inst.kind, Kind::Call | Kind::Return);
+            let is_transfer = inst.is_transfer();
             for (slot, range) in if is_transfer { inst.filled_slots() } else { inst.wide_slots() } {
                 let is_fixed = is_transfer && slot >= FIRST_SOURCE;
                 if range.len() + usize::from(is_fixed) < 2 || !mir.regs[range.start].is_vector() {
@@ -85,6 +93,11 @@ impl<'a> Hints<'a> {
     }
 
     #[inline]
+    fn web_of(&self, value: Reg) -> &Web {
+        &self.webs[self.roots[value.index()] as usize]
+    }
+
+    #[inline]
     fn web(&mut self, value: Reg) -> &mut Web {
         &mut self.webs[self.roots[value.index()] as usize]
     }
@@ -93,14 +106,14 @@ impl<'a> Hints<'a> {
 impl Allocator<'_, '_> {
     /// What [`Self::choose`] gives for most results: one register, of which no call, phi or tuple asks anything.
     #[inline]
-    pub(super) fn choose_unhinted(&mut self, value: Reg, free: RegisterSet) -> Option<usize> {
-        let web = *self.hints.web(value);
+    pub(super) fn choose_unhinted(&self, value: Reg, free: RegisterSet) -> Option<usize> {
+        let web = self.hints.web_of(value);
         let is_unhinted = web.wanted.is_none() && web.tuple_length <= 1 && !self.frame.has_calls;
         is_unhinted.then(|| (free & self.budget & !(self.file.promised | self.shunned)).first())?
     }
 
     /// The best of the `free` runs of registers for the parts of one result. `neighbour` is a good place otherwise.
-    pub(super) fn choose(&mut self, parts: &[Reg], mut free: RegisterSet, neighbour: Option<usize>) -> Option<usize> {
+    pub(super) fn choose(&self, parts: &[Reg], mut free: RegisterSet, neighbour: Option<usize>) -> Option<usize> {
         if self.frame.has_calls && parts.iter().any(|part| self.lifetimes.crosses_call[part.index()]) {
             let preserved = free & self.preserved_by_calls & self.permitted;
             free = if self.starts(preserved, parts.len()).first().is_some() { preserved } else { free & self.budget };
@@ -109,13 +122,13 @@ impl Allocator<'_, '_> {
         }
         let starts = self.starts(free, parts.len());
         for (place, &part) in parts.iter().enumerate() {
-            let start = self.hints.web(part).wanted.and_then(|wanted| usize::from(wanted).checked_sub(place));
+            let start = self.hints.web_of(part).wanted.and_then(|wanted| usize::from(wanted).checked_sub(place));
             if let Some(start) = start.filter(|&start| starts.contains(start)) {
                 return Some(start);
             }
         }
         let unclaimed = free & !(self.file.promised | self.shunned);
-        let web = *self.hints.web(parts[0]);
+        let web = *self.hints.web_of(parts[0]);
         if usize::from(web.tuple_length) > parts.len()
             && let Some(start) = self.room_for_tuple(web, unclaimed).map(|start| start + usize::from(web.tuple_place))
             && starts.contains(start)
@@ -146,6 +159,7 @@ impl Allocator<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn promise_siblings(&mut self, web: Web, register: usize) {
         let start = register.checked_sub(web.tuple_place.into());
         let Some(start) = start.filter(|start| start & (self.tuple_align - 1) == 0) else { return };

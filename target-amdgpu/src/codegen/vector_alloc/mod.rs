@@ -110,27 +110,26 @@ pub fn allocate<'a>(
 
 impl Allocator<'_, '_> {
     fn run(&mut self) -> Result<()> {
-        let bodies: Vec<_> = (0..self.mir.blocks.len()).map(|block| self.mir.take_insts(block)).collect();
-        self.spills.bodies = self.mir.arena.alloc_slice_copy(&bodies);
-        for (block, body) in bodies.into_iter().enumerate() {
+        let bodies = &*self.mir.arena.alloc_slice_fill_with(self.mir.blocks.len(), |block| self.mir.take_insts(block));
+        self.spills.bodies = bodies;
+        for (block, &body) in bodies.iter().enumerate() {
             self.block = block;
             self.enter_block()?;
             for &id in body {
-                match self.mir[id].kind {
-                    Kind::Entry => self.define_fixed(id),
-                    Kind::Call | Kind::Return => self.allocate_transfer(id),
-                    _ => self.allocate_operands(id)?,
-                }
-                self.mir.blocks[block].insts.push(id);
-                if matches!(self.mir[id].kind, Kind::Entry | Kind::Call) {
-                    self.leave_reserved_registers();
+                if self.mir[id].kind == Kind::Entry || self.mir[id].is_transfer() {
+                    self.allocate_fixed(id);
+                } else {
+                    self.allocate_operands(id)?;
+                    self.mir.blocks[block].insts.push(id);
                 }
                 self.clock += 1;
             }
-            self.exits.push(self.file.snapshot(self.mir.arena));
+            self.exits.push(if body.is_empty() { self.entries[block] } else { self.file.snapshot(self.mir.arena) });
             self.clock += 1;
         }
-        self.store_spilled_values();
+        if self.spills.count > 0 {
+            self.store_spilled_values();
+        }
         self.resolve_edges();
         Ok(())
     }

@@ -1,12 +1,13 @@
 //! Gives one instruction's vector operands their registers.
+//!
+//! Most instructions find their sources in place and a register free for their result, and so need no locks.
 
 use std::ops::Range;
 
 use comber_core::{Error, Position, Result};
-use smallvec::SmallVec;
 
 use super::{Allocator, index_of};
-use crate::codegen::mir::{Constraints, FIRST_SOURCE, InstId, Reg, SLOTS, TIED_SOURCE};
+use crate::codegen::mir::{Constraints, FIRST_SOURCE, InstId, SLOTS, TIED_SOURCE};
 use crate::codegen::register_set::RegisterSet;
 use crate::isa::{Op, Operand};
 
@@ -19,29 +20,62 @@ enum Copied {
 }
 
 impl Allocator<'_, '_> {
+    #[inline]
     pub(super) fn allocate_operands(&mut self, id: InstId) -> Result<()> {
+        let inst = &self.mir[id];
+        let (uses, result) = (inst.uses(), inst.slot(0));
+        if inst.constraints.intersects(Constraints::TIED | Constraints::EARLY_CLOBBER) || !self.name_sources(id) {
+            return self.allocate_with_locks(id);
+        }
+        self.retire_dead(uses);
+        if result.is_empty() || !self.mir.regs[result.start].is_vector() {
+            return Ok(());
+        }
+        let start = match self.choose_result(id, !self.file.occupied) {
+            Some(start) => start,
+            None => self.clear_result_beside_sources(id)?,
+        };
+        self.mir[id].machine.dst[0] = self.bank.operand(start);
+        self.define_run(result, start);
+        Ok(())
+    }
+
+    /// Writes the sources' registers into an instruction. Fails if any must be moved or reloaded first.
+    #[inline]
+    fn name_sources(&mut self, id: InstId) -> bool {
+        let (inst, regs) = (&mut self.mir.insts[id.0 as usize], &self.mir.regs[..]);
+        for (slot, range) in inst.filled_slots().sources() {
+            let [first, others @ ..] = &regs[range] else { continue };
+            if !first.is_vector() {
+                continue;
+            }
+            let Some(start) = self.file.location(*first) else { return false };
+            let follows = |(register, &other)| self.file.location(other) == Some(register);
+            if !(others.is_empty() || start & (self.tuple_align - 1) == 0 && (start + 1..).zip(others).all(follows)) {
+                return false;
+            }
+            inst.machine.src[slot - FIRST_SOURCE] = self.bank.operand(start);
+        }
+        true
+    }
+
+    /// The general case, in which each source is locked in its place while values move around it.
+    #[inline(never)]
+    fn allocate_with_locks(&mut self, id: InstId) -> Result<()> {
         let inst = self.mir[id];
         let tied = inst.tied_slot();
         // Wide operands come first, while there is most room to put them together.
-        for (slot, range) in inst.wide_slots().sources() {
-            self.place_source(id, slot, range, tied)?;
-        }
-        for (slot, range) in inst.filled_slots().sources().filter(|(_, range)| range.len() == 1) {
-            let value = self.mir.regs[range.start];
-            if !value.is_vector() {
-                continue;
-            }
-            match self.file.location(value).filter(|_| tied != Some(slot)) {
-                Some(register) => {
-                    self.file.locked.insert(register);
-                    *self.mir[id].operand(slot) = self.bank.operand(register);
-                }
-                None => self.place_source(id, slot, range, tied)?,
+        let narrow = inst.filled_slots().sources().filter(|(_, range)| range.len() == 1);
+        for (slot, range) in inst.wide_slots().sources().chain(narrow) {
+            if self.mir.regs[range.start].is_vector() {
+                let copied = if tied == Some(slot) { self.copies_for_tie(id, slot) } else { Copied::None };
+                let start = self.gather(range, copied)?;
+                *self.mir[id].operand(slot) = self.bank.operand(start);
             }
         }
         self.retire_dead(inst.uses());
-        let range = inst.slot(0);
-        if !range.is_empty() && self.mir.regs[range.start].is_vector() {
+        let result = inst.slot(0);
+        if !result.is_empty() && self.mir.regs[result.start].is_vector() {
             let start = match tied {
                 Some(slot) => index_of(*self.mir[id].operand(slot)),
                 None => self.room_for_result(id)?,
@@ -50,7 +84,7 @@ impl Allocator<'_, '_> {
                 *self.mir[id].operand(TIED_SOURCE) = Operand::NONE;
             }
             self.mir[id].machine.dst[0] = self.bank.operand(start);
-            self.define_run(range, start);
+            self.define_run(result, start);
         }
         self.file.locked = RegisterSet::EMPTY;
         Ok(())
@@ -63,15 +97,6 @@ impl Allocator<'_, '_> {
                 self.retire(self.mir.regs[at]);
             }
         }
-    }
-
-    fn place_source(&mut self, id: InstId, slot: usize, range: Range<usize>, tied: Option<usize>) -> Result<()> {
-        if self.mir.regs[range.start].is_vector() {
-            let copied = if tied == Some(slot) { self.copies_for_tie(id, slot) } else { Copied::None };
-            let start = self.gather(range, copied)?;
-            *self.mir[id].operand(slot) = self.bank.operand(start);
-        }
-        Ok(())
     }
 
     #[inline]
@@ -141,27 +166,48 @@ impl Allocator<'_, '_> {
         copied == Copied::All || copied == Copied::ThoseThatLiveOn && !self.lifetimes.dies[at]
     }
 
-    fn room_for_result(&mut self, id: InstId) -> Result<usize> {
+    /// The best of the `free` runs of registers for an instruction's result.
+    #[inline]
+    fn choose_result(&self, id: InstId, free: RegisterSet) -> Option<usize> {
         let inst = &self.mir[id];
-        let is_early = inst.constraints.contains(Constraints::EARLY_CLOBBER);
-        let barred = if is_early { self.file.locked } else { self.file.locked & self.file.occupied };
         // Accumulating in place allows the short encoding.
         let addend = inst.machine.src[2];
         let accumulates = matches!(inst.machine.op, Op::v_fma_f32 | Op::v_fma_f16) && addend.is_vgpr();
-        let free = !(self.file.occupied | barred);
-        if let (&[only], false) = (self.mir.slot(id, 0), accumulates)
+        let parts = self.mir.slot(id, 0);
+        if let (&[only], false) = (parts, accumulates)
             && let Some(register) = self.choose_unhinted(only, free)
         {
-            return Ok(register);
+            return Some(register);
         }
-        let parts: SmallVec<[Reg; 4]> = SmallVec::from_slice(self.mir.slot(id, 0));
-        if let Some(start) = self.choose(&parts, free, accumulates.then(|| index_of(addend))) {
+        self.choose(parts, free, accumulates.then(|| index_of(addend)))
+    }
+
+    /// Needs the sources locked.
+    #[inline(never)]
+    fn room_for_result(&mut self, id: InstId) -> Result<usize> {
+        let is_early = self.mir[id].constraints.contains(Constraints::EARLY_CLOBBER);
+        let barred = if is_early { self.file.locked } else { self.file.locked & self.file.occupied };
+        if let Some(start) = self.choose_result(id, !(self.file.occupied | barred)) {
             return Ok(start);
         }
-        let start = self.cheapest_window(parts.len(), barred, |_, _, _| false)?;
-        (start..start + parts.len()).for_each(|register| self.file.locked.insert(register));
-        (start..start + parts.len()).for_each(|register| self.vacate(register));
+        let length = self.mir[id].slot(0).len();
+        let start = self.cheapest_window(length, barred, |_, _, _| false)?;
+        (start..start + length).for_each(|register| self.file.locked.insert(register));
+        (start..start + length).for_each(|register| self.vacate(register));
         Ok(start)
+    }
+
+    /// Makes room for the result of an instruction whose sources are named, but not locked.
+    #[cold]
+    fn clear_result_beside_sources(&mut self, id: InstId) -> Result<usize> {
+        let inst = &self.mir[id];
+        for (slot, range) in inst.filled_slots().sources().filter(|(_, range)| self.mir.regs[range.start].is_vector()) {
+            let start = index_of(inst.machine.src[slot - FIRST_SOURCE]);
+            (start..start + range.len()).for_each(|register| self.file.locked.insert(register));
+        }
+        let start = self.room_for_result(id);
+        self.file.locked = RegisterSet::EMPTY;
+        start
     }
 
     /// The run of registers that takes the fewest moves to fill. It uses `barred` ones only as they are.

@@ -87,8 +87,9 @@ impl<'a> Allocator<'a, '_> {
         self.emit(self.bank.reload(register, slot, self.frame));
     }
 
+    #[cold]
     pub(super) fn store_spilled_values(&mut self) {
-        for block in 0..if self.spills.count > 0 { self.mir.blocks.len() } else { 0 } {
+        for block in 0..self.mir.blocks.len() {
             self.block = block;
             let body = self.mir.take_insts(block);
             for &(value, register) in self.entries[block] {
