@@ -10,10 +10,11 @@ mod rules;
 use super::leaves_function;
 use crate::finish::edits::Edit;
 use crate::finish::flow::{self, ForwardPass};
+use crate::finish::registers::Scalars;
 use crate::isa::{MachineInst, Op};
 use crate::listing::Listing;
 use crate::target::Target;
-use rules::{Reach, Rules};
+use rules::{Reach, Rules, may_await_scalars};
 use smallvec::SmallVec;
 
 const LONGEST_NOP: u32 = 8;
@@ -21,8 +22,14 @@ const LONGEST_NOP: u32 = 8;
 const LONGEST_UNPRUNED: usize = 64;
 
 pub(super) fn pad(listing: &mut Listing, target: &Target) {
-    let pass =
-        Window { rules: Rules::new(target), clock: 0, recent: Vec::with_capacity(LONGEST_UNPRUNED), ordinary_left: 0 };
+    let pass = Window {
+        rules: Rules::new(target),
+        clock: 0,
+        recent: Vec::with_capacity(LONGEST_UNPRUNED),
+        ordinary_left: 0,
+        late_scalars: 0,
+        scalars_left: 0,
+    };
     flow::run(listing, pass, SmallVec::new());
 }
 
@@ -39,8 +46,11 @@ struct Window {
     clock: u32,
     /// May hold instructions that no longer matter.
     recent: Vec<Recent>,
-    /// The wait states after which no ordinary instruction need wait for any of them.
+    /// The wait states after which no ordinary instruction need wait for any of them, but for `late_scalars`.
     ordinary_left: u32,
+    /// The results of recent compares and carries, which hold up only their readers, and for how long they do.
+    late_scalars: Scalars,
+    scalars_left: u32,
 }
 
 impl Window {
@@ -68,6 +78,18 @@ impl Window {
     fn pass(&mut self, wait_states: u32) {
         self.clock = self.clock.wrapping_add(wait_states);
         self.ordinary_left = self.ordinary_left.saturating_sub(wait_states);
+        self.scalars_left = self.scalars_left.saturating_sub(wait_states);
+    }
+
+    /// Notes that ordinary instructions may have to wait this long for `inst`.
+    fn hold_up_ordinary(&mut self, inst: &MachineInst, wait_states: u32) {
+        match self.rules.only_late_results(inst) {
+            Some(written) => {
+                self.late_scalars = if self.scalars_left == 0 { written } else { self.late_scalars | written };
+                self.scalars_left = self.scalars_left.max(wait_states);
+            }
+            None => self.ordinary_left = self.ordinary_left.max(wait_states),
+        }
     }
 
     /// The wait states that are missing before `inst`.
@@ -96,12 +118,16 @@ impl ForwardPass for Window {
         self.recent.extend(state.iter().map(|&recent| Recent { time: self.clock.wrapping_sub(recent.time), ..recent }));
         let left = |recent: &Recent| u32::from(recent.reach.ordinary).saturating_sub(recent.time);
         self.ordinary_left = state.iter().map(left).max().unwrap_or(0);
+        self.scalars_left = 0;
     }
 
     #[inline]
     fn step(&mut self, insts: &[MachineInst], index: usize, edits: &mut Vec<Edit>) {
         let inst = &insts[index];
-        let may_wait = self.ordinary_left != 0 || self.rules.is_sensitive(inst) || leaves_function(inst.op);
+        let may_wait = self.ordinary_left != 0
+            || self.rules.is_sensitive(inst)
+            || leaves_function(inst.op)
+            || self.scalars_left != 0 && may_await_scalars(inst, self.late_scalars);
         if may_wait || self.recent.len() == LONGEST_UNPRUNED {
             self.pad(insts, index, edits);
         }
@@ -109,7 +135,9 @@ impl ForwardPass for Window {
         let reach = self.rules.reach(inst);
         if reach.any() != 0 {
             self.recent.push(Recent { index: index as u32, reach, time: self.clock });
-            self.ordinary_left = self.ordinary_left.max(reach.ordinary.into());
+        }
+        if reach.ordinary != 0 {
+            self.hold_up_ordinary(inst, reach.ordinary.into());
         }
     }
 

@@ -93,10 +93,7 @@ impl Rules {
             ]);
             return Reach { ordinary, sensitive: 0 };
         }
-        let is_plain = inst.dst[0].is_per_lane()
-            && info.dst[1] == OperandType::None
-            && !has(inst, MATRIX_UNIT | OpFlags::DOT | OpFlags::TRANSCENDENTAL)
-            && !writes_part_of_register(inst);
+        let is_plain = inst.dst[0].is_per_lane() && info.dst[1] == OperandType::None && !has_slow_vector_result(inst);
         let ordinary = if is_plain { 0 } else { self.reach_of_slow_result(inst) };
         Reach { ordinary, sensitive: VECTOR_RESULT_REACH }
     }
@@ -110,6 +107,13 @@ impl Rules {
             (self.is_cdna3 && (has(inst, OpFlags::TRANSCENDENTAL) | writes_part_of_register(inst)), 1),
         ]);
         ordinary.max(if has(inst, MATRIX_UNIT) { matrix::reach(inst, self.chip) } else { 0 })
+    }
+
+    /// The scalar results of `inst`, if an ordinary instruction waits for it only where [`may_await_scalars`] says so.
+    #[inline(never)]
+    pub fn only_late_results(&self, inst: &MachineInst) -> Option<Scalars> {
+        let is_plain = is_vector_alu(inst) && !has_slow_vector_result(inst);
+        is_plain.then(|| scalars_written(inst, WAVE)).filter(|written| written & EXEC == 0)
     }
 
     pub fn between(&self, first: &MachineInst, second: &MachineInst) -> u32 {
@@ -138,7 +142,7 @@ impl Rules {
         if info.format.is_vector_memory() {
             return most([(is_read | is_exec, 5)]);
         }
-        let reads_condition = second.src.iter().any(|source| matches!(*source, Operand::VCCZ | Operand::EXECZ));
+        let reads_condition = reads_condition(second);
         if !is_read && !is_exec && !reads_condition {
             return 0;
         }
@@ -202,6 +206,23 @@ impl Rules {
             (writes_m0 && has(second, OpFlags::READS_M0), 1),
         ])
     }
+}
+
+/// Whether an ordinary instruction may have to wait for those whose only late results are `written`.
+#[inline]
+pub(super) fn may_await_scalars(inst: &MachineInst, written: Scalars) -> bool {
+    (is_vector_alu(inst) || inst.op.info().format.is_vector_memory())
+        && (scalars_read(inst, WAVE) & written != 0 || reads_condition(inst))
+}
+
+#[inline]
+fn reads_condition(inst: &MachineInst) -> bool {
+    inst.src.iter().any(|source| matches!(*source, Operand::VCCZ | Operand::EXECZ))
+}
+
+#[inline]
+fn has_slow_vector_result(inst: &MachineInst) -> bool {
+    has(inst, MATRIX_UNIT | OpFlags::DOT | OpFlags::TRANSCENDENTAL) || writes_part_of_register(inst)
 }
 
 #[inline]
