@@ -4,7 +4,7 @@ use comber_core::Result;
 
 use super::mir::{Kind, Mir};
 use super::prologue::Surroundings;
-use crate::isa::{Format, MachineInst, Op, OpFlags, Operand};
+use crate::isa::{MachineInst, Op, Operand};
 use crate::listing::Listing;
 use crate::target::Target;
 
@@ -23,7 +23,7 @@ pub fn flatten(mir: &mut Mir<'_>, surroundings: &Surroundings, target: &Target, 
             listing.insts.extend_from_slice(&surroundings.prologue);
         }
         for inst in mir.blocks[position].insts.iter().map(|&id| &mir[id]) {
-            if is_jump(&inst.machine) {
+            if inst.machine.op.is_relative_branch() {
                 branches.push(inst.machine.with_imm(destinations[inst.machine.imm as usize] as i32));
                 continue;
             }
@@ -43,12 +43,10 @@ pub fn flatten(mir: &mut Mir<'_>, surroundings: &Surroundings, target: &Target, 
         drop_fall_through(&mut branches, kept.peek().map(|&next| next as i32));
         listing.insts.append(&mut branches);
     }
-    listing.insts.iter_mut().filter(|inst| is_jump(inst)).for_each(|jump| jump.imm = labels[jump.imm as usize]);
+    for jump in listing.insts.iter_mut().filter(|inst| inst.op.is_relative_branch()) {
+        jump.imm = labels[jump.imm as usize];
+    }
     Ok(listing)
-}
-
-fn is_jump(inst: &MachineInst) -> bool {
-    inst.op.info().flags.contains(OpFlags::BRANCH) && inst.op.info().format == Format::Sopp
 }
 
 fn is_idle_move(inst: &MachineInst) -> bool {
@@ -73,8 +71,9 @@ fn reached_blocks(mir: &Mir<'_>, destinations: &[usize]) -> Vec<bool> {
     let mut pending = vec![0];
     while let Some(position) = pending.pop() {
         if !std::mem::replace(&mut is_reached[position], true) && mir.blocks.len() > 1 {
-            let jumps = mir.blocks[position].insts.iter().map(|&id| &mir[id].machine).filter(|inst| is_jump(inst));
-            pending.extend(jumps.map(|jump| destinations[jump.imm as usize]));
+            let insts = mir.blocks[position].insts.iter().map(|&id| &mir[id].machine);
+            pending
+                .extend(insts.filter(|inst| inst.op.is_relative_branch()).map(|jump| destinations[jump.imm as usize]));
         }
     }
     is_reached

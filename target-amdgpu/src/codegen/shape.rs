@@ -17,19 +17,27 @@ pub fn shape(function: &mut Function, arena: &Bump) {
         if unify_exits(function, &cfg) {
             cfg = Cfg::new(function, arena);
         }
-        let mut loops = find_loops(&cfg, arena);
-        if !loops.is_reducible() {
-            irreducible::add_dispatch_headers(function, &cfg, arena);
-            cfg = Cfg::new(function, arena);
-            loops = find_loops(&cfg, arena);
+        if cfg.order().iter().any(|&block| cfg.is_jumped_back_to(block)) {
+            shape_cycles(function, cfg, arena);
+        } else {
+            fold_lone_phis(function, &cfg);
         }
-        fold_lone_phis(function, &cfg);
-        if has_endless_loop(function, &loops) {
-            isolate_exit(function, &cfg);
-        }
-        simplify_loops(function, &cfg, &loops);
     }
     function.compact(arena);
+}
+
+fn shape_cycles<'a>(function: &mut Function, mut cfg: Cfg<'a>, arena: &'a Bump) {
+    let mut loops = find_loops(&cfg, arena);
+    if !loops.is_reducible() {
+        irreducible::add_dispatch_headers(function, &cfg, arena);
+        cfg = Cfg::new(function, arena);
+        loops = find_loops(&cfg, arena);
+    }
+    fold_lone_phis(function, &cfg);
+    if has_endless_loop(function, &loops) {
+        isolate_exit(function, &cfg);
+    }
+    simplify_loops(function, &cfg, &loops);
 }
 
 fn find_loops<'a>(cfg: &Cfg<'a>, arena: &'a Bump) -> Loops<'a> {
