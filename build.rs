@@ -17,7 +17,9 @@ fn main() -> std::io::Result<()> {
     let variable = |name: &str| env::var(name).unwrap_or_default();
     let is_native_glibc = variable("TARGET") == variable("HOST") && variable("TARGET").ends_with("linux-gnu");
     // Sanitisers and the like need the dynamic loader.
-    let is_plain_release = variable("PROFILE") == "release" && variable("CARGO_ENCODED_RUSTFLAGS").is_empty();
+    let is_harmless = |flag: &str| flag.is_empty() || flag.starts_with("-Cprofile-use");
+    let is_plain_release =
+        variable("PROFILE") == "release" && variable("CARGO_ENCODED_RUSTFLAGS").split('\x1f').all(is_harmless);
     if !is_native_glibc || !is_plain_release || variable("CARGO_FEATURE_COMMAND").is_empty() {
         return Ok(());
     }
