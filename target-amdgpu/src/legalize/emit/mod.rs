@@ -86,6 +86,8 @@ pub struct Emitter<'a> {
     origins: BumpVec<'a, Block>,
     /// How many branches of an expansion surround the code being emitted.
     pub nesting: u32,
+    /// The dividend, divisor, quotient and remainder of each one that branches.
+    pub long_divisions: Vec<[Value; 4]>,
     numbering: Numbering<'a>,
     small_words: [Value; SMALL_WORDS],
     /// Unused lanes ask for the same one again and again.
@@ -119,6 +121,7 @@ impl<'a> Emitter<'a> {
             dominators,
             origins: BumpVec::from_iter_in(source.blocks(), arena),
             nesting: 0,
+            long_divisions: Vec::new(),
             numbering: Numbering::new(source.value_count(), arena),
             small_words: [Value::NONE; SMALL_WORDS],
             last_undefined: Value::NONE,

@@ -123,7 +123,8 @@ impl Emitter<'_> {
                 && function.operands(earlier).skip(2).eq(operands[2..].iter().copied())
     }
 
-    fn is_available(&self, earlier: Value) -> bool {
+    /// Whether an instruction outside any branch of an expansion dominates the code being emitted.
+    pub fn is_available(&self, earlier: Value) -> bool {
         let block = self.function.block_of(earlier);
         block == self.block || self.dominators.dominates(self.origins[block.index()], self.origins[self.block.index()])
     }

@@ -1,11 +1,15 @@
 //! Division of `i32` and `i64`: the choice of method, signs, and division by a constant.
 //!
 //! A constant divisor becomes a multiplication by its scaled reciprocal, after Granlund and Montgomery. The quotient
-//! and the remainder of one pair emit the same steps, which value numbering then shares.
+//! and the remainder of one pair emit the same steps, which value numbering then shares. Long division takes some
+//! 130 instructions, so it is skipped when both operands turn out to fit a dword.
 
 use comber_core::{Flags, IntPredicate, Opcode, Type, Value, low_bits, sign_extend};
 
 use super::Emitter;
+
+/// How far back a long division looks for one of the same operands.
+const RECENT_LONG_DIVISIONS: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Division {
@@ -116,10 +120,40 @@ impl Emitter<'_> {
             let mask = self.add(divisor, -1);
             return Division { quotient: self.lshr(dividend, shift), remainder: self.and(dividend, mask) };
         }
-        if self.ty(dividend) == Type::I64 && self.fits_unsigned(dividend) {
-            return self.divide_word_by_long(dividend, divisor);
+        match self.ty(dividend) {
+            Type::I64 if self.fits_unsigned(dividend) => self.divide_word_by_long(dividend, divisor),
+            Type::I64 => self.long_division(dividend, divisor),
+            _ => self.divide_by_reciprocal(dividend, divisor),
         }
-        self.divide_by_reciprocal(dividend, divisor)
+    }
+
+    /// Divides the low dwords, and starts over where either operand has more.
+    fn long_division(&mut self, dividend: Value, divisor: Value) -> Division {
+        // Value numbering does not see into the branch, so a quotient and its remainder meet here.
+        let mut recent = self.long_divisions.iter().rev().take(RECENT_LONG_DIVISIONS);
+        if let Some(&[.., quotient, remainder]) =
+            recent.find(|it| it[..2] == [dividend, divisor] && it[2..].iter().all(|&result| self.is_available(result)))
+        {
+            return Division { quotient, remainder };
+        }
+        let highs = [self.high(dividend), self.high(divisor)];
+        let either = self.or(highs[0], highs[1]);
+        let is_long = self.icmp(IntPredicate::NE, either, 0);
+        if self.constant(is_long) == Some(1) {
+            return self.divide_by_reciprocal(dividend, divisor);
+        }
+        let lows = [self.low(dividend), self.low(divisor)];
+        let (short, zero) = (self.division(lows[0], lows[1], false), self.bits(Type::I32, 0));
+        let words = self.only_if(is_long, &[short.quotient, zero, short.remainder, zero], |b| {
+            let Division { quotient, remainder } = b.divide_by_reciprocal(dividend, divisor);
+            let words = [b.low(quotient), b.high(quotient), b.low(remainder), b.high(remainder)];
+            b.arena.alloc_slice_copy(&words)
+        });
+        let (quotient, remainder) = (self.pair(words[0], words[1]), self.pair(words[2], words[3]));
+        if self.nesting == 0 && [quotient, remainder].iter().all(|&it| self.function.opcode(it).is_instruction()) {
+            self.long_divisions.push([dividend, divisor, quotient, remainder]);
+        }
+        Division { quotient, remainder }
     }
 
     /// A divisor that needs its high half is greater than any dword, so only a 32-bit division is left.

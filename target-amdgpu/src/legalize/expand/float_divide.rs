@@ -145,6 +145,12 @@ impl Emitter<'_> {
             && is_loose(root)
     }
 
+    /// Whether `x / sqrt(y)` may be `x` times the reciprocal root. An approximate division would multiply by the
+    /// hardware's reciprocal of the root, which is no closer.
+    pub fn may_multiply_by_root(divide: Op) -> bool {
+        divide.ty.element() == Type::F32 && divide.flags.contains(Flags::APPROXIMATE)
+    }
+
     pub fn reciprocal_root(&mut self, number: Value, flags: Flags) -> Value {
         if self.ty(number) == Type::F16 || flags.contains(Flags::APPROXIMATE) {
             return self.hardware(Intrinsic::Rsq, number);

@@ -119,22 +119,24 @@ impl<'a> Lowering<'a> {
         self.define_resting(inst, parts);
     }
 
-    /// False unless the division is `±1 / sqrt(x)` and may be fused.
+    /// False unless the division is by a square root and may be fused with it.
     fn lower_reciprocal_root(&mut self, inst: Value, op: Op) -> bool {
-        let [unit, root] = self.source.args(inst);
-        let (Some(unit), Some([number])) = (self.source.float_constant(unit), self.source.matches(root, Opcode::Sqrt))
-        else {
-            return false;
-        };
+        let [dividend, root] = self.source.args(inst);
+        let Some([number]) = self.source.matches(root, Opcode::Sqrt) else { return false };
         let root = Op::of(self.source, root);
-        if unit.abs() != 1.0 || !Emitter::may_fuse_root(op, root) {
+        let unit = self.source.float_constant(dividend).filter(|it| it.abs() == 1.0);
+        let is_fused = unit.is_some() && Emitter::may_fuse_root(op, root) || Emitter::may_multiply_by_root(op);
+        if !is_fused {
             return false;
         }
         self.define_lanes(inst, |this, lane| {
-            let number = this.lane(number, lane);
+            let (dividend, number) = (this.lane(dividend, lane), this.lane(number, lane));
             let inverse = this.out.reciprocal_root(number.value(), op.flags & root.flags);
-            let signed = this.out.fmul(inverse, unit);
-            this.out.scalar(number.ty, signed)
+            let quotient = match unit {
+                Some(unit) => this.out.fmul(inverse, unit),
+                None => this.out.flagged(Opcode::FMul, dividend.value(), inverse, op.flags),
+            };
+            this.out.scalar(number.ty, quotient)
         });
         true
     }
