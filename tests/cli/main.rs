@@ -2,6 +2,7 @@
 
 mod batches;
 mod chips;
+mod code_quality;
 mod compile;
 mod examples;
 mod fused_code;

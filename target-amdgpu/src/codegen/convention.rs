@@ -1,5 +1,6 @@
 //! The registers of LLVM's calling convention for AMD GPUs.
 
+use super::register_set::{RegisterSet, VGPR_COUNT};
 use crate::isa::Operand;
 use crate::target::{Features, Target};
 
@@ -27,6 +28,11 @@ pub const SGPRS_PRESERVED_BY_CALLS: u128 = 0x3ff_00ff_00ff_00ff_00fc_0000_0000;
 /// From v40 on, every other eight registers survive a call.
 pub const fn is_preserved_vgpr(index: usize) -> bool {
     index >= 40 && index / 8 % 2 == 1
+}
+
+/// The vector registers that a function may write without saving them.
+pub fn unpreserved_vgprs() -> RegisterSet {
+    (0..VGPR_COUNT).filter(|&index| !is_preserved_vgpr(index)).collect()
 }
 
 /// The scalar registers that take `inreg` arguments, in order.

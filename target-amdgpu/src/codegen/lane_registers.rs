@@ -5,6 +5,7 @@ use comber_core::Result;
 
 use super::accumulators::{self, Hidden};
 use super::check::{self, Snapshot};
+use super::convention::unpreserved_vgprs;
 use super::frame::Frame;
 use super::liveness::{Lifetimes, Liveness};
 use super::mir::Mir;
@@ -47,7 +48,10 @@ pub fn allocate<'a>(
 
     vector_alloc::demote_excess_phis(mir, frame, permitted.len().saturating_sub(ROOM_BESIDE_PHIS));
     let mut liveness = Liveness::new(mir);
-    let mut lifetimes = schedule(mir, &liveness, context);
+    // Saving a register takes scratch memory, which is worth some waves to do without, but only altogether.
+    let avoids_saves = !context.is_kernel && !frame.needs_scratch();
+    let narrowed = avoids_saves.then(|| without_saved_registers(mir, &liveness, permitted, context)).flatten();
+    let mut lifetimes = schedule(mir, &liveness, narrowed.as_ref().unwrap_or(context));
     stage_done("schedule")?;
     let mut usage = LaneUsage::default();
     if let Some(hidden) = hidden {
@@ -59,7 +63,9 @@ pub fn allocate<'a>(
 
     let spare = if is_alone { accumulators & !usage.accumulators } else { RegisterSet::EMPTY };
     let before = context.verify.then(|| Snapshot::new(mir, frame));
-    let bank = (Bank::Vector { spare }, permitted);
+    let unsaved = avoids_saves.then(|| permitted & unpreserved_vgprs());
+    let preferred = unsaved.filter(|it| it.len() >= lifetimes.peak() as usize + ROOM_BESIDE_PHIS).unwrap_or(permitted);
+    let bank = (Bank::Vector { spare }, permitted, preferred);
     let vectors = vector_alloc::allocate(mir, &liveness, lifetimes, frame, bank, context.max_waves)?;
     let registers = check::Bank::Vector { vectors: permitted, accumulators: spare };
     before.map_or(Ok(()), |before| before.check(mir, frame, registers))?;
@@ -70,6 +76,20 @@ pub fn allocate<'a>(
         accumulators: usage.accumulators | vectors.spill_registers,
         spilled: usage.spilled + vectors.spilled,
     })
+}
+
+/// The context in which to schedule a callable function, if it can do without the registers that it would
+/// have to save. Those lie between the others, so fewer registers than usual fit each occupancy.
+fn without_saved_registers<'c>(
+    mir: &Mir<'_>,
+    liveness: &Liveness<'_>,
+    permitted: RegisterSet,
+    context: &FunctionContext<'c>,
+) -> Option<FunctionContext<'c>> {
+    let (unsaved, target) = (permitted & unpreserved_vgprs(), &context.target);
+    let highest = unsaved.iter().nth(Lifetimes::new(mir, liveness).peak() as usize + ROOM_BESIDE_PHIS - 1)?;
+    let end = target.vgprs_for_waves(target.waves_for_vgprs(highest as u32 + 1).min(context.max_waves));
+    Some(FunctionContext { max_vgprs: (unsaved & RegisterSet::below(end as usize)).len() as u32, ..context.clone() })
 }
 
 fn needs_accumulators(mir: &Mir<'_>, context: &FunctionContext<'_>, vector_registers: usize) -> bool {
@@ -96,7 +116,7 @@ fn allocate_accumulators<'a>(
     let (liveness, inst_count) = (Liveness::new(mir), mir.insts.len());
     let lifetimes = Lifetimes::new(mir, &liveness);
     let before = context.verify.then(|| Snapshot::new(mir, frame));
-    let bank = (Bank::Accumulator { staging: staging as u16 }, permitted);
+    let bank = (Bank::Accumulator { staging: staging as u16 }, permitted, permitted);
     let usage = vector_alloc::allocate(mir, &liveness, lifetimes, frame, bank, context.max_waves)?;
     let registers = check::Bank::Vector { vectors, accumulators: permitted };
     before.map_or(Ok(()), |before| before.check(mir, frame, registers))?;

@@ -1,6 +1,6 @@
 //! Loads and stores, split into the widest pieces that their memory and alignment allow.
 
-use comber_core::{Access, AccessFlags, AddressSpace, Opcode, Result, Value};
+use comber_core::{Access, AccessFlags, AddressSpace, Opcode, Result, Type, Value};
 
 use super::Selector;
 use super::address::Address;
@@ -27,7 +27,7 @@ pub fn memory_of(space: AddressSpace) -> Memory {
 
 impl Selector<'_, '_> {
     pub(super) fn load(&mut self, inst: Value) -> Result<()> {
-        let ([pointer], access) = (self.function.args(inst), self.function.access(inst));
+        let ([pointer], access) = (self.function.args(inst), self.aligned_access(inst, self.function.ty(inst)));
         let (ty, space) = (self.function.ty(inst), self.function.ty(pointer).address_space());
         if self.uniformity.class(inst) == Class::Scalar {
             self.has_writable_scalar_load |=
@@ -101,9 +101,9 @@ impl Selector<'_, '_> {
     }
 
     pub(super) fn store(&mut self, inst: Value) -> Result<()> {
-        let ([pointer, value], access) = (self.function.args(inst), self.function.access(inst));
+        let [pointer, value] = self.function.args(inst);
         let (ty, space) = (self.function.ty(value), self.function.ty(pointer).address_space());
-        let address = self.address(pointer);
+        let (address, access) = (self.address(pointer), self.aligned_access(inst, ty));
         let high_half = (ty.bits() < 32)
             .then(|| self.half_register(value))
             .filter(|&(whole, is_high)| is_high && whole.is_vector());
@@ -128,6 +128,19 @@ impl Selector<'_, '_> {
         }
         self.order_after(inst, space, false);
         Ok(())
+    }
+
+    /// The access of a load or a store. Now that LDS is laid out, an address may be better aligned than the IR says.
+    #[inline]
+    fn aligned_access(&self, inst: Value, ty: Type) -> Access {
+        const WIDEST_LDS_ACCESS: u32 = 16;
+        let (pointer, access) = (self.function.operand(inst, 0), self.function.access(inst));
+        let is_lds = self.function.ty(pointer).address_space() == AddressSpace::LOCAL;
+        if !is_lds || access.align >= ty.bytes().min(WIDEST_LDS_ACCESS) {
+            return access;
+        }
+        let known = 1 << self.known.get(pointer).trailing_zeros().min(WIDEST_LDS_ACCESS.ilog2());
+        Access { align: access.align.max(known), ..access }
     }
 
     fn widest_piece(&self, path: Path, access: Access, remaining: u32) -> u32 {

@@ -1,5 +1,7 @@
 //! Entries, calls and returns, whose registers the calling convention fixes.
 
+use comber_core::Result;
+
 use super::edges::Transfer;
 use super::{Allocator, Bank, index_of};
 use crate::codegen::mir::{FIRST_SOURCE, InstId, Kind, SLOTS};
@@ -8,7 +10,7 @@ use crate::isa::Operand;
 impl Allocator<'_, '_> {
     /// Allocates an entry, a call or a return, and appends it to its block.
     #[inline(never)]
-    pub(super) fn allocate_fixed(&mut self, id: InstId) {
+    pub(super) fn allocate_fixed(&mut self, id: InstId) -> Result<()> {
         let kind = self.mir[id].kind;
         if kind == Kind::Entry {
             self.define_fixed(id)
@@ -16,9 +18,11 @@ impl Allocator<'_, '_> {
             self.allocate_transfer(id)
         }
         self.mir.blocks[self.block].insts.push(id);
-        if kind != Kind::Return {
-            self.leave_reserved_registers();
+        if kind == Kind::Return {
+            return Ok(());
         }
+        self.leave_reserved_registers();
+        self.align_received_tuples()
     }
 
     /// Defines the results that an instruction leaves in fixed registers.

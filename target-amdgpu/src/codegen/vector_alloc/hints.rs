@@ -3,8 +3,10 @@
 //! Values joined by phis or tied operands form a *web*, which wants one register. A web that is part of a wide
 //! operand wants to lie beside the other parts: the first of them to be placed decides for all.
 
+use std::ops::Range;
+
 use super::{Allocator, index_of};
-use crate::codegen::mir::{Exit, FIRST_SOURCE, Mir, Reg};
+use crate::codegen::mir::{Exit, FIRST_SOURCE, Kind, Mir, Reg};
 use crate::codegen::register_set::{RegisterSet, VGPR_COUNT};
 
 #[derive(Clone, Copy, Default)]
@@ -62,7 +64,9 @@ impl<'a> Hints<'a> {
             let is_transfer = inst.is_transfer();
             for (slot, range) in if is_transfer { inst.filled_slots() } else { inst.wide_slots() } {
                 let is_fixed = is_transfer && slot >= FIRST_SOURCE;
-                if range.len() + usize::from(is_fixed) < 2 || !mir.regs[range.start].is_vector() {
+                // What arrives in fixed registers is listed together, but need not stay together.
+                let is_received = inst.kind == Kind::Entry || is_transfer && !is_fixed;
+                if is_received || range.len() + usize::from(is_fixed) < 2 || !mir.regs[range.start].is_vector() {
                     continue;
                 }
                 for (place, &value) in mir.regs[range.clone()].iter().enumerate() {
@@ -90,6 +94,13 @@ impl<'a> Hints<'a> {
     fn join(&mut self, first: Reg, second: Reg) {
         let (first, second) = (self.find(first.index() as u32), self.find(second.index() as u32));
         self.roots[first.max(second) as usize] = first.min(second);
+    }
+
+    /// The place in `Mir::regs` of the wide operand that a value's web wants to be the first part of.
+    pub fn tuple_led_by(&mut self, value: Reg) -> Option<Range<usize>> {
+        let web = *self.web(value);
+        let start = web.tuple_start as usize;
+        (web.tuple_length > 1 && web.tuple_place == 0).then(|| start..start + usize::from(web.tuple_length))
     }
 
     #[inline]

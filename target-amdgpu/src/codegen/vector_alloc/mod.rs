@@ -54,6 +54,8 @@ struct Allocator<'a, 'f> {
     file: RegisterFile<'a>,
     /// The registers that keep the occupancy aimed for. More are taken before anything is spilled.
     budget: RegisterSet,
+    /// The budget grows into these before any others.
+    preferred: RegisterSet,
     permitted: RegisterSet,
     preserved_by_calls: RegisterSet,
     /// Registers that are best left alone in this block.
@@ -62,6 +64,8 @@ struct Allocator<'a, 'f> {
     block: usize,
     /// Counts instructions over the whole function.
     clock: u32,
+    /// For each register, the value that a load last left there, and when.
+    loads: &'a mut [(Reg, u32)],
     entries: Vec<Snapshot<'a>>,
     exits: Vec<Snapshot<'a>>,
     /// A mark for each value, to test membership of the set at hand.
@@ -69,23 +73,28 @@ struct Allocator<'a, 'f> {
     mark: u32,
 }
 
-/// `permitted` is every register of the bank that may be used.
+/// `permitted` is every register of the bank that may be used, and `preferred` those to take first.
 pub fn allocate<'a>(
     mir: &mut Mir<'a>,
     liveness: &Liveness<'a>,
     lifetimes: Lifetimes<'a>,
     frame: &mut Frame,
-    (bank, permitted): (Bank, RegisterSet),
+    (bank, permitted, preferred): (Bank, RegisterSet, RegisterSet),
     max_waves: u32,
 ) -> Result<VectorUsage> {
-    let budget = frame.target.vgprs_for_waves(frame.target.waves_for_vgprs(lifetimes.peak()).min(max_waves));
+    let needed = match preferred == permitted {
+        true => lifetimes.peak(),
+        false => preferred.iter().take(lifetimes.peak() as usize).last().map_or(0, |highest| highest as u32 + 1),
+    };
+    let budget = frame.target.vgprs_for_waves(frame.target.waves_for_vgprs(needed).min(max_waves));
     let mut allocator = Allocator {
         hints: Hints::new(mir),
         spills: Spills::default(),
         bank,
         tuple_align: if frame.target.has(Features::ALIGNED_TUPLES) { 2 } else { 1 },
         file: RegisterFile::new(mir.vector_count, mir.arena),
-        budget: permitted & RegisterSet::below(budget as usize),
+        budget: preferred & RegisterSet::below(budget as usize),
+        preferred,
         permitted,
         preserved_by_calls: (0..if frame.has_calls && matches!(bank, Bank::Vector { .. }) { VGPR_COUNT } else { 0 })
             .filter(|&it| is_preserved_vgpr(it))
@@ -94,6 +103,7 @@ pub fn allocate<'a>(
         written: RegisterSet::EMPTY,
         block: 0,
         clock: 0,
+        loads: mir.arena.alloc_slice_fill_copy(VGPR_COUNT, (Reg::UNDEFINED, 0)),
         entries: Vec::with_capacity(mir.blocks.len()),
         exits: Vec::with_capacity(mir.blocks.len()),
         marks: mir.arena.alloc_slice_fill_copy(mir.vector_count, 0),
@@ -117,7 +127,7 @@ impl Allocator<'_, '_> {
             self.enter_block()?;
             for &id in body {
                 if self.mir[id].kind == Kind::Entry || self.mir[id].is_transfer() {
-                    self.allocate_fixed(id);
+                    self.allocate_fixed(id)?;
                 } else {
                     self.allocate_operands(id)?;
                     self.mir.blocks[block].insts.push(id);

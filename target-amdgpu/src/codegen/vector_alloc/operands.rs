@@ -7,7 +7,7 @@ use std::ops::Range;
 use comber_core::{Error, Position, Result};
 
 use super::{Allocator, index_of};
-use crate::codegen::mir::{Constraints, FIRST_SOURCE, InstId, SLOTS, TIED_SOURCE};
+use crate::codegen::mir::{Constraints, Effect, FIRST_SOURCE, InstId, SLOTS, TIED_SOURCE};
 use crate::codegen::register_set::RegisterSet;
 use crate::isa::{Op, Operand};
 
@@ -35,9 +35,17 @@ impl Allocator<'_, '_> {
             Some(start) => start,
             None => self.clear_result_beside_sources(id)?,
         };
-        self.mir[id].machine.dst[0] = self.bank.operand(start);
-        self.define_run(result, start);
+        self.define_result(id, result, start);
         Ok(())
+    }
+
+    #[inline]
+    fn define_result(&mut self, id: InstId, result: Range<usize>, start: usize) {
+        self.mir[id].machine.dst[0] = self.bank.operand(start);
+        if matches!(self.mir[id].effect, Effect::Load(_)) {
+            (start..).zip(result.clone()).for_each(|(to, at)| self.loads[to] = (self.mir.regs[at], self.clock));
+        }
+        self.define_run(result, start);
     }
 
     /// Writes the sources' registers into an instruction. Fails if any must be moved or reloaded first.
@@ -83,8 +91,7 @@ impl Allocator<'_, '_> {
             if tied == Some(TIED_SOURCE) {
                 *self.mir[id].operand(TIED_SOURCE) = Operand::NONE;
             }
-            self.mir[id].machine.dst[0] = self.bank.operand(start);
-            self.define_run(result, start);
+            self.define_result(id, result, start);
         }
         self.file.locked = RegisterSet::EMPTY;
         Ok(())
@@ -108,6 +115,25 @@ impl Allocator<'_, '_> {
                 self.retire(self.mir.regs[at]);
             }
         }
+    }
+
+    /// Where tuples must be aligned, an argument or a result that arrives out of line moves once, not at each use.
+    pub(super) fn align_received_tuples(&mut self) -> Result<()> {
+        let misaligned = self.file.occupied & !self.file.occupied.aligned(self.tuple_align);
+        for register in misaligned.iter() {
+            let Some(tuple) = self.file.holder(register).and_then(|value| self.hints.tuple_led_by(value)) else {
+                continue;
+            };
+            let is_here = |(register, at): (usize, usize)| {
+                let value = self.mir.regs[at];
+                self.file.location(value) == Some(register) && !self.lifetimes.crosses_call[value.index()]
+            };
+            if (register..).zip(tuple.clone()).all(is_here) {
+                self.gather(tuple, Copied::None)?;
+                self.file.locked = RegisterSet::EMPTY;
+            }
+        }
+        Ok(())
     }
 
     /// A result that is written early must not reach a value that another source reads too.
@@ -170,9 +196,10 @@ impl Allocator<'_, '_> {
     #[inline]
     fn choose_result(&self, id: InstId, free: RegisterSet) -> Option<usize> {
         let inst = &self.mir[id];
-        // Accumulating in place allows the short encoding.
+        // Accumulating in place allows the short encoding, and keeps a sum in the registers of its phi.
         let addend = inst.machine.src[2];
-        let accumulates = matches!(inst.machine.op, Op::v_fma_f32 | Op::v_fma_f16) && addend.is_vgpr();
+        let is_fma = matches!(inst.machine.op, Op::v_fma_f32 | Op::v_fma_f16 | Op::v_fma_f64 | Op::v_pk_fma_f32);
+        let accumulates = is_fma && addend.is_vgpr();
         let parts = self.mir.slot(id, 0);
         if let (&[only], false) = (parts, accumulates)
             && let Some(register) = self.choose_unhinted(only, free)
@@ -210,7 +237,7 @@ impl Allocator<'_, '_> {
         start
     }
 
-    /// The run of registers that takes the fewest moves to fill. It uses `barred` ones only as they are.
+    /// The run of registers that takes the fewest moves and waits to fill. It uses `barred` ones only as they are.
     pub(super) fn cheapest_window(
         &mut self,
         length: usize,
@@ -233,7 +260,11 @@ impl Allocator<'_, '_> {
                 _ if self.file.occupied.contains(register) => Some(2 * MOVE + 2),
                 _ => Some(MOVE + u32::from(self.file.promised.contains(register))),
             };
-            let total = |start: usize| (0..length).map(|place| cost(place, start + place)).sum::<Option<u32>>();
+            let total = |start: usize| {
+                let moves = (0..length).map(|place| cost(place, start + place)).sum::<Option<u32>>()?;
+                let displaced = (0..length).filter(|&place| !is_in_place(self, place, start + place));
+                Some(moves + displaced.map(|place| self.wait_to_move(start + place)).max().unwrap_or(0))
+            };
             match self.starts(self.budget, length).iter().filter_map(|start| Some((total(start)?, start))).min() {
                 Some((_, start)) => return Ok(start),
                 None if self.budget == self.permitted => return Err(self.out_of_registers()),
@@ -242,8 +273,20 @@ impl Allocator<'_, '_> {
         }
     }
 
+    /// A move waits for the load of its source and all before it, so the later that was issued, the more it costs.
+    fn wait_to_move(&self, register: usize) -> u32 {
+        const INSTRUCTIONS_IN_FLIGHT: u32 = 128;
+        let (value, issued) = self.loads[register];
+        let is_loaded = self.file.holder(register) == Some(value);
+        if is_loaded { INSTRUCTIONS_IN_FLIGHT.saturating_sub(self.clock - issued) } else { 0 }
+    }
+
+    /// One more register costs a wave, and then all that the lower occupancy allows are free.
     fn widen_budget(&mut self) {
-        self.budget = self.budget | (self.permitted & !self.budget).first().into_iter().collect();
+        let pool = if self.preferred & !self.budget == RegisterSet::EMPTY { self.permitted } else { self.preferred };
+        let (target, next) = (&self.frame.target, (pool & !self.budget).first().unwrap_or(0) as u32);
+        let end = target.vgprs_for_waves(target.waves_for_vgprs(next + 1)).max(next + 1);
+        self.budget = self.budget | pool & RegisterSet::below(end as usize);
     }
 
     fn out_of_registers(&self) -> Error {
@@ -258,7 +301,8 @@ impl Allocator<'_, '_> {
         let mut candidates = !self.file.locked;
         candidates.insert(register);
         let unpromised = (free & self.budget & !self.file.promised).first();
-        let to = unpromised.or(free.first()).or_else(|| self.furthest_used(candidates)).unwrap_or(register);
+        let to = unpromised.or((free & self.preferred).first()).or(free.first());
+        let to = to.or_else(|| self.furthest_used(candidates)).unwrap_or(register);
         if let Some(victim) = self.file.holder(to) {
             self.spill(victim);
         }
