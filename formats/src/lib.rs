@@ -1,5 +1,6 @@
-//! The readers and writers of comber's input formats.
+//! Reads LLVM IR as text or bitcode, and SPIR-V; writes LLVM IR as text; and links modules with libraries.
 
+mod definitions;
 mod detect;
 mod limits;
 mod link;

@@ -5,18 +5,8 @@ use std::sync::Arc;
 use comber_core::{Error, Function, GlobalId, Globals, Position, Result};
 use hashbrown::HashMap;
 
+use crate::definitions::Definitions;
 use crate::{ReadOptions, detect, llvm_bitcode, llvm_text};
-
-/// A reader that has stopped after the declarations.
-pub trait Definitions {
-    /// Those that have been found or mentioned so far.
-    fn globals(&self) -> &Globals;
-
-    fn find(&mut self, name: &str) -> Result<Option<GlobalId>>;
-
-    /// Gives a function's body, or puts a variable's initialiser in place.
-    fn define(&mut self, id: GlobalId) -> Result<Option<Function>>;
-}
 
 struct Input {
     bytes: Arc<[u8]>,

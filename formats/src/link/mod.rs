@@ -14,7 +14,6 @@ use comber_core::{GlobalId, GlobalKind, Initializer, Linkage, Module, Opcode, Po
 use hashbrown::HashMap;
 
 use crate::llvm::calls::{call_flags, is_passed_as};
-pub(crate) use library::Definitions;
 pub use library::Library;
 
 /// A global of a library.

@@ -4,7 +4,7 @@ use comber_core::{Error, Global, GlobalId, GlobalKind, Globals, Linkage, Positio
 
 use super::{Import, Linker, Source};
 use crate::llvm::symbols::follow_aliases;
-use crate::llvm_text::describe_type;
+use crate::llvm::type_names::describe_type;
 
 /// A definition takes the place of any weaker one.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

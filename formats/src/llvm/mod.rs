@@ -15,6 +15,7 @@ pub mod keywords;
 pub mod memory;
 pub mod metadata;
 pub mod symbols;
+pub mod type_names;
 mod types;
 
 use comber_core::{Block, Error, Flags, Function, GlobalId, Globals, Opcode, Place, Position, Type, Value};

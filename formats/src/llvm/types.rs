@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use comber_core::{Aggregate, Error, Opcode, Position, Result, Signature, SignatureId, Type};
 use hashbrown::{HashMap, HashTable};
 
+use super::type_names::describe_type;
 use super::{Emitter, MAX_NESTING, too_deep};
-use crate::llvm_text::describe_type;
 
 #[derive(Default)]
 pub struct Interned {

@@ -12,7 +12,7 @@ use super::memory::alignment;
 use super::record::{Kept, Pool, Record, malformed, unknown};
 use super::stream::Extent;
 use super::{Reader, address_space};
-use crate::link::Definitions;
+use crate::definitions::Definitions;
 use crate::llvm::attributes::convention_numbered;
 use crate::llvm::intrinsic_names::Lowering;
 use crate::llvm::memory::DEFAULT_ALIGN;

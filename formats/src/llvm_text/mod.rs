@@ -5,7 +5,6 @@ mod write;
 
 pub use read::read;
 pub(crate) use read::{Reader, UnescapedNames};
-pub(crate) use write::describe_type;
 pub use write::{InstructionWriter, write, write_function, write_graph, write_instruction};
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";

@@ -8,7 +8,7 @@ use super::attributes::AttributeList;
 use super::metadata::FunctionMetadata;
 use super::symbols::Symbol;
 use super::{Name, Reader};
-use crate::link::Definitions;
+use crate::definitions::Definitions;
 use crate::llvm::attributes::convention_numbered;
 use crate::llvm::keywords::OTHER_CONVENTIONS;
 use crate::llvm::metadata::Nodes;

@@ -1,23 +1,10 @@
 //! The spelling of types and operands.
 
-use comber_core::{Aggregate, GlobalId, Opcode, Type, TypeKind, TypeTable, Value, sign_extend};
+use comber_core::{Aggregate, GlobalId, Opcode, Type, TypeKind, Value, sign_extend};
 
 use super::names::spell;
 use super::{Body, Writer, join};
-
-/// One level of a type, with `member` spelling what it holds.
-pub fn spell_type(types: &TypeTable, ty: Type, member: &mut dyn FnMut(Type) -> String) -> String {
-    match types.aggregate(ty) {
-        None => ty.to_string(),
-        Some(Aggregate::Array { element, length }) => format!("[{length} x {}]", member(*element)),
-        Some(Aggregate::Struct { fields, packed }) => braces(join(fields.iter().map(|&field| member(field))), *packed),
-    }
-}
-
-fn braces(inside: String, is_packed: bool) -> String {
-    let braced = if inside.is_empty() { "{}".into() } else { format!("{{ {inside} }}") };
-    if is_packed { format!("<{braced}>") } else { braced }
-}
+use crate::llvm::type_names::{braces, spell_type};
 
 /// A scalar from its 32-bit words, lowest first.
 pub fn scalar(ty: Type, words: &[u32]) -> String {

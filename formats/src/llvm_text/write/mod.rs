@@ -19,7 +19,7 @@ mod graph;
 mod instructions;
 mod names;
 
-use comber_core::{Function, GlobalKind, Globals, Module, Type, TypeTable, Value};
+use comber_core::{Function, GlobalKind, Globals, Module, Type, Value};
 use hashbrown::HashMap;
 
 pub use graph::write_graph;
@@ -82,16 +82,6 @@ impl<'a> InstructionWriter<'a> {
         self.writer.out.pop();
         std::mem::take(&mut self.writer.out)
     }
-}
-
-/// A type for a message, with what nests deeply left out.
-pub fn describe_type(types: &TypeTable, ty: Type) -> String {
-    constants::spell_type(types, ty, &mut |member| match member.is_aggregate() {
-        true => constants::spell_type(types, member, &mut |it| {
-            if it.is_aggregate() { "...".into() } else { it.to_string() }
-        }),
-        false => member.to_string(),
-    })
 }
 
 /// Distinct pieces of text, numbered in the order of their first use.
