@@ -51,7 +51,7 @@ impl Launch {
     }
 
     /// Work-groups on each axis, partial ones included.
-    pub(crate) fn group_counts(&self) -> [u32; 3] {
+    fn group_counts(&self) -> [u32; 3] {
         std::array::from_fn(|axis| self.grid[axis].div_ceil(self.block[axis]))
     }
 
@@ -69,6 +69,7 @@ impl Launch {
 
 /// One explicit argument of a kernel.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Argument {
     /// A global buffer. After the launch it holds what the kernel left there.
     Buffer(Vec<u8>),

@@ -175,7 +175,7 @@ impl Arithmetic {
     }
 
     /// `minnum` and `maxnum`, which may give either zero, and a NaN for a signalling operand.
-    pub fn number_extremum(self, greatest: bool, operands: &[&Scalar]) -> Scalar {
+    fn number_extremum(self, greatest: bool, operands: &[&Scalar]) -> Scalar {
         let mut result = self.convert(operands, self, &|[a, b, _]| {
             let result = self.rounded(extremum(greatest, a, b));
             if a == b { result.or_else(&self.rounded(extremum(!greatest, a, b))) } else { result }

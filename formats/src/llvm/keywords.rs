@@ -102,7 +102,7 @@ pub const BUFFER_ATOMICS: &[(AtomicOp, &str)] = &[
 ];
 
 /// A keyword that stands for several flags comes before those for its parts.
-pub const FAST_MATH_FLAGS: &[(Flags, &str)] = &[
+const FAST_MATH_FLAGS: &[(Flags, &str)] = &[
     (Flags::FAST_MATH, "fast"),
     (Flags::REASSOCIATE, "reassoc"),
     (Flags::NO_NANS, "nnan"),

@@ -5,6 +5,6 @@ mod write;
 
 pub use read::read;
 pub(crate) use read::{Reader, UnescapedNames};
-pub use write::{InstructionWriter, write, write_function, write_graph, write_instruction};
+pub use write::{InstructionWriter, write, write_function, write_graph};
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";

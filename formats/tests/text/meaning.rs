@@ -1,7 +1,7 @@
 //! What the reader makes of its input, checked in the tables rather than through the writer.
 
 use comber_core::{DenormalMode, Flags, Function, GlobalKind, Initializer, Module, Opcode, Place, Range, Type, Value};
-use comber_formats::llvm_text::{write, write_instruction};
+use comber_formats::llvm_text::{InstructionWriter, write};
 
 use crate::read;
 
@@ -104,7 +104,7 @@ fn instructions_that_llvm_lacks_print_as_several() {
     let vector = builder.build_vector(&[high, Value(0)]);
     let expected =
         "  %6 = insertelement <2 x i32> poison, i32 %5, i32 0\n  %7 = insertelement <2 x i32> %6, i32 %a, i32 1";
-    assert_eq!(write_instruction(&module.globals, &module.functions[0], vector), expected);
+    assert_eq!(InstructionWriter::new(&module.globals, &module.functions[0]).write(vector), expected);
     let again = &read(&write(&module)).functions[0];
     assert_eq!(rows(again, Opcode::SExt).len(), 2);
     assert_eq!(again.ty(rows(again, Opcode::Mul)[0]), Type::I64);

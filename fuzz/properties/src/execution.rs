@@ -15,8 +15,8 @@ pub struct Configuration {
     pub wave_size: u32,
     pub level: Level,
     /// Only the late passes run, so the back end meets the input's own shapes.
-    pub skips_optimiser: bool,
-    pub forces_slow_paths: bool,
+    skips_optimiser: bool,
+    forces_slow_paths: bool,
 }
 
 impl Configuration {

@@ -58,12 +58,6 @@ pub fn write_function(globals: &Globals, function: &Function) -> String {
     writer.out
 }
 
-/// One instruction as [`write`] prints it, with its indent and no final newline.
-/// To print many of one function, keep an [`InstructionWriter`].
-pub fn write_instruction(globals: &Globals, function: &Function, inst: Value) -> String {
-    InstructionWriter::new(globals, function).write(inst)
-}
-
 /// Prints instructions of one function, whose values it names once.
 pub struct InstructionWriter<'a> {
     writer: Writer<'a>,
@@ -76,7 +70,7 @@ impl<'a> InstructionWriter<'a> {
         Self { body: Body { function, names: LocalNames::new(globals, function) }, writer }
     }
 
-    /// See [`write_instruction`]. An instruction that LLVM lacks takes several lines.
+    /// As [`write()`] prints it, with its indent and no final newline. One that LLVM lacks takes several lines.
     pub fn write(&mut self, inst: Value) -> String {
         self.writer.instruction(&self.body, inst);
         self.writer.out.pop();

@@ -9,7 +9,7 @@ use super::{Features, Generator};
 pub const RECORD_BYTES: u32 = 256;
 /// A record starts with the checksum and the cell for exchanges; after the slots come integers for any use.
 pub const SLOTS: Range<u32> = 16..192;
-pub const OWN_WORDS: u32 = (RECORD_BYTES - SLOTS.end) / 4;
+const OWN_WORDS: u32 = (RECORD_BYTES - SLOTS.end) / 4;
 const INPUT_BYTES: u32 = 4096;
 const MOST_ITEMS: u32 = 70;
 const COMBINING_OPERATIONS: [&str; 8] = ["add", "and", "or", "xor", "max", "min", "umax", "umin"];
