@@ -29,8 +29,7 @@ impl<'a> Compilation<'a> {
     }
 
     pub fn run(self, mut module: Module, constants: &[(&str, Constant)]) -> std::result::Result<Output, Error> {
-        let standing = self.compiler.options.constants.iter().map(|(name, value)| (&**name, value));
-        let all: Vec<_> = standing.chain(constants.iter().map(|(name, value)| (*name, value))).collect();
+        let all: Vec<_> = constants::standing_and_given(&self.compiler.options.constants, constants).collect();
         constants::specialise(&mut module, &all)
             .map_err(|message| Error::options(format!("{}: {message}", self.origin.name)))?;
         self.run_specialised(module)

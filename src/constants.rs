@@ -64,6 +64,15 @@ impl Constant {
     }
 }
 
+/// The options' constants and then one call's, which so override them.
+pub fn standing_and_given<'a>(
+    standing: &'a [(String, Constant)],
+    given: &'a [(&'a str, Constant)],
+) -> impl Iterator<Item = (&'a str, &'a Constant)> {
+    let standing = standing.iter().map(|(name, value)| (&**name, value));
+    standing.chain(given.iter().map(|(name, value)| (*name, value)))
+}
+
 /// A name that the module does not have is an error, as is a value that does not fit.
 pub fn specialise(module: &mut Module, constants: &[(&str, &Constant)]) -> Result<(), String> {
     for (index, &(name, value)) in constants.iter().enumerate() {

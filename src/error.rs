@@ -23,7 +23,9 @@ pub enum ErrorKind {
     Internal,
 }
 
-/// A place in a text input, or in the Rust code that built a kernel. Lines and columns count from one, and columns count characters.
+/// A place in a text input, or in the Rust code that built a kernel.
+///
+/// Lines and columns count from one, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
@@ -73,30 +75,17 @@ impl Error {
         self.0.offset
     }
 
+    fn new(kind: ErrorKind, message: String, file: Option<String>, location: Option<Location>) -> Self {
+        Self(Box::new(Details { kind, message, file, location, excerpt: None, offset: None, counts_words: false }))
+    }
+
     pub(crate) fn options(message: impl Into<String>) -> Self {
-        let (kind, message) = (ErrorKind::Options, message.into());
-        Self(Box::new(Details {
-            kind,
-            message,
-            file: None,
-            location: None,
-            excerpt: None,
-            offset: None,
-            counts_words: false,
-        }))
+        Self::new(ErrorKind::Options, message.into(), None, None)
     }
 
     pub(crate) fn in_file(error: comber_core::Error, file: &str, location: Option<Location>) -> Self {
         let kind = if error.is_internal { ErrorKind::Internal } else { ErrorKind::Input };
-        Self(Box::new(Details {
-            kind,
-            message: error.message.into(),
-            file: Some(file.into()),
-            location,
-            excerpt: None,
-            offset: None,
-            counts_words: false,
-        }))
+        Self::new(kind, error.message.into(), Some(file.into()), location)
     }
 
     pub(crate) fn in_source(error: comber_core::Error, file: &str, source: &[u8]) -> Self {

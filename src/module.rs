@@ -15,7 +15,7 @@ pub struct Module {
 }
 
 /// A call to the builder.
-pub type CallSite = &'static std::panic::Location<'static>;
+type CallSite = &'static std::panic::Location<'static>;
 
 /// What a module's positions refer to. One that was read has no calls, and one that was built has no source.
 #[derive(Clone, Debug, Default)]

@@ -18,7 +18,7 @@ pub struct Options {
     pub level: Level,
     pub pipeline: Pipeline,
     pub emit: Emit,
-    /// 32 or 64. Defaults to the input's features, else 32.
+    /// 32 or 64. Defaults to the input's features, else 32 where the chip has it.
     pub wave_size: Option<u32>,
     /// 5 or 6. Defaults to the input's module flag, else 6.
     pub code_object_version: Option<u32>,

@@ -4,6 +4,7 @@ use comber_formats::spirv::{self, Reflection, SpecValue};
 use comber_target_amdgpu::target::{Extensions, Generation};
 
 use crate::compilation::Compilation;
+use crate::constants::standing_and_given;
 use crate::module::Origin;
 use crate::{Compiler, Constant, Error, Output};
 
@@ -26,9 +27,7 @@ impl Compiler {
     ) -> Result<(comber_core::Module, Reflection), Error> {
         let wrong_options = |message: String| Error::options(format!("{}: {message}", origin.name));
         let chip = self.chip.or(self.fallback_chip).ok_or_else(|| wrong_options("no chip is named".into()))?.chip;
-        let standing = self.options.constants.iter().map(|(name, value)| (&**name, value));
-        let all = standing.chain(constants.iter().map(|(name, value)| (*name, value)));
-        let specialisation: Vec<_> = all
+        let specialisation: Vec<_> = standing_and_given(&self.options.constants, constants)
             .map(|(name, value)| Ok((name, spec_value(name, value)?)))
             .collect::<Result<_, _>>()
             .map_err(wrong_options)?;
