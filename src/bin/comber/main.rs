@@ -5,7 +5,7 @@ mod failure;
 mod files;
 mod generate;
 mod inspect;
-mod libraries;
+mod library_flags;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod linux;
 mod llvm_tools;
@@ -13,6 +13,7 @@ mod reduce;
 mod reports;
 mod run;
 mod shader_flags;
+mod shared_flags;
 mod targets;
 
 use std::ffi::OsString;
@@ -33,7 +34,7 @@ enum Command {
     /// Compile optimised LLVM IR, with the flags of LLVM's llc.
     Llc(LlvmWords),
     /// Run a kernel in the emulator.
-    Run(run::Args),
+    Run(run::Arguments),
     /// Show a code object's kernels, what they need, and their instructions.
     Inspect(inspect::Arguments),
     /// List the chips that can be compiled for.
@@ -80,7 +81,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Compile(arguments) => compile::run(arguments),
         Command::Opt(LlvmWords { words }) => llvm_tools::opt::run(words),
         Command::Llc(LlvmWords { words }) => llvm_tools::llc::run(words),
-        Command::Run(arguments) => run::main(arguments),
+        Command::Run(arguments) => run::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Targets => targets::run(),
         Command::Generate(arguments) => generate::run(arguments),

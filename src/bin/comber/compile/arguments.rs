@@ -9,8 +9,9 @@ use comber::{Denormals, Emit, Level, Options};
 use super::cache::Cache;
 use crate::failure::Failure;
 use crate::files;
-use crate::libraries::LibraryFlags;
+use crate::library_flags::LibraryFlags;
 use crate::shader_flags::ShaderFlags;
+use crate::shared_flags::level;
 
 /// Optimise LLVM IR and compile it to a code object.
 #[derive(clap::Parser)]
@@ -125,16 +126,6 @@ enum DenormalMode {
 pub struct Shard {
     pub index: usize,
     pub count: usize,
-}
-
-pub fn level(text: &str) -> Result<Level, String> {
-    match text {
-        "0" => Ok(Level::O0),
-        "1" => Ok(Level::O1),
-        "2" => Ok(Level::O2),
-        "3" => Ok(Level::O3),
-        _ => Err(format!("-O{text} is not supported; the levels are 0 to 3")),
-    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

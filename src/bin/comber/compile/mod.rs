@@ -12,7 +12,7 @@ use comber::{Compiler, Options};
 
 use crate::failure::{Failure, diagnose};
 use crate::{files, reports};
-pub use arguments::{Arguments, level};
+pub use arguments::Arguments;
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     arguments.check_destinations()?;

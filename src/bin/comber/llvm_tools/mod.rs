@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use comber::{Compiler, Denormals, Level, Options};
 
 use crate::failure::{Failure, diagnose};
-use crate::{compile, files, reports};
+use crate::shared_flags::{DEFAULT_CHIP, level};
+use crate::{files, reports};
 use flags::{Flag, Word, Words};
 
-const DEFAULT_CHIP: &str = "gfx1030";
 const DENORMAL_MODES: &[(&str, Denormals)] =
     &[("ieee", Denormals::Keep), ("preserve-sign", Denormals::Flush), ("positive-zero", Denormals::Flush)];
 const SHARED_HELP: &str = "  -o FILE                        The output file, or - for standard output
@@ -71,10 +71,8 @@ impl Invocation {
         let options = &mut self.options;
         match &*flag.name {
             "o" => self.output = Some(words.path(flag)?),
-            "O" => self.level = Some(compile::level(&words.value(flag)?).map_err(Failure::wrong_call)?),
-            name if name.starts_with('O') => {
-                self.level = Some(compile::level(&name[1..]).map_err(Failure::wrong_call)?)
-            }
+            "O" => self.level = Some(level(&words.value(flag)?).map_err(Failure::wrong_call)?),
+            name if name.starts_with('O') => self.level = Some(level(&name[1..]).map_err(Failure::wrong_call)?),
             "mtriple" | "march" => check_architecture(flag, &words.value(flag)?)?,
             "mcpu" => options.chip = Some(words.value(flag)?).filter(|name| !name.is_empty()),
             "mattr" => options.features += &format!(",{}", words.value(flag)?),

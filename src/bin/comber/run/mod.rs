@@ -11,16 +11,16 @@ use comber::{Compiler, Options};
 
 use crate::failure::Failure;
 use crate::files;
-use crate::libraries::LibraryFlags;
+use crate::library_flags::LibraryFlags;
 use crate::shader_flags::ShaderFlags;
+use crate::shared_flags::DEFAULT_CHIP;
 use spec::Spec;
 
 const ELF_MAGIC: &[u8] = b"\x7fELF";
-const DEFAULT_CHIP: &str = "gfx1030";
 
 #[derive(clap::Args)]
 #[command(after_help = spec::HELP)]
-pub struct Args {
+pub struct Arguments {
     /// A code object from any compiler, or LLVM IR or SPIR-V to compile first
     file: PathBuf,
     /// The kernel to launch; needed if there are several
@@ -38,7 +38,7 @@ pub struct Args {
     /// One for each of the kernel's arguments, in order
     #[arg(long = "arg", value_name = "SPEC", value_parser = Spec::parse)]
     specs: Vec<Spec>,
-    /// The chip to compile LLVM IR for [default: the input's, else gfx1030]
+    /// The chip to compile for [default: the input's, else gfx1030]
     #[arg(long, value_name = "NAME")]
     mcpu: Option<String>,
     #[command(flatten)]
@@ -78,18 +78,18 @@ impl From<Fault> for Failure {
     }
 }
 
-pub fn main(args: Args) -> Result<(), Failure> {
-    let (mut code, shader_block) = load(&args)?;
-    let kernel = match &args.kernel {
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let (mut code, shader_block) = load(&arguments)?;
+    let kernel = match &arguments.kernel {
         Some(name) => name.clone(),
         None => only_kernel(&code)?,
     };
-    let before = spec::arguments(&args.specs)?;
+    let before = spec::arguments(&arguments.specs)?;
     let mut after = before.clone();
-    let statistics = code.run(&kernel, &launch(&args, shader_block), &mut after)?;
+    let statistics = code.run(&kernel, &launch(&arguments, shader_block), &mut after)?;
 
     let mut printed = String::new();
-    for (index, spec) in args.specs.iter().enumerate() {
+    for (index, spec) in arguments.specs.iter().enumerate() {
         let bytes = match &after[index] {
             Argument::Buffer(bytes) | Argument::Unbound(bytes) => bytes,
             Argument::Image(image) => &image.texels(),
@@ -101,7 +101,7 @@ pub fn main(args: Args) -> Result<(), Failure> {
             _ => {}
         }
     }
-    if let Some(path) = &args.stats {
+    if let Some(path) = &arguments.stats {
         let json = format!("{{\"instructions\": {}, \"cycles\": {}}}\n", statistics.instructions, statistics.cycles);
         files::write(path, json.as_bytes())?;
     }
@@ -109,15 +109,15 @@ pub fn main(args: Args) -> Result<(), Failure> {
 }
 
 /// Also gives the size of a work-group, if the input is a shader.
-fn load(args: &Args) -> Result<(CodeObject, Option<Axes<u32>>), Failure> {
-    let (name, mut bytes) = (files::input_name(&args.file), files::read(&args.file)?);
+fn load(arguments: &Arguments) -> Result<(CodeObject, Option<Axes<u32>>), Failure> {
+    let (name, mut bytes) = (files::input_name(&arguments.file), files::read(&arguments.file)?);
     let mut block = None;
     if !bytes.starts_with(ELF_MAGIC) {
         let mut options = Options::default();
-        options.chip.clone_from(&args.mcpu);
+        options.chip.clone_from(&arguments.mcpu);
         options.fallback_chip = Some(DEFAULT_CHIP.into());
-        args.libraries.apply(&mut options)?;
-        args.shader.apply(&mut options);
+        arguments.libraries.apply(&mut options)?;
+        arguments.shader.apply(&mut options);
         let output = Compiler::new(options)?.compile(&name, &bytes)?;
         (bytes, block) = (output.bytes, output.reflection.map(|shader| Axes(shader.workgroup_size.into())));
     }
@@ -132,13 +132,13 @@ fn only_kernel(code: &CodeObject) -> Result<String, Failure> {
     }
 }
 
-fn launch(args: &Args, shader_block: Option<Axes<u32>>) -> Launch {
-    let block = args.block.as_ref().or(shader_block.as_ref()).unwrap_or(&args.grid);
+fn launch(arguments: &Arguments, shader_block: Option<Axes<u32>>) -> Launch {
+    let block = arguments.block.as_ref().or(shader_block.as_ref()).unwrap_or(&arguments.grid);
     Launch {
-        grid: args.grid.padded(1),
+        grid: arguments.grid.padded(1),
         block: block.padded(1),
-        global_offset: args.global_offset.as_ref().map_or([0; 3], |offset| offset.padded(0)),
-        dimensions: args.grid.0.len().max(block.0.len()) as u8,
-        instruction_limit: args.instruction_limit,
+        global_offset: arguments.global_offset.as_ref().map_or([0; 3], |offset| offset.padded(0)),
+        dimensions: arguments.grid.0.len().max(block.0.len()) as u8,
+        instruction_limit: arguments.instruction_limit,
     }
 }
