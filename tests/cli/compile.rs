@@ -131,3 +131,20 @@ fn any_number_of_threads_gives_the_same_bytes() {
     });
     assert!(outputs[0] == outputs[1] && outputs[0] == outputs[2]);
 }
+
+#[test]
+fn a_report_never_overwrites_what_the_command_reads() {
+    let sandbox = Sandbox::new();
+    let files = [("k.ll", KERNEL), ("folder/k.ll", KERNEL), ("library.ll", "; empty"), ("buffer", "data")];
+    files.iter().for_each(|(name, text)| sandbox.write(name, text));
+    for words in [
+        "run k.ll --grid 1 --arg i32[1] --stats ./k.ll",
+        "run k.ll --grid 1 --arg i32[1] --link library.ll --stats library.ll",
+        "run k.ll --grid 1 --arg buf:buffer --stats buffer",
+        "compile folder --mcpu gfx1030 --out-dir out --stats folder/k.ll",
+        "generate --artifact buffer -o buffer",
+    ] {
+        sandbox.fails(words, 2, "would overwrite the input");
+    }
+    files.iter().for_each(|(name, text)| assert_eq!(sandbox.read(name), text.as_bytes(), "{name}"));
+}

@@ -22,7 +22,10 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let program = match &arguments.artifact {
-        Some(artifact) => Program::from_bytes(&files::read(artifact)?),
+        Some(artifact) => {
+            files::check_distinct(artifact, &arguments.output)?;
+            Program::from_bytes(&files::read(artifact)?)
+        }
         None => Program::from_seed(arguments.seed.unwrap_or_default()),
     };
     files::write(&arguments.output, program.text().as_bytes())

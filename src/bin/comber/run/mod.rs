@@ -79,6 +79,7 @@ impl From<Fault> for Failure {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    check_destination(&arguments)?;
     let (mut code, shader_block) = load(&arguments)?;
     let kernel = match &arguments.kernel {
         Some(name) => name.clone(),
@@ -106,6 +107,17 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         files::write(path, json.as_bytes())?;
     }
     files::write("-".as_ref(), printed.as_bytes())
+}
+
+/// Refuses to write the statistics over a file that the command names to be read.
+fn check_destination(arguments: &Arguments) -> Result<(), Failure> {
+    let Some(stats) = &arguments.stats else { return Ok(()) };
+    let buffers = arguments.specs.iter().filter_map(|spec| match spec.storage() {
+        Spec::File(path) => Some(path),
+        _ => None,
+    });
+    let mut sources = buffers.chain([&arguments.file]).chain(&arguments.libraries.link);
+    sources.try_for_each(|source| files::check_distinct(source, stats))
 }
 
 /// Also gives the size of a work-group, if the input is a shader.

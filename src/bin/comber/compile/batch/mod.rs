@@ -53,6 +53,9 @@ pub fn run(arguments: &Arguments, out_dir: &Path) -> Result<(), Failure> {
     };
     let folders: Vec<_> = all_options.iter().map(folder_for).collect();
     let mut jobs = Jobs::find(&arguments.inputs, out_dir, &folders, arguments.emit.extension())?;
+    if let Some(stats) = &arguments.stats {
+        jobs.iter().try_for_each(|job| files::check_distinct(&job?.input, stats))?;
+    }
     let (first, step) = arguments.shard.map_or((0, 1), |shard| (shard.index, shard.count));
     let count = jobs.count.saturating_sub(first).div_ceil(step);
 
