@@ -1,4 +1,4 @@
-//! What differs from chip to chip: names and target IDs, wave sizes, and the memory model.
+//! What differs from chip to chip: names and target IDs, wave sizes, and LDS.
 
 use crate::sandbox::Sandbox;
 
@@ -92,33 +92,4 @@ fn a_work_group_has_as_much_lds_as_its_chip() {
     sandbox.write("k.ll", kernel);
     assert_eq!(sandbox.figure("--mcpu gfx950", "lds_bytes"), [100_000]);
     sandbox.fails("compile k.ll --mcpu gfx942 -o k.hsaco", 1, "the limit is 65536");
-}
-
-/// The sequences are those of the memory model in LLVM's user guide.
-#[test]
-fn an_atomic_update_writes_back_and_invalidates_the_caches_of_its_scope() {
-    let sandbox = Sandbox::new();
-    for (chip, scope, expected) in [
-        ("gfx900", "workgroup", "atomic"),
-        ("gfx900", "agent", "atomic; buffer_wbinvl1_vol"),
-        ("gfx90a", "", "buffer_wbl2; atomic; buffer_invl2; buffer_wbinvl1_vol"),
-        ("gfx942", "agent", "buffer_wbl2 sc1; atomic; buffer_inv sc1"),
-        ("gfx942", "", "buffer_wbl2 sc0 sc1; atomic sc1; buffer_inv sc0 sc1"),
-        ("gfx1200", "workgroup", "atomic scope:SCOPE_SE; global_inv scope:SCOPE_SE"),
-        ("gfx1200", "", "global_wb scope:SCOPE_SYS; atomic scope:SCOPE_SYS; global_inv scope:SCOPE_SYS"),
-    ] {
-        let kernel = format!(
-            r#"define amdgpu_kernel void @k(ptr addrspace(1) %p) {{
-                %old = atomicrmw xchg ptr addrspace(1) %p, i32 1 syncscope("{scope}") acq_rel
-                ret void
-            }}"#
-        );
-        sandbox.write("k.ll", &kernel);
-        let assembly = sandbox.ok(&format!("llc -mcpu={chip} k.ll -o -"));
-        let accesses =
-            assembly.lines().map(str::trim).filter(|it| it.starts_with("global_") || it.starts_with("buffer_"));
-        let without_operands =
-            |line: &str| line.rsplit_once(']').map_or(line.into(), |(_, bits)| format!("atomic{bits}"));
-        assert_eq!(accesses.map(without_operands).collect::<Vec<_>>().join("; "), expected, "{chip}, {scope}");
-    }
 }

@@ -1,19 +1,7 @@
 //! The kernels in `examples/` compute what they say, on every chip, wave size and level.
 
-use crate::sandbox::{CHIPS, Sandbox};
-
-/// `expected` is the last line that the run prints.
-#[track_caller]
-pub fn check(project_file: &str, launch: &str, expected: &str) {
-    let sandbox = Sandbox::with(project_file);
-    for chip in CHIPS {
-        for flags in ["-O0", "-O2", "-O2 --wave 64", "-O1 --force-slow-paths"] {
-            sandbox.ok(&format!("compile k.ll --mcpu {chip} {flags} --verify -o k.hsaco"));
-            let printed = sandbox.ok(&format!("run k.hsaco {launch}"));
-            assert_eq!(printed.lines().last(), Some(expected), "{chip} {flags}");
-        }
-    }
-}
+use crate::kernels::check;
+use crate::sandbox::Sandbox;
 
 #[test]
 fn saxpy_leaves_elements_beyond_n_alone() {

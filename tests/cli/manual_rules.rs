@@ -1,7 +1,7 @@
 //! Rules of AMD's manuals whose breach the emulator would not show, so the listing is read as well as run.
 
+use crate::kernels::{kernel, run};
 use crate::sandbox::Sandbox;
-use crate::selection::{kernel, run};
 
 fn instructions(sandbox: &Sandbox, flags: &str) -> Vec<String> {
     let text = sandbox.ok(&format!("compile k.ll {flags} --emit asm -o -"));

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::kernels::{kernel, run};
 use crate::sandbox::Sandbox;
 
 const SIDE: usize = 16;
@@ -150,4 +151,15 @@ fn a_chip_without_the_instruction_names_those_that_have_it() {
     sandbox.write("k.ll", &MFMA_F16.kernel(1));
     sandbox.fails("compile k.ll --mcpu gfx1030 -o k.hsaco", 1, "gfx1030 has no matrix instructions\n");
     sandbox.fails("compile k.ll --mcpu gfx1200 -o k.hsaco", 1, "^ available on gfx908, gfx90a, gfx942 and gfx950");
+}
+
+#[test]
+fn a_matrix_product_adds_sixteen_terms() {
+    let sandbox = kernel(
+        "%d = call <8 x float> @llvm.amdgcn.wmma.f32.16x16x16.f16.v8f32.v16f16(<16 x half> splat (half 2.0), <16 x half> splat (half 3.0), <8 x float> splat (float 1.0))
+        %last = extractelement <8 x float> %d, i32 7
+        store float %last, ptr addrspace(1) %own",
+    );
+    assert_eq!(run(&sandbox, "gfx1100", 32, 32, "f32[32]"), ["97"; 32].join(" "));
+    sandbox.fails("compile k.ll --mcpu gfx1030 -o k.hsaco", 1, "gfx1030 has no matrix instructions");
 }

@@ -1,6 +1,6 @@
 //! Code objects load and run: variables, relocations, calls, stacks and LDS are where the code expects them.
 
-use crate::examples::check;
+use crate::kernels::check;
 use crate::sandbox::Sandbox;
 
 const CALLS_ELSEWHERE: &str = "declare void @elsewhere()

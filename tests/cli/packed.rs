@@ -1,8 +1,8 @@
-//! That the kernels which `tests/cases` runs do get the instructions that they are there to test, and what only
-//! some chips have, against known values.
+//! That the packed and cross-lane kernels of `tests/cases` get the instructions that they are there to test; and
+//! conversions of narrow floats, against known values.
 
+use crate::kernels::{kernel, run};
 use crate::sandbox::Sandbox;
-use crate::selection::{kernel, run};
 
 fn assert_selected(case: &str, chip: &str, wanted: &[&str]) {
     let assembly = Sandbox::with(&format!("tests/cases/{case}.ll")).ok(&format!("llc -mcpu={chip} k.ll -o -"));
@@ -68,29 +68,6 @@ fn two_floats_round_to_bfloat_in_one_instruction_where_there_is_one() {
 }
 
 #[test]
-fn buffer_policies_and_offsets_suit_each_generation() {
-    let sandbox = kernel(
-        "%r = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %p, i16 0, i64 64, i32 822243328)
-        %x = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %r, i32 0, i32 4, i32 18)
-        %old = call i32 @llvm.amdgcn.raw.ptr.buffer.atomic.add.i32(i32 %x, ptr addrspace(8) %r, i32 8, i32 0, i32 2)
-        call void @llvm.amdgcn.raw.ptr.buffer.store.i32(i32 %old, ptr addrspace(8) %r, i32 0, i32 0, i32 -2147483648)",
-    );
-    for (chip, wave, load, store) in [
-        ("gfx900", 64, " slc", ", 0"),
-        ("gfx90a", 64, " slc", ", 0"),
-        ("gfx942", 64, " nt sc1", " sc0 sc1"),
-        ("gfx1030", 32, " slc", ", 0"),
-        ("gfx1200", 32, " scope:SCOPE_DEV", " scope:SCOPE_SYS"),
-    ] {
-        assert_eq!(run(&sandbox, chip, wave, 1, "i32[]:1,2,30"), "30 2 32", "{chip}");
-        let assembly = sandbox.ok(&format!("llc -mcpu={chip} k.ll -o -"));
-        for (mnemonic, ending) in [("buffer_load", load), ("buffer_store", store)] {
-            assert!(assembly.lines().any(|line| line.contains(mnemonic) && line.ends_with(ending)), "{assembly}");
-        }
-    }
-}
-
-#[test]
 fn fields_are_read_and_halves_written_in_place() {
     assert_selected("packed/fields", "gfx1030", &["v_add_nc_u32_sdwa sext src0_sel:BYTE_1", "v_cmp sdwa"]);
     let common = ["v_fma_mixlo_f16", "v_fma_mixhi_f16", "v_fma_mix_f32 1.0"];
@@ -105,44 +82,4 @@ fn lanes_move_within_their_user_and_a_wave_shares_an_atomic() {
     let folded = ["v_subrev_f32_dpp", "v_subrev_nc_u32_dpp", "v_add_nc_u32_dpp", "v_min_i32_dpp"];
     assert_selected("lanes/moves-folded-into-their-users", "gfx1030", &folded);
     assert_selected("lanes/atomics-on-one-address", "gfx1030", &["s_bcnt1", "v_readlane_b32"]);
-}
-
-#[test]
-fn a_typed_access_converts_by_its_own_format() {
-    // Format 28 is two signed shorts, and 18 two unsigned bytes.
-    let access = |ty: &str| {
-        kernel(&format!(
-            "%r = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %p, i16 0, i64 64, i32 822243328)
-            %x = call <2 x {ty}> @llvm.amdgcn.raw.ptr.tbuffer.load.v2{ty}(ptr addrspace(8) %r, i32 0, i32 0, i32 28, i32 0)
-            %raised = add <2 x {ty}> %x, splat ({ty} 4)
-            call void @llvm.amdgcn.raw.ptr.tbuffer.store.v2{ty}(<2 x {ty}> %raised, ptr addrspace(8) %r, i32 4, i32 0, i32 18, i32 0)"
-        ))
-    };
-    for chip in ["gfx1030", "gfx1200"] {
-        assert_eq!(run(&access("i32"), chip, 32, 1, "i32[]:-131069,0"), "-131069 519", "{chip}");
-    }
-    let narrow = access("i16");
-    narrow.ok("compile k.ll --mcpu gfx1030 --verify -o k.hsaco");
-    narrow.fails("run k.hsaco --grid 1 --block 1 --arg i32[2]", 1, "16-bit channels");
-}
-
-#[test]
-fn formatted_accesses_and_image_addresses_follow_their_arguments() {
-    let body = "%r = load <4 x i32>, ptr addrspace(1) %p
-        %image = load <8 x i32>, ptr addrspace(1) %p
-        %x = call <3 x half> @llvm.amdgcn.raw.tbuffer.load.v3f16(<4 x i32> %r, i32 %id, i32 0, i32 22, i32 0)
-        call void @llvm.amdgcn.struct.buffer.store.format.v3f16(<3 x half> %x, <4 x i32> %r, i32 %id, i32 0, i32 0, i32 0)
-        %y = call <4 x float> @llvm.amdgcn.image.gather4.c.lz.2d.v4f32.f32(i32 2, float 0.5, float 1.0, float 2.0, <8 x i32> %image, <4 x i32> %r, i1 false, i32 0, i32 0)
-        %old = call i32 @llvm.amdgcn.image.atomic.cmpswap.1d.i32.i32(i32 %id, i32 7, i32 9, <8 x i32> %image, i32 0, i32 0)
-        store volatile i32 %old, ptr addrspace(1) %own
-        store volatile <4 x float> %y, ptr addrspace(1) %own";
-    let assembly = kernel(body).ok("llc -mcpu=gfx1030 --verify k.ll -o -");
-    for pattern in [
-        "tbuffer_load_format_d16_xyz offen",
-        "buffer_store_format_d16_xyz idxen",
-        "image_gather4_c_lz dmask:0x2",
-        "image_atomic_cmpswap dmask:0x3 glc",
-    ] {
-        assert!(assembly.lines().any(|line| pattern.split(' ').all(|it| line.contains(it))), "{pattern}:\n{assembly}");
-    }
 }
