@@ -4,8 +4,6 @@
 //! `COMBER_CASE=TEXT` runs only those whose path holds the text.
 
 mod generated;
-mod interpreter;
-mod intrinsics;
 mod pressure;
 
 use std::path::{Path, PathBuf};

@@ -1,3 +1,5 @@
+//! Each file of `tests/cases` is printed as its `.out` says.
+
 use std::path::PathBuf;
 
 use crate::{print, try_read};

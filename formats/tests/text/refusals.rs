@@ -1,3 +1,5 @@
+//! What the text reader refuses, with the message and the place.
+
 use crate::try_read;
 
 /// `^` marks where the error must point.

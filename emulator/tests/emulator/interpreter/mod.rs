@@ -1,0 +1,4 @@
+//! Runs small functions in the IR interpreter.
+
+mod instructions;
+mod intrinsics;
