@@ -178,3 +178,35 @@ fn the_limits_of_text_hold_here_too() {
     nest(&mut kernel, condition, 257);
     assert_eq!(kernel.finish().unwrap_err().message(), "'deep' has 257 loops inside one another; the limit is 256");
 }
+
+#[test]
+fn a_product_fuses_with_a_sum_only_under_fast_math() {
+    // The square is 1 + 2^-11 + 2^-24, and rounding it loses the last term.
+    let (number, rounded_square) = (1.0 + 1.0 / 4096f32, 1.0 + 1.0 / 2048f32);
+    for (is_on, expected) in [(false, 0.0), (true, f32::EPSILON / 2.0)] {
+        let module = mapping(|kernel, bits| {
+            kernel.set_fast_math(is_on);
+            let (factor, subtrahend) = (kernel.bitcast(bits, Type::F32), kernel.constant(Type::F32, rounded_square));
+            let square = kernel.mul(factor, factor);
+            kernel.sub(square, subtrahend)
+        });
+        let output = compiler(|_| {}).compile_module(&module.unwrap(), &[]).unwrap();
+        assert_eq!(run(&output, 1, &[number.to_bits()], &[]), [expected.to_bits()], "fast math: {is_on}");
+    }
+}
+
+#[test]
+fn a_required_size_of_work_group_needs_no_hidden_argument() {
+    let storing_its_size = |size| {
+        let mut kernel = KernelBuilder::new("k", &[("data", Type::GLOBAL_POINTER)]);
+        kernel.require_work_group_size(size);
+        let (data, index, width) = (kernel.argument(0), kernel.global_id(Axis::X), kernel.group_size(Axis::X));
+        kernel.store(data, index, width);
+        kernel.finish()
+    };
+    let output = compiler(|_| {}).compile_module(&storing_its_size([3, 1, 1]).unwrap(), &[]).unwrap();
+    assert_eq!((run(&output, 3, &[0; 3], &[]), output.kernels[0].arguments.len()), (vec![3; 3], 1));
+    for size in [[0, 1, 1], [64, 32, 1]] {
+        assert!(storing_its_size(size).unwrap_err().message().contains("from 1 to 1024 work-items"), "{size:?}");
+    }
+}
