@@ -10,6 +10,8 @@ from comber import _native
 class Options(TypedDict, total=False):
     """The keywords of `Compiler`. Each overrides what the input says."""
 
+    fallback_chip: str
+    """The chip for an input that names none."""
     features: str
     """Target features as LLVM spells them, such as `+cumode`."""
     level: Literal[0, 1, 2, 3]
