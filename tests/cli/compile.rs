@@ -133,7 +133,7 @@ fn any_number_of_threads_gives_the_same_bytes() {
 }
 
 #[test]
-fn a_report_never_overwrites_what_the_command_reads() {
+fn a_report_never_overwrites_an_input_or_the_output() {
     let sandbox = Sandbox::new();
     let files = [("k.ll", KERNEL), ("folder/k.ll", KERNEL), ("library.ll", "; empty"), ("buffer", "data")];
     files.iter().for_each(|(name, text)| sandbox.write(name, text));
@@ -146,5 +146,6 @@ fn a_report_never_overwrites_what_the_command_reads() {
     ] {
         sandbox.fails(words, 2, "would overwrite the input");
     }
+    sandbox.fails("compile k.ll --mcpu gfx1030 -o k.o --stats ./k.o", 2, "would overwrite the output");
     files.iter().for_each(|(name, text)| assert_eq!(sandbox.read(name), text.as_bytes(), "{name}"));
 }

@@ -166,8 +166,15 @@ impl Arguments {
         Ok(all)
     }
 
-    /// Refuses to write over a file that the command names to be read.
+    /// Refuses to write over a file that the command names to be read, or to write one file twice.
     pub fn check_destinations(&self) -> Result<(), Failure> {
+        if let (Some(output), Some(stats)) = (&self.output, &self.stats)
+            && output.is_file() == output.exists()
+            && !files::is_standard_stream(output)
+            && std::path::absolute(output).ok() == std::path::absolute(stats).ok()
+        {
+            return Err(Failure::wrong_call(format!("--stats would overwrite the output {}", output.display())));
+        }
         for destination in self.output.iter().chain(&self.stats) {
             let mut sources = self.inputs.iter().chain(&self.libraries.link);
             sources.try_for_each(|source| files::check_distinct(source, destination))?;
