@@ -72,6 +72,20 @@ impl<'a> BitSet<'a> {
         self.iter().map(Value::new)
     }
 
+    /// The members of a set of rows, last first.
+    #[inline]
+    pub fn values_backward(&self) -> impl Iterator<Item = Value> + Clone {
+        let (mut words, mut word) = (self.words.iter(), 0u64);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                word = *words.next_back()?;
+            }
+            let bit = word.ilog2();
+            word ^= 1 << bit;
+            Some(Value::new(words.len() * WORD_BITS + bit as usize))
+        })
+    }
+
     pub fn copy_from(&mut self, other: &BitSet<'_>) {
         self.words.copy_from_slice(other.words);
     }

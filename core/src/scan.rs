@@ -19,14 +19,31 @@ pub struct OpcodeSet([u8; 16]);
 const _: () = assert!(Opcode::ALL.len() <= 128);
 
 impl OpcodeSet {
+    pub const INSTRUCTIONS: Self = Self::between(Opcode::Add, Opcode::Unreachable);
+    /// All that may have operands.
+    pub const USERS: Self = Self::INSTRUCTIONS.with(Opcode::ConstList);
+    /// Parameters and constants.
+    pub const LEAVES: Self = Self::between(Opcode::Param, Opcode::GlobalAddress);
+
+    /// Both ends included.
+    pub const fn between(first: Opcode, last: Opcode) -> Self {
+        Self::of(Opcode::ALL.split_at(last as usize + 1).0.split_at(first as usize).1)
+    }
+
+    #[inline]
+    pub const fn with(mut self, opcode: Opcode) -> Self {
+        self.0[opcode as usize % 16] |= 1 << (opcode as usize / 16);
+        self
+    }
+
     #[inline]
     pub const fn of(opcodes: &[Opcode]) -> Self {
-        let (mut bytes, mut index) = ([0; 16], 0);
+        let (mut set, mut index) = (Self([0; 16]), 0);
         while index < opcodes.len() {
-            bytes[opcodes[index] as usize % 16] |= 1 << (opcodes[index] as usize / 16);
+            set = set.with(opcodes[index]);
             index += 1;
         }
-        Self(bytes)
+        set
     }
 
     #[inline]
@@ -52,7 +69,7 @@ impl<const N: usize> From<&[Opcode; N]> for OpcodeSet {
 impl From<RangeInclusive<Opcode>> for OpcodeSet {
     #[inline]
     fn from(range: RangeInclusive<Opcode>) -> Self {
-        Self::of(&Opcode::ALL[*range.start() as usize..=*range.end() as usize])
+        Self::between(*range.start(), *range.end())
     }
 }
 

@@ -3,7 +3,6 @@
 //! It runs several times on each function, so it never goes through the editing calls.
 
 use bumpalo::Bump;
-use bumpalo::collections::Vec as BumpVec;
 
 use super::{Link, Names, Row, Rows, Slots};
 use crate::analysis::reverse_post_order;
@@ -51,102 +50,6 @@ impl Function {
         self.names
             .blocks
             .extend(blocks.into_iter().filter_map(|(old, name)| Some((new_blocks[old.index()].get()?, name))));
-    }
-
-    /// Removes unreachable code and unused values where they stand, and says whether there was any.
-    pub fn remove_dead_code(&mut self, arena: &Bump) -> bool {
-        let order = reverse_post_order(self, arena);
-        let block_numbers = self.number_blocks(order, arena);
-        let is_live = self.mark_live(block_numbers, arena);
-        let mut changed = false;
-        for value in self.values() {
-            if !is_live[value.index()] && self.opcode(value).is_instruction() {
-                self.remove(value);
-                changed = true;
-            }
-        }
-        changed
-    }
-
-    /// Each block's index in `order`. Phis forget the blocks that have none.
-    fn number_blocks<'a>(&mut self, order: &[Block], arena: &'a Bump) -> &'a [Block] {
-        let numbers = arena.alloc_slice_fill_copy(self.block_count(), Block::NONE);
-        for (index, block) in order.iter().enumerate() {
-            numbers[block.index()] = Block::new(index);
-        }
-        if order.len() < self.block_count() {
-            for &block in order {
-                self.edit_phis(block, |old, phi| old.retain_pairs(phi, |from| numbers[from.index()] != Block::NONE));
-            }
-        }
-        numbers
-    }
-
-    /// Marks what the side effects of the numbered blocks depend on, and resolves the operands of all that.
-    fn mark_live<'a>(&mut self, block_numbers: &[Block], arena: &'a Bump) -> &'a [bool] {
-        let is_live = arena.alloc_slice_fill_copy(self.value_count(), false);
-        for user in self.sweep(block_numbers, is_live, arena) {
-            for index in 0..self.operand_count(user) {
-                self.set_operand(user, index, self.operand(user, index));
-            }
-        }
-        is_live
-    }
-
-    /// Marks live rows from the last to the first, and returns those that have a forward as an operand.
-    ///
-    /// An operand mostly stands before its user, where the sweep will find its mark. Only the others need a stack.
-    #[inline(never)]
-    fn sweep<'a>(&self, block_numbers: &[Block], is_live: &mut [bool], arena: &'a Bump) -> BumpVec<'a, Value> {
-        let is_live = &mut is_live[..self.value_count()];
-        let is_reachable = |block: Block| block_numbers.get(block.index()).is_some_and(|&number| number != Block::NONE);
-        let (mut passed, mut users_of_forwards) = (BumpVec::new_in(arena), BumpVec::new_in(arena));
-        for frontier in self.values().rev() {
-            if !is_live[frontier.index()] {
-                if !(self.has_side_effects(frontier) && is_reachable(self.block_of(frontier))) {
-                    continue;
-                }
-                is_live[frontier.index()] = true;
-            }
-            let mut next = Some(frontier);
-            while let Some(user) = next {
-                debug_assert_ne!(self.opcode(user), Opcode::Removed, "a removed value is still used");
-                // Marks an operand, unless that takes more than a store.
-                let mut is_done = true;
-                self.for_each_stored_operand(user, |operand| {
-                    if operand < frontier && self.opcode(operand) != Opcode::Forward {
-                        is_live[operand.index()] = true;
-                    } else {
-                        is_done = false;
-                    }
-                });
-                if !is_done && self.mark_operands(user, frontier, is_live, &mut passed) {
-                    users_of_forwards.push(user);
-                }
-                next = passed.pop();
-            }
-        }
-        users_of_forwards
-    }
-
-    /// Marks any operands, stacks those that the sweep has `passed`, and says whether one is a forward.
-    #[inline(never)]
-    fn mark_operands(
-        &self,
-        user: Value,
-        frontier: Value,
-        is_live: &mut [bool],
-        passed: &mut BumpVec<'_, Value>,
-    ) -> bool {
-        let mut has_forward = false;
-        for &stored in self.stored_operands(user) {
-            let operand = self.resolve(stored);
-            has_forward |= operand != stored;
-            if !std::mem::replace(&mut is_live[operand.index()], true) && operand > frontier {
-                passed.push(operand);
-            }
-        }
-        has_forward
     }
 
     /// Replaces the table by its `kept` rows, detached, with operands and blocks renumbered.

@@ -168,6 +168,23 @@ impl Function {
         self.stored_operands_mut(inst)[index] = operand;
     }
 
+    /// Stores what each operand stands for now, so that later reads follow no forward.
+    #[inline]
+    pub fn resolve_operands(&mut self, inst: Value) {
+        let mut has_forward = false;
+        self.for_each_stored_operand(inst, |operand| has_forward |= self.opcode(operand) == Opcode::Forward);
+        if has_forward {
+            self.follow_forwards(inst);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn follow_forwards(&mut self, inst: Value) {
+        for index in 0..self.operand_count(inst) {
+            self.set_operand(inst, index, self.operand(inst, index));
+        }
+    }
+
     /// Maps each operand as it is stored. Only after [`Self::import`] or [`Self::duplicate`] is none a forward.
     #[inline]
     pub fn map_operands(&mut self, inst: Value, mut map: impl FnMut(Value) -> Value) {

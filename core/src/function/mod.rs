@@ -9,6 +9,7 @@ mod constants;
 mod edit;
 mod effects;
 mod layout;
+mod liveness;
 mod rows;
 
 use hashbrown::{HashMap, HashTable};

@@ -10,8 +10,8 @@ use comber_core::{AddressSpace, Function, GlobalId, GlobalKind, Initializer, Mod
 use crate::ModuleContext;
 
 /// `globaldce`: drops every symbol that nothing visible outside the module leads to.
-pub fn drop_unused(module: &mut Module, _: &ModuleContext<'_>) -> bool {
-    let reach = Reach::of(module);
+pub fn drop_unused(module: &mut Module, context: &ModuleContext<'_>) -> bool {
+    let reach = Reach::of(module, context.arena);
     module.functions.retain(|function| reach.contains(function.id));
     let mut changed = false;
     for id in module.globals.ids().filter(|&id| !reach.contains(id)) {

@@ -1,6 +1,8 @@
 //! Which symbols are alive: a search from those visible outside the module, which may pause at each function.
 
-use comber_core::{Function, GlobalId, GlobalKind, Globals, Initializer, Module, Opcode, Value, scan};
+use bumpalo::Bump;
+use comber_core::scan::{self, OpcodeSet};
+use comber_core::{Function, GlobalId, GlobalKind, Globals, Initializer, Module, Opcode};
 
 pub struct Reach {
     is_reached: Vec<bool>,
@@ -25,12 +27,12 @@ impl Reach {
     }
 
     /// A finished search.
-    pub fn of(module: &Module) -> Self {
+    pub fn of(module: &Module, arena: &Bump) -> Self {
         let mut bodies = vec![None; module.globals.symbols.len()];
         module.functions.iter().for_each(|function| bodies[function.id.index()] = Some(function));
         let mut reach = Self::from_roots(&module.globals);
         while let Some(wave) = reach.next_functions(&module.globals) {
-            wave.iter().filter_map(|id| bodies[id.index()]).for_each(|function| reach.follow(function));
+            wave.iter().filter_map(|id| bodies[id.index()]).for_each(|function| reach.follow(function, arena));
         }
         reach
     }
@@ -58,8 +60,8 @@ impl Reach {
         Some(functions).filter(|functions| !functions.is_empty())
     }
 
-    pub fn follow(&mut self, function: &Function) {
-        visit_references(function, |id, _| self.add(id));
+    pub fn follow(&mut self, function: &Function, arena: &Bump) {
+        visit_references(function, arena, |id, _| self.add(id));
     }
 
     pub fn add(&mut self, id: GlobalId) {
@@ -70,15 +72,12 @@ impl Reach {
 }
 
 /// Calls `visit` for each operand that names a global, and says whether it is the callee of a call.
-pub fn visit_references(function: &Function, mut visit: impl FnMut(GlobalId, bool)) {
+pub fn visit_references(function: &Function, arena: &Bump, mut visit: impl FnMut(GlobalId, bool)) {
+    const MAY_TAKE_POINTERS: OpcodeSet = OpcodeSet::between(Opcode::PtrToInt, Opcode::Ret).with(Opcode::ConstList);
     if !scan::contains(function, &[Opcode::GlobalAddress]) {
         return;
     }
-    let may_take_pointers = |&user: &Value| {
-        let opcode = function.opcode(user);
-        opcode >= Opcode::PtrToInt || opcode == Opcode::ConstList
-    };
-    for user in function.values().filter(may_take_pointers) {
+    for user in scan::find(function, MAY_TAKE_POINTERS, arena).values() {
         for (index, operand) in function.operands(user).enumerate() {
             if let Some(id) = function.global(operand) {
                 visit(id, index == 0 && function.opcode(user) == Opcode::Call);

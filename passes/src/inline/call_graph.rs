@@ -1,5 +1,6 @@
 //! The direct calls among a module's live functions, arranged in levels with callees before their callers.
 
+use bumpalo::Bump;
 use comber_core::{GlobalId, Module};
 
 use crate::globals::{Reach, visit_references};
@@ -23,7 +24,7 @@ pub struct CallGraph {
 }
 
 impl CallGraph {
-    pub fn new(module: &Module) -> Self {
+    pub fn new(module: &Module, arena: &Bump) -> Self {
         let globals = &module.globals;
         let mut bodies = vec![None; globals.symbols.len()];
         module.functions.iter().for_each(|function| bodies[function.id.index()] = Some(function));
@@ -33,7 +34,7 @@ impl CallGraph {
         while let Some(wave) = reach.next_functions(globals) {
             for caller in wave.iter().filter_map(|id| bodies[id.index()]) {
                 live.push(caller.id);
-                visit_references(caller, |id, is_called| {
+                visit_references(caller, arena, |id, is_called| {
                     reach.add(id);
                     if !is_called {
                         graph.nodes[id.index()].is_kept = true;

@@ -26,8 +26,7 @@ struct Inference<'a> {
 }
 
 pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
-    let is_flat_data = |value: Value| function.opcode(value) != Opcode::GlobalAddress;
-    if !function.types().iter().zip(function.values()).any(|(&ty, value)| ty == FLAT_POINTER && is_flat_data(value)) {
+    if !has_flat_pointers(function) {
         return false;
     }
     let changed = make_allocas_private(function, context);
@@ -47,6 +46,14 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     let twins = context.arena.alloc_slice_fill_copy(function.value_count(), Value::NONE);
     Rewriter { function, spaces, twins, is_exact: true }.run(&instructions);
     true
+}
+
+/// Whether a flat pointer may have a space. Neither a dead row nor a function's address does.
+fn has_flat_pointers(function: &Function) -> bool {
+    let may_have_space = |opcode: Opcode| opcode.is_instruction() | (opcode == Opcode::Param);
+    let rows = function.types().iter().zip(function.opcodes());
+    // With no early exit, the loop is vectorised.
+    rows.fold(false, |is_found, (&ty, &opcode)| is_found | (ty == FLAT_POINTER) & may_have_space(opcode))
 }
 
 fn make_allocas_private(function: &mut Function, context: &Context<'_>) -> bool {

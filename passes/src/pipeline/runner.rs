@@ -56,7 +56,7 @@ impl<'a> Runner<'a> {
             let mut batch: Vec<Function> = wave.iter().filter_map(|id| bodies[id.index()].take()).collect();
             self.for_each(&mut batch, &|worker| worker.run(passes).map(drop))?;
             for function in batch {
-                reach.follow(&function);
+                reach.follow(&function, &self.arena);
                 let id = function.id;
                 bodies[id.index()] = Some(function);
             }
@@ -71,7 +71,7 @@ impl<'a> Runner<'a> {
         if !self.module.functions.iter().any(|function| scan::contains(function, &[Opcode::Call])) {
             return Ok(());
         }
-        let graph = CallGraph::new(self.module);
+        let graph = CallGraph::new(self.module, &self.arena);
         let (order, mut bodies) = self.take_bodies();
         let mut callees: Vec<Option<Callee>> = bodies.iter().map(|_| None).collect();
         for level in &graph.levels {

@@ -12,7 +12,8 @@ use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
 use super::reverse_post_order;
-use crate::{Function, Opcode, Range, Value};
+use crate::scan::{self, OpcodeSet};
+use crate::{Function, Opcode, Range, Type, Value};
 
 pub struct KnownBits<'a> {
     rows: BumpVec<'a, Bits>,
@@ -30,7 +31,10 @@ impl<'a> KnownBits<'a> {
     /// Knows constants and parameters alone, for a walk that calls [`Self::update`] itself.
     pub fn of_leaves(function: &Function, arena: &'a Bump) -> Self {
         let mut known = Self { rows: BumpVec::with_capacity_in(function.value_count() * 5 / 4, arena) };
-        known.add_new_rows(function);
+        function.types().iter().for_each(|&ty| known.rows.push(Bits::unknown(ty)));
+        for leaf in scan::find(function, OpcodeSet::LEAVES, arena).values() {
+            known.rows[leaf.index()] = known.leaf(function, leaf);
+        }
         known
     }
 
@@ -57,7 +61,7 @@ impl<'a> KnownBits<'a> {
         let opcode = function.opcode(value);
         if opcode.is_pure() && opcode != Opcode::BuildVector {
             self.rows[value.index()] = self.operation(function, value);
-        } else if opcode.is_instruction() {
+        } else if opcode.is_instruction() && function.ty(value) != Type::VOID {
             self.rows[value.index()] = self.other_instruction(function, value);
         }
     }
