@@ -99,13 +99,13 @@ fn choose(
         let location = alias.location(function, model);
         let touching =
             effects.accesses.iter().copied().filter(|&inst| nest.loops.contains(shape.id, function.block_of(inst)));
-        let (accesses, others): (Vec<Value>, Vec<Value>) =
-            touching.partition(|&inst| Cell::of(function, inst) == Some(cell));
-        if !others
-            .iter()
-            .any(|&other| alias.may_read(function, other, &location) || alias.may_write(function, other, &location))
-        {
-            promotions.push(Promotion { cell, model, accesses });
+        let is_of_cell = |&inst: &Value| Cell::of(function, inst) == Some(cell);
+        let interferes = |inst: Value| {
+            (alias.may_read(function, inst, &location) || alias.may_write(function, inst, &location))
+                && !is_of_cell(&inst)
+        };
+        if !touching.clone().any(interferes) {
+            promotions.push(Promotion { cell, model, accesses: touching.filter(is_of_cell).collect() });
         }
     }
     promotions

@@ -6,13 +6,13 @@
 //!
 //! In a small object, two accesses whose offsets are close modulo 2^32 are just that far apart, so sums may wrap.
 
-use std::hash::BuildHasher;
-
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::{Builder, Flags, Function, Opcode, Param, ParamFlags, Value, sign_extend};
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::HashTable;
 use smallvec::SmallVec;
+
+use super::mix;
 
 const MAX_TERMS: usize = 10;
 /// How many operations of one index are looked into.
@@ -83,7 +83,7 @@ impl Widening {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Term {
     value: Value,
     widening: Widening,
@@ -111,7 +111,6 @@ pub struct Addresses<'a> {
     first_valid: u32,
     families: BumpVec<'a, (Value, &'a [Term])>,
     interned: HashTable<Family>,
-    hasher: DefaultHashBuilder,
 }
 
 struct Sum {
@@ -157,8 +156,15 @@ impl<'a> Addresses<'a> {
         let mut known = BumpVec::with_capacity_in(function.value_count() / 4, arena);
         known.push(Address { family: Family(u32::MAX), object: Value::NONE, offset: 0 });
         let slots = arena.alloc_slice_fill_copy(function.value_count(), 0);
-        let (interned, hasher) = Default::default();
-        Self { arena, params, slots, known, first_valid: 1, families: BumpVec::new_in(arena), interned, hasher }
+        Self {
+            arena,
+            params,
+            slots,
+            known,
+            first_valid: 1,
+            families: BumpVec::new_in(arena),
+            interned: HashTable::new(),
+        }
     }
 
     /// To be called when an integer loses a flag. What was learnt of accesses that have run stays true.
@@ -236,8 +242,7 @@ impl<'a> Addresses<'a> {
     }
 
     fn family(&mut self, root: Value, terms: &[Term]) -> Family {
-        let (families, hasher) = (&mut self.families, &self.hasher);
-        let hash = hasher.hash_one((root, terms));
+        let (families, hash) = (&mut self.families, hash_of((root, terms)));
         if let Some(&family) = self.interned.find(hash, |family| families[family.0 as usize] == (root, terms)) {
             return family;
         }
@@ -246,7 +251,7 @@ impl<'a> Addresses<'a> {
         if self.interned.is_empty() {
             self.interned.reserve(self.slots.len() / 8, |_| 0);
         }
-        self.interned.insert_unique(hash, family, |family| hasher.hash_one(families[family.0 as usize]));
+        self.interned.insert_unique(hash, family, |family| hash_of(families[family.0 as usize]));
         family
     }
 
@@ -254,6 +259,12 @@ impl<'a> Addresses<'a> {
     pub fn is_fixed(&self, address: Address) -> bool {
         self.families[address.family.0 as usize] == (address.object, &[])
     }
+}
+
+fn hash_of((root, terms): (Value, &[Term])) -> u64 {
+    let words = terms.iter().map(|term| (term.scale as u64).rotate_left(u32::BITS) ^ u64::from(term.value.0));
+    let hash = words.fold(mix(0, root.0.into()), mix);
+    hash ^ hash >> u32::BITS
 }
 
 /// The one pointer that all paths derive `pointer` from, or [`Value::NONE`].

@@ -20,6 +20,8 @@ const MAX_EVENTS: usize = 32;
 enum Event {
     Write(Location),
     Load(Location),
+    /// A plain load that no write has been compared with yet. Most stand before every write, and never are.
+    UnplacedLoad(Value),
     MayRead(Value),
     Return,
 }
@@ -104,11 +106,11 @@ impl Future {
             self.0.push(Event::MayRead(inst));
             return false;
         }
-        let location = alias.location(function, inst);
         if function.opcode(inst) == Opcode::Load {
-            self.0.push(Event::Load(location));
+            self.0.push(Event::UnplacedLoad(inst));
             return false;
         }
+        let location = alias.location(function, inst);
         let is_never_read =
             location.is_hidden() && read.is_some_and(|read| !read.contains(location.address.object.index()));
         if is_never_read || self.is_unread(function, &location, alias) {
@@ -119,10 +121,15 @@ impl Future {
         false
     }
 
-    fn is_unread(&self, function: &Function, written: &Location, alias: &mut Alias<'_>) -> bool {
-        let verdict = self.nearest().iter().rev().find_map(|event| match event {
+    fn is_unread(&mut self, function: &Function, written: &Location, alias: &mut Alias<'_>) -> bool {
+        let verdict = self.0.iter_mut().rev().take(MAX_EVENTS).find_map(|event| match event {
             Event::Write(later) => later.covers(written).then_some(true),
             Event::Load(loaded) => loaded.may_overlap(written).then_some(false),
+            Event::UnplacedLoad(load) => {
+                let loaded = alias.location(function, *load);
+                *event = Event::Load(loaded);
+                loaded.may_overlap(written).then_some(false)
+            }
             Event::MayRead(reader) => alias.may_read(function, *reader, written).then_some(false),
             Event::Return => Some(written.is_on_stack()),
         });

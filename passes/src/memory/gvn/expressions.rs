@@ -5,6 +5,8 @@ use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::Dominators;
 use comber_core::{Block, Flags, FloatPredicate, Function, IntPredicate, Intrinsic, Opcode, Shape, Type, Value};
 
+use crate::memory::mix;
+
 /// The end of a chain of entries.
 const END: u32 = u32::MAX;
 
@@ -70,11 +72,10 @@ impl Key {
 
     #[inline(always)]
     fn hash(&self, function: &Function, inst: Value) -> u32 {
-        const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
-        let mix = |hash: u64, word: u32| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(MULTIPLIER);
         // Only a cast has a type that its operands leave open.
         let detail = if self.opcode.is_cast() { self.ty.bits() } else { self.imm };
-        let seed = (self.opcode as u64 | u64::from(detail) << 8).wrapping_mul(MULTIPLIER);
+        let seed = mix(0, self.opcode as u64 | u64::from(detail) << 8);
+        let mix = |hash: u64, word: u32| mix(hash, word.into());
         let mut hash = self.operands.iter().fold(seed, |hash, operand| mix(hash, operand.0));
         if self.opcode == Opcode::Shuffle {
             hash = function.shuffle_mask(inst).iter().copied().fold(hash, mix);

@@ -25,6 +25,8 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 enum Node<'a> {
+    /// A plain store, with what it wrote when it ran.
+    Store(&'a Location),
     Writer(Value),
     /// A join whose writers nobody has asked for yet.
     Join(Block),
@@ -116,7 +118,7 @@ impl<'a> Memory<'a> {
             }
         }
         if !is_load {
-            self.push(Node::Writer(inst), block);
+            self.push(Node::Store(self.arena.alloc(location)), block);
         }
         self.latest.insert(key, self.accesses.len() as u32);
         self.accesses.push(Known { value, is_loaded: is_load, block, state: self.states[block.index()], hidden });
@@ -136,19 +138,20 @@ impl<'a> Memory<'a> {
     fn is_unchanged_since(&mut self, function: &Function, since: u32, block: Block, location: &Location) -> bool {
         let (mut state, mut steps) = (self.states[block.index()], 0);
         while state != since && !location.is_immutable {
+            if let Node::Join(join) = self.nodes[state as usize].0 {
+                self.nodes[state as usize].0 = self.writers_before(function, join).map_or(Node::TooMany, Node::Writers);
+            }
             let (node, previous) = self.nodes[state as usize];
-            let writers = match &node {
-                Node::Writer(writer) => std::slice::from_ref(writer),
-                Node::Writers(writers) => writers,
-                Node::TooMany => return false,
-                &Node::Join(join) => {
-                    self.nodes[state as usize].0 =
-                        self.writers_before(function, join).map_or(Node::TooMany, Node::Writers);
-                    continue;
-                }
+            let mut may_write = |&writer: &Value| self.alias.may_write(function, writer, location);
+            steps += if let Node::Writers(writers) = node { writers.len().max(1) } else { 1 };
+            let may_have_changed = match node {
+                _ if steps > MAX_STEPS => true,
+                Node::Store(written) => written.may_overlap(location),
+                Node::Writer(writer) => may_write(&writer),
+                Node::Writers(writers) => writers.iter().any(may_write),
+                Node::Join(_) | Node::TooMany => true,
             };
-            steps += writers.len().max(1);
-            if steps > MAX_STEPS || writers.iter().any(|&writer| self.alias.may_write(function, writer, location)) {
+            if may_have_changed {
                 return false;
             }
             state = previous;
