@@ -41,6 +41,7 @@ impl Function {
         }
 
         self.gather(&kept[..count as usize], new_values, new_blocks);
+        self.stop_tracking_changes();
         self.link_in_order(first_instruction, ends);
         self.index_constants(self.param_count as usize..first_instruction);
         let new_value = |old: Value| new_values[old.index()].get();

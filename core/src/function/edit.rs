@@ -111,6 +111,7 @@ impl Function {
     /// Turns an instruction into another that gives the same value, in place and with no flags.
     /// Neither may be a phi, a terminator or a shuffle.
     pub fn rewrite(&mut self, inst: Value, opcode: Opcode, operands: &[Value], imm: u32) {
+        self.note_change(inst);
         self.rows.slots_mut()[inst.index()] = self.slots_for(opcode, operands);
         self.rows.opcodes_mut()[inst.index()] = opcode;
         self.rows.flags_mut()[inst.index()] = Flags::empty();
@@ -156,6 +157,7 @@ impl Function {
 
     #[inline]
     fn stored_operands_mut(&mut self, inst: Value) -> &mut [Value] {
+        self.note_change(inst);
         let (opcode, slots) = (self.opcode(inst), &mut self.rows.slots_mut()[inst.index()]);
         bytemuck::cast_slice_mut(match opcode.shape() {
             Shape::Fixed(count) => &mut slots[..count as usize],
@@ -210,6 +212,7 @@ impl Function {
 
     /// Adds an entry to a phi, or a case to a switch.
     pub fn add_pair(&mut self, inst: Value, value: Value, block: Block) {
+        self.note_change(inst);
         let [mut start, length, mut capacity] = self.rows.slots()[inst.index()].map(|slot| slot as usize);
         if length == capacity {
             let (moved, grown) = (self.lists.len(), (2 * capacity).max(2));
@@ -234,7 +237,10 @@ impl Function {
                 kept += 1;
             }
         }
-        self.rows.slots_mut()[inst.index()][1] = kept as u32;
+        if kept != length {
+            self.note_change(inst);
+            self.rows.slots_mut()[inst.index()][1] = kept as u32;
+        }
     }
 
     /// Calls `edit` on each phi of a block. It may remove or replace the phi that it is given.

@@ -4,6 +4,7 @@
 //! no use lists. Replacing a value turns its row into a forward, which every accessor follows, and
 //! [`Function::compact`] later drops forwards and dead rows and restores table order.
 
+mod changes;
 mod compact;
 mod constants;
 mod edit;
@@ -47,6 +48,8 @@ pub struct Function {
     blocks: Vec<BlockRow>,
     constants: HashTable<Value>,
     param_count: u32,
+    /// For the rows that existed at [`Self::track_changes`].
+    is_unchanged: Vec<bool>,
     /// From `!range` and `range(..)`: a value outside its range is poison.
     pub ranges: HashMap<Value, Range>,
     pub names: Names,
@@ -62,6 +65,7 @@ impl Function {
             blocks: vec![BlockRow::EMPTY],
             constants: HashTable::new(),
             param_count: 0,
+            is_unchanged: Vec::new(),
             ranges: HashMap::new(),
             names: Names::default(),
         };

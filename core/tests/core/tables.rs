@@ -167,3 +167,20 @@ fn the_verifier_names_each_broken_rule_at_its_instruction() {
         assert!(error.message.contains(rule) && error.position == Position(culprit.0), "{rule}: {error:?}");
     }
 }
+
+#[test]
+fn a_row_is_unchanged_until_its_operands_are_edited() {
+    let mut function = Function::new(GlobalId(0), [Type::I32]);
+    let mut builder = function.at(Place::End(Block::ENTRY));
+    let [replaced, edited, untouched] = [0; 3].map(|_| builder.unary(Opcode::Freeze, PARAM));
+    let user = builder.ret(Some(replaced));
+    assert!(!function.is_unchanged(untouched));
+    function.track_changes();
+    let new = function.before(user).unary(Opcode::Freeze, PARAM);
+    function.set_operand(edited, 0, PARAM);
+    function.replace(replaced, untouched);
+    [untouched, user].into_iter().for_each(|inst| function.resolve_operands(inst));
+    assert_eq!([untouched, edited, user, new].map(|inst| function.is_unchanged(inst)), [true, false, false, false]);
+    function.compact(&Bump::new());
+    assert!(!function.values().any(|value| function.is_unchanged(value)));
+}

@@ -11,6 +11,7 @@ use comber_core::analysis::{Bits, Cfg, Dominators, KnownBits, Loops, use_counts}
 use comber_core::fold::{self, Denormals};
 use comber_core::{Block, Flags, Function, IntPredicate, Opcode, ParamFlags, Type, Value, low_bits, scan};
 
+use super::revisit::Revisit;
 use super::rules;
 use crate::Context;
 
@@ -74,6 +75,7 @@ pub struct Combiner<'a> {
     pub anchor: Value,
     uses: BumpVec<'a, u32>,
     maybe_unused: BumpVec<'a, Value>,
+    revisit: Option<Revisit<'a>>,
     dominators: OnceCell<Dominators<'a>>,
     loops: OnceCell<Loops<'a>>,
     depth: u32,
@@ -110,6 +112,7 @@ impl<'a> Combiner<'a> {
             anchor: Value::NONE,
             uses,
             maybe_unused: BumpVec::new_in(arena),
+            revisit: Revisit::new(function, arena),
             dominators: OnceCell::new(),
             loops: OnceCell::new(),
             depth: 0,
@@ -122,7 +125,7 @@ impl<'a> Combiner<'a> {
     pub fn visit(&mut self, inst: Value) {
         if self.is_unused(inst) {
             self.remove(inst);
-        } else {
+        } else if self.prepare_for_rules(inst) {
             self.fuel = FUEL;
             let first_new = Value::new(self.value_count());
             let mut result = self.simplify(inst);
@@ -136,6 +139,18 @@ impl<'a> Combiner<'a> {
             }
         }
         self.remove_unused();
+    }
+
+    /// False if the rules have seen the instruction as it is.
+    #[inline]
+    fn prepare_for_rules(&mut self, inst: Value) -> bool {
+        self.function.resolve_operands(inst);
+        let Some(revisit) = &mut self.revisit else { return true };
+        if revisit.skips(self.function, inst) {
+            return false;
+        }
+        revisit.catch_up(self.function, &self.cfg, &mut self.known, inst);
+        true
     }
 
     /// Applies rules until none fires, and gives the value that then stands for `inst`.

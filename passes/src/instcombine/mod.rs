@@ -2,7 +2,8 @@
 //!
 //! An instruction is visited after its operands, so a rule sees them in their final form, with their known bits
 //! and use counts. What a rule emits is simplified on the spot, and what it leaves unused is removed, so nothing
-//! iterates to a fixed point. `rules.rs` is the index of the rules; each family has a file.
+//! iterates to a fixed point. `rules.rs` is the index of the rules; each family has a file. A later run
+//! on the same function looks only around what has changed since.
 //!
 //! Keeps the control-flow graph, but for branches on constants and the blocks that those cut off.
 
@@ -23,6 +24,7 @@ mod launch;
 mod memory;
 mod over_phi;
 mod phi;
+mod revisit;
 mod rules;
 mod select;
 mod shift;
@@ -54,6 +56,7 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
             phi::drop_trivial_phis(&mut combiner, block);
         }
     }
+    combiner.function.track_changes();
     combiner.has_changed
 }
 

@@ -29,6 +29,8 @@ impl<'a> Worker<'a> {
         function: &'a mut Function,
         arena: &'a mut Bump,
     ) -> Self {
+        // What a pass found under other globals or costs may no longer hold.
+        function.stop_tracking_changes();
         Self { settings, globals, function, arena, report: Report::default(), settled: 0 }
     }
 

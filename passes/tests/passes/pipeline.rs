@@ -1,6 +1,6 @@
 use comber_passes::{Level, Pipeline};
 
-use crate::harness::{assert_counts, transform_with};
+use crate::harness::{assert_counts, transform, transform_with};
 
 /// What a front end makes of a kernel that sums a private array through a library function.
 const RAW: &str = "
@@ -82,4 +82,22 @@ fn an_unknown_pass_is_refused_by_name() {
         assert_eq!(timed.timings.iter().map(|&(name, _)| name).collect::<Vec<_>>(), ["sroa"]);
         Ok(())
     });
+}
+
+#[test]
+fn a_later_instcombine_follows_changes_with_the_bits_of_what_it_skips() {
+    let source = "
+        define i32 @f(ptr addrspace(1) %p, i32 %x, i32 %y) {
+          %low = and i32 %x, 15
+          %other = and i32 %y, 15
+          %small = mul i32 %low, %other
+          store i32 %small, ptr addrspace(1) %p
+          %again = load i32, ptr addrspace(1) %p
+          %sum = add i32 %again, %low
+          %high = lshr i32 %sum, 12
+          %r = or i32 %high, %y
+          ret i32 %r
+        }";
+    assert_counts(&transform("instcombine,gvn", source), &[("lshr", 1), ("load", 0)]);
+    assert_counts(&transform("instcombine,gvn,instcombine", source), &[("lshr", 0), ("ret i32 %y", 1)]);
 }

@@ -1,0 +1,70 @@
+//! Spares a later run the instructions that the last one left as they still are.
+//!
+//! Rules are tried on what is new or has new operands, and on its users. The known bits of the rest are worked out
+//! only when one of those depends on them. Until then they are unknown, so a skip can cost a fold but is never wrong.
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+use comber_core::analysis::{Cfg, KnownBits};
+use comber_core::{Function, Opcode, Value};
+
+pub struct Revisit<'a> {
+    /// Whether the walk has passed a row without working out its bits.
+    is_skipped: &'a mut [bool],
+    stack: BumpVec<'a, Value>,
+}
+
+impl<'a> Revisit<'a> {
+    /// `None` for a first run.
+    pub fn new(function: &Function, arena: &'a Bump) -> Option<Self> {
+        function.tracks_changes().then(|| Self {
+            is_skipped: arena.alloc_slice_fill_copy(function.value_count(), false),
+            stack: BumpVec::new_in(arena),
+        })
+    }
+
+    /// Whether to pass over an instruction, whose operands must have been resolved.
+    #[inline]
+    pub fn skips(&mut self, function: &Function, inst: Value) -> bool {
+        let is_as_before = |operand: Value| function.is_unchanged(operand) || function.opcode(operand).is_constant();
+        let skips = function.is_unchanged(inst) && function.operands(inst).all(is_as_before);
+        if skips {
+            self.is_skipped[inst.index()] = true;
+        }
+        skips
+    }
+
+    /// Works out the bits of the skipped values that `inst` depends on, operands first.
+    pub fn catch_up(&mut self, function: &Function, cfg: &Cfg<'_>, known: &mut KnownBits<'_>, inst: Value) {
+        self.push_operands(function, cfg, inst);
+        while let Some(&value) = self.stack.last() {
+            let depth = self.stack.len();
+            if self.is_skipped[value.index()] {
+                // What is loaded has nothing to do with the bits of its address.
+                if !function.opcode(value).is_memory_access() {
+                    self.push_operands(function, cfg, value);
+                }
+                if self.stack.len() > depth {
+                    continue;
+                }
+                known.update(function, value);
+                self.is_skipped[value.index()] = false;
+            }
+            self.stack.pop();
+        }
+    }
+
+    /// Leaves out what comes round a loop, as the walk does, so the search ends. Few rules ask about floats.
+    #[inline(always)]
+    fn push_operands(&mut self, function: &Function, cfg: &Cfg<'_>, user: Value) {
+        let rank = |value: Value| function.block_of(value).get().map(|block| cfg.rank(block));
+        for operand in function.operands(user) {
+            if self.is_skipped.get(operand.index()) == Some(&true)
+                && !function.ty(operand).is_float()
+                && (function.opcode(user) != Opcode::Phi || rank(operand) < rank(user))
+            {
+                self.stack.push(operand);
+            }
+        }
+    }
+}
