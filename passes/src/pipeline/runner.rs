@@ -48,13 +48,13 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Runs function passes from the roots down. A function that they leave uncalled is never touched.
-    pub fn run_top_down(&mut self, passes: &[Pass]) -> Result<()> {
+    /// Runs `job` on functions from the roots down. A function that it leaves uncalled is never touched.
+    pub fn run_top_down(&mut self, job: &Job<'_>) -> Result<()> {
         let mut reach = Reach::from_roots(&self.module.globals);
         let (order, mut bodies) = self.take_bodies();
         while let Some(wave) = reach.next_functions(&self.module.globals) {
             let mut batch: Vec<Function> = wave.iter().filter_map(|id| bodies[id.index()].take()).collect();
-            self.for_each(&mut batch, &|worker| worker.run(passes).map(drop))?;
+            self.for_each(&mut batch, job)?;
             for function in batch {
                 reach.follow(&function, &self.arena);
                 let id = function.id;

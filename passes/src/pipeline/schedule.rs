@@ -10,8 +10,7 @@ pub fn optimise(runner: &mut Runner<'_>, level: Level) -> Result<()> {
         return runner.run(&[AlwaysInline, GlobalDce]);
     }
     runner.run(&[GlobalOpt])?;
-    // Just enough to see which calls are real.
-    runner.run_top_down(&[Sroa, Sccp, SimplifyCfg])?;
+    runner.run_top_down(&expose_calls)?;
     runner.run(&[SimplifyLib])?;
     runner.run_bottom_up(Inline, &[Sroa, InstCombine, SimplifyCfg])?;
     runner.run(&[GlobalDce])?;
@@ -19,12 +18,17 @@ pub fn optimise(runner: &mut Runner<'_>, level: Level) -> Result<()> {
     runner.run(&[GlobalDce])
 }
 
+/// Just enough to see which calls are real, and what a callee costs.
+fn expose_calls(worker: &mut Worker<'_>) -> Result<()> {
+    worker.run(if worker.is_kernel_without_calls() { &[Sroa] } else { &[Sroa, Sccp, SimplifyCfg] }).map(drop)
+}
+
 fn optimise_function(worker: &mut Worker<'_>, level: Level) -> Result<()> {
     worker.compact_if_sparse();
-    worker.run(&[Sroa, InferAddressSpaces, InstCombine, SimplifyCfg, Gvn, Dce, LoopRotate, Licm])?;
+    worker.run(&[Sroa, InferAddressSpaces, InstCombine, SimplifyCfg, Gvn, LoopRotate, Licm])?;
     for _ in 0..unrolling_rounds(level) {
         if worker.run(&[LoopUnroll])? {
-            worker.run(&[Sroa, Dce])?;
+            worker.run(&[Sroa])?;
             worker.compact_if_sparse();
             worker.run(&[InstCombine, Sroa, SimplifyCfg, Gvn, Licm])?;
         }

@@ -42,6 +42,10 @@ impl<'a> Worker<'a> {
         self.function.id
     }
 
+    pub fn is_kernel_without_calls(&self) -> bool {
+        self.globals.is_kernel(self.id()) && !scan::contains(self.function, &[Opcode::Call])
+    }
+
     /// Says whether any of the passes changed the function.
     pub fn run(&mut self, passes: &[Pass]) -> Result<bool> {
         let is_exempt = self.globals.declaration_of(self.function).attributes.flags.contains(FunctionFlags::OPT_NONE);
