@@ -8,10 +8,16 @@ use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::{Cfg, KnownBits};
 use comber_core::{Function, Opcode, Value};
 
+#[derive(Clone, Copy)]
+enum Step {
+    Open(Value),
+    Update(Value),
+}
+
 pub struct Revisit<'a> {
     /// Whether the walk has passed a row without working out its bits.
     is_skipped: &'a mut [bool],
-    stack: BumpVec<'a, Value>,
+    stack: BumpVec<'a, Step>,
 }
 
 impl<'a> Revisit<'a> {
@@ -37,24 +43,22 @@ impl<'a> Revisit<'a> {
     /// Works out the bits of the skipped values that `inst` depends on, operands first.
     pub fn catch_up(&mut self, function: &Function, cfg: &Cfg<'_>, known: &mut KnownBits<'_>, inst: Value) {
         self.push_operands(function, cfg, inst);
-        while let Some(&value) = self.stack.last() {
-            let depth = self.stack.len();
-            if self.is_skipped[value.index()] {
-                // What is loaded has nothing to do with the bits of its address.
-                if !function.opcode(value).is_memory_access() {
-                    self.push_operands(function, cfg, value);
+        while let Some(step) = self.stack.pop() {
+            match step {
+                Step::Update(value) => known.update(function, value),
+                Step::Open(value) if std::mem::take(&mut self.is_skipped[value.index()]) => {
+                    self.stack.push(Step::Update(value));
+                    // What is loaded has nothing to do with the bits of its address.
+                    if !function.opcode(value).is_memory_access() {
+                        self.push_operands(function, cfg, value);
+                    }
                 }
-                if self.stack.len() > depth {
-                    continue;
-                }
-                known.update(function, value);
-                self.is_skipped[value.index()] = false;
+                Step::Open(_) => {}
             }
-            self.stack.pop();
         }
     }
 
-    /// Leaves out what comes round a loop, as the walk does, so the search ends. Few rules ask about floats.
+    /// Leaves out what comes round a loop, as the walk does. Few rules ask about floats.
     #[inline(always)]
     fn push_operands(&mut self, function: &Function, cfg: &Cfg<'_>, user: Value) {
         let rank = |value: Value| function.block_of(value).get().map(|block| cfg.rank(block));
@@ -63,7 +67,7 @@ impl<'a> Revisit<'a> {
                 && !function.ty(operand).is_float()
                 && (function.opcode(user) != Opcode::Phi || rank(operand) < rank(user))
             {
-                self.stack.push(operand);
+                self.stack.push(Step::Open(operand));
             }
         }
     }
