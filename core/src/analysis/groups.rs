@@ -2,10 +2,10 @@
 
 use bumpalo::Bump;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Groups<'a, T> {
-    starts: &'a [u32],
-    items: &'a [T],
+    pub(super) starts: &'a [u32],
+    pub(super) items: &'a [T],
 }
 
 impl<'a, T: Copy> Groups<'a, T> {

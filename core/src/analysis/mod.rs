@@ -7,6 +7,7 @@ mod known_bits;
 mod loops;
 mod uses;
 
+pub(crate) use cfg::SavedCfg;
 pub use cfg::{Cfg, reverse_post_order};
 pub use dominators::Dominators;
 pub use groups::Groups;

@@ -1,11 +1,12 @@
-//! Tells a pass that runs again which instructions are as it left them.
-//!
-//! This is a hint for where to look, and no ground for a transform: it ignores flags, uses and places.
+//! What the editing calls note, so that later passes need not repeat work: which instructions are as they were, and
+//! whether the graph is.
 
 use crate::{Function, Value};
 
 impl Function {
     /// From now on, each row that exists counts as unchanged until its operands are edited.
+    ///
+    /// That is a hint for where to look, and no ground for a transform: it ignores flags, uses and places.
     pub fn track_changes(&mut self) {
         self.is_unchanged.clear();
         self.is_unchanged.resize(self.value_count(), true);
@@ -31,5 +32,18 @@ impl Function {
         if let Some(is_unchanged) = self.is_unchanged.get_mut(inst.index()) {
             *is_unchanged = false;
         }
+    }
+
+    /// For an instruction that joins or leaves a block, or whose block operands may change.
+    #[inline(always)]
+    pub(super) fn note_change_of_edges(&mut self, inst: Value) {
+        if self.opcode(inst).is_terminator() {
+            self.forget_cfg();
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn forget_cfg(&mut self) {
+        self.saved_cfg.take();
     }
 }

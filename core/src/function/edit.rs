@@ -112,6 +112,7 @@ impl Function {
     /// Neither may be a phi, a terminator or a shuffle.
     pub fn rewrite(&mut self, inst: Value, opcode: Opcode, operands: &[Value], imm: u32) {
         self.note_change(inst);
+        self.note_change_of_edges(inst);
         self.rows.slots_mut()[inst.index()] = self.slots_for(opcode, operands);
         self.rows.opcodes_mut()[inst.index()] = opcode;
         self.rows.flags_mut()[inst.index()] = Flags::empty();
@@ -196,6 +197,7 @@ impl Function {
     /// See [`Self::block_operands`].
     #[inline]
     pub fn block_operands_mut(&mut self, inst: Value) -> &mut [Block] {
+        self.note_change_of_edges(inst);
         let (opcode, slots) = (self.opcode(inst), &mut self.rows.slots_mut()[inst.index()]);
         bytemuck::cast_slice_mut(match opcode {
             Opcode::Br => &mut slots[..1],
@@ -213,6 +215,7 @@ impl Function {
     /// Adds an entry to a phi, or a case to a switch.
     pub fn add_pair(&mut self, inst: Value, value: Value, block: Block) {
         self.note_change(inst);
+        self.note_change_of_edges(inst);
         let [mut start, length, mut capacity] = self.rows.slots()[inst.index()].map(|slot| slot as usize);
         if length == capacity {
             let (moved, grown) = (self.lists.len(), (2 * capacity).max(2));
@@ -239,6 +242,7 @@ impl Function {
         }
         if kept != length {
             self.note_change(inst);
+            self.note_change_of_edges(inst);
             self.rows.slots_mut()[inst.index()][1] = kept as u32;
         }
     }

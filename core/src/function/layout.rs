@@ -57,6 +57,7 @@ impl Function {
     }
 
     pub fn add_block(&mut self) -> Block {
+        self.forget_cfg();
         self.blocks.push(BlockRow::EMPTY);
         Block::new(self.blocks.len() - 1)
     }
@@ -139,6 +140,7 @@ impl Function {
     /// Puts a detached row at `place`. A phi joins the end of that block's phi group.
     #[inline]
     pub fn insert(&mut self, inst: Value, place: Place) {
+        self.note_change_of_edges(inst);
         // Readers and streaming passes only ever append.
         if let Place::End(block) = place
             && let Some(last) = self.blocks[block.index()].body.last.get()
@@ -210,6 +212,7 @@ impl Function {
 
     /// Links rows that stand in program order, given where each block's phis end and where its body does.
     pub(super) fn link_in_order(&mut self, first_instruction: usize, ends: &[[u32; 2]]) {
+        self.forget_cfg();
         let links = self.rows.links_mut();
         let mut next_row = first_instruction as u32;
         self.blocks.clear();
@@ -227,6 +230,7 @@ impl Function {
         if block == Block::NONE {
             return;
         }
+        self.note_change_of_edges(inst);
         match previous.get() {
             Some(previous) => self.rows.links_mut()[previous.index()].next = next,
             None => self.chain(inst, block).first = next,

@@ -13,12 +13,15 @@ mod layout;
 mod liveness;
 mod rows;
 
+use std::sync::OnceLock;
+
 use hashbrown::{HashMap, HashTable};
 
 pub use layout::Place;
 use layout::{BlockRow, Link};
 use rows::{Row, Rows};
 
+use crate::analysis::SavedCfg;
 use crate::{Access, Block, Flags, FloatPredicate, GlobalId, IntPredicate, Intrinsic};
 use crate::{Opcode, Position, Shape, Type, Value};
 
@@ -50,6 +53,8 @@ pub struct Function {
     param_count: u32,
     /// For the rows that existed at [`Self::track_changes`].
     is_unchanged: Vec<bool>,
+    /// Empty unless the blocks and edges are still those that were analysed.
+    pub(crate) saved_cfg: OnceLock<SavedCfg>,
     /// From `!range` and `range(..)`: a value outside its range is poison.
     pub ranges: HashMap<Value, Range>,
     pub names: Names,
@@ -66,6 +71,7 @@ impl Function {
             constants: HashTable::new(),
             param_count: 0,
             is_unchanged: Vec::new(),
+            saved_cfg: OnceLock::new(),
             ranges: HashMap::new(),
             names: Names::default(),
         };

@@ -184,3 +184,30 @@ fn a_row_is_unchanged_until_its_operands_are_edited() {
     function.compact(&Bump::new());
     assert!(!function.values().any(|value| function.is_unchanged(value)));
 }
+
+#[test]
+fn every_edit_of_an_edge_shows_in_the_next_graph() {
+    let mut original = Function::new(GlobalId(0), [Type::I32]);
+    let [default, case, end, spare] = [0; 4].map(|_| original.add_block());
+    let one = original.make_constant(Type::I32, 1);
+    let switch = original.at(Place::End(Block::ENTRY)).switch(&[PARAM, one], &[default, case]);
+    let jumps = [default, case, spare].map(|block| original.at(Place::End(block)).br(end));
+    original.at(Place::End(end)).ret(Some(PARAM));
+    let arena = Bump::new();
+    let check = |edit: &dyn Fn(&mut Function)| {
+        let (mut analysed, mut fresh) = (original.clone(), original.clone());
+        let before = Cfg::new(&analysed, &arena);
+        assert_eq!(Cfg::new(&analysed, &arena), before);
+        edit(&mut analysed);
+        edit(&mut fresh);
+        assert_eq!(Cfg::new(&analysed, &arena), Cfg::new(&fresh, &arena));
+        assert_ne!(Cfg::new(&analysed, &arena), before);
+    };
+    check(&|function| _ = function.add_block());
+    check(&|function| function.retarget(case, end, spare));
+    check(&|function| function.add_pair(switch, one, spare));
+    check(&|function| function.retain_pairs(switch, |target| target != case));
+    check(&|function| function.remove(jumps[1]));
+    check(&|function| _ = function.at(Place::End(case)).br(default));
+    check(&|function| function.compact(&Bump::new()));
+}
