@@ -37,7 +37,7 @@ pub use builder::Builder;
 pub use cost::{CostKind, CostModel};
 pub use error::{Error, Result};
 pub use flags::{Flags, LoopHint};
-pub use function::{Function, Names, Place, Range};
+pub use function::{Function, Names, Place, Range, Wait};
 pub use handle::{Block, GlobalId, Position, SignatureId, Value};
 pub use intrinsic::{ImageDim, Intrinsic, Overload};
 pub use limits::check_limits;

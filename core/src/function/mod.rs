@@ -17,6 +17,8 @@ use std::sync::OnceLock;
 
 use hashbrown::{HashMap, HashTable};
 
+use changes::Changes;
+pub use changes::Wait;
 pub use layout::Place;
 use layout::{BlockRow, Link};
 use rows::{Row, Rows};
@@ -51,8 +53,7 @@ pub struct Function {
     blocks: Vec<BlockRow>,
     constants: HashTable<Value>,
     param_count: u32,
-    /// For the rows that existed at [`Self::track_changes`].
-    is_unchanged: Vec<bool>,
+    changes: Changes,
     /// Empty unless the blocks and edges are still those that were analysed.
     pub(crate) saved_cfg: OnceLock<SavedCfg>,
     /// From `!range` and `range(..)`: a value outside its range is poison.
@@ -70,7 +71,7 @@ impl Function {
             blocks: vec![BlockRow::EMPTY],
             constants: HashTable::new(),
             param_count: 0,
-            is_unchanged: Vec::new(),
+            changes: Changes::default(),
             saved_cfg: OnceLock::new(),
             ranges: HashMap::new(),
             names: Names::default(),

@@ -175,7 +175,7 @@ fn a_row_is_unchanged_until_its_operands_are_edited() {
     let [replaced, edited, untouched] = [0; 3].map(|_| builder.unary(Opcode::Freeze, PARAM));
     let user = builder.ret(Some(replaced));
     assert!(!function.is_unchanged(untouched));
-    function.track_changes();
+    function.track_changes(&[]);
     let new = function.before(user).unary(Opcode::Freeze, PARAM);
     function.set_operand(edited, 0, PARAM);
     function.replace(replaced, untouched);

@@ -3,13 +3,13 @@
 //! Every change goes through here, which keeps use counts and known bits true. Values that lose their last use
 //! are only queued, and removed between instructions, so whatever a rule holds stays valid while it runs.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Deref;
 
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::{Bits, Cfg, Dominators, KnownBits, Loops, use_counts};
 use comber_core::fold::{self, Denormals};
-use comber_core::{Block, Flags, Function, IntPredicate, Opcode, ParamFlags, Type, Value, low_bits, scan};
+use comber_core::{Block, Flags, Function, IntPredicate, Opcode, ParamFlags, Type, Value, Wait, low_bits, scan};
 
 use super::revisit::Revisit;
 use super::rules;
@@ -76,6 +76,8 @@ pub struct Combiner<'a> {
     uses: BumpVec<'a, u32>,
     maybe_unused: BumpVec<'a, Value>,
     revisit: Option<Revisit<'a>>,
+    /// Where a rule may have held back as a value was shared, for the next run to look again.
+    waits: RefCell<BumpVec<'a, Wait>>,
     dominators: OnceCell<Dominators<'a>>,
     loops: OnceCell<Loops<'a>>,
     depth: u32,
@@ -96,6 +98,7 @@ impl<'a> Combiner<'a> {
         let arena = context.arena;
         let mut uses = BumpVec::with_capacity_in(function.value_count() * 5 / 4, arena);
         uses.extend_from_slice_copy(use_counts(function, arena));
+        function.end_waits(&uses);
         let globals = scan::find(function, &[Opcode::GlobalAddress], arena);
         let variables = globals.values().filter_map(|it| Some((it, context.globals.variable(function.global(it)?)?)));
         let (mut known, mut names_constant_variable) = (declared_facts(function, context), false);
@@ -112,6 +115,7 @@ impl<'a> Combiner<'a> {
             anchor: Value::NONE,
             uses,
             maybe_unused: BumpVec::new_in(arena),
+            waits: RefCell::new(BumpVec::new_in(arena)),
             revisit: Revisit::new(function, arena),
             dominators: OnceCell::new(),
             loops: OnceCell::new(),
@@ -120,6 +124,12 @@ impl<'a> Combiner<'a> {
             function,
             context,
         }
+    }
+
+    /// Says whether anything changed.
+    pub fn finish(self) -> bool {
+        self.function.track_changes(&self.waits.into_inner());
+        self.has_changed
     }
 
     pub fn visit(&mut self, inst: Value) {
@@ -203,7 +213,16 @@ impl<'a> Combiner<'a> {
 
     #[inline]
     pub fn has_one_use(&self, value: Value) -> bool {
-        self.uses.get(value.index()) == Some(&1)
+        let has_one_use = self.uses.get(value.index()) == Some(&1);
+        if !has_one_use {
+            self.wait_for(value);
+        }
+        has_one_use
+    }
+
+    #[inline(never)]
+    fn wait_for(&self, shared: Value) {
+        self.waits.borrow_mut().push(Wait { inst: self.anchor, shared });
     }
 
     /// As [`Function::matches`], for a value that dies with its one user.

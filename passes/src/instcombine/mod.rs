@@ -56,8 +56,7 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
             phi::drop_trivial_phis(&mut combiner, block);
         }
     }
-    combiner.function.track_changes();
-    combiner.has_changed
+    combiner.finish()
 }
 
 fn walk(combiner: &mut Combiner<'_>, block: Block, first: fn(&Function, Block) -> Option<Value>) {

@@ -1,7 +1,8 @@
 //! Spares a later run the instructions that the last one left as they still are.
 //!
-//! Rules are tried on what is new or has new operands, and on its users. The known bits of the rest are worked out
-//! only when one of those depends on them. Until then they are unknown, so a skip can cost a fold but is never wrong.
+//! Rules are tried on an instruction that is new, has new operands, or waited for a value to lose its other users,
+//! and on the users of those. The known bits of the rest are worked out only when one of them needs it. Until then
+//! they are unknown, so a skip can cost a fold but is never wrong.
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;

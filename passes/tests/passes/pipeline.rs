@@ -101,3 +101,19 @@ fn a_later_instcombine_follows_changes_with_the_bits_of_what_it_skips() {
     assert_counts(&transform("instcombine,gvn", source), &[("lshr", 1), ("load", 0)]);
     assert_counts(&transform("instcombine,gvn,instcombine", source), &[("lshr", 0), ("ret i32 %y", 1)]);
 }
+
+#[test]
+fn a_later_instcombine_tries_again_where_a_value_is_no_longer_shared() {
+    let source = "
+        define i32 @f(i32 %x, i32 %y) {
+          %left = zext i32 %x to i64
+          %right = sext i32 %y to i64
+          %wide = mul i64 %left, %right
+          %first = trunc i64 %wide to i32
+          %second = trunc i64 %wide to i32
+          %r = mul i32 %first, %second
+          ret i32 %r
+        }";
+    assert_counts(&transform("instcombine,gvn", source), &[("mul i32", 1), ("trunc", 1)]);
+    assert_counts(&transform("instcombine,gvn,instcombine", source), &[("mul i32", 2), ("trunc", 0)]);
+}
