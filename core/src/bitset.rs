@@ -1,4 +1,4 @@
-//! A set of small numbers in an arena, one bit each, whose set operations run a vector of words at a time.
+//! A set of small numbers in an arena, one bit each.
 
 use bumpalo::Bump;
 
@@ -6,7 +6,6 @@ use crate::Value;
 
 pub(crate) const WORD_BITS: usize = u64::BITS as usize;
 
-/// Operations on two sets need both to have been made with the same capacity.
 #[derive(Debug, PartialEq, Eq)]
 pub struct BitSet<'a> {
     pub(crate) words: &'a mut [u64],
@@ -86,49 +85,9 @@ impl<'a> BitSet<'a> {
         })
     }
 
-    pub fn copy_from(&mut self, other: &BitSet<'_>) {
-        self.words.copy_from_slice(other.words);
+    /// Both sets must have been made with the same capacity.
+    pub fn intersect(&mut self, other: &BitSet<'_>) {
+        assert_eq!(self.words.len(), other.words.len(), "the sets differ in capacity");
+        self.words.iter_mut().zip(&*other.words).for_each(|(own, other)| *own &= other);
     }
-
-    /// Whether the set changed, here and for the next two.
-    pub fn union_with(&mut self, other: &BitSet<'_>) -> bool {
-        combine(self.words, other.words, |own, other| own | other)
-    }
-
-    pub fn subtract(&mut self, other: &BitSet<'_>) -> bool {
-        combine(self.words, other.words, |own, other| own & !other)
-    }
-
-    pub fn intersect(&mut self, other: &BitSet<'_>) -> bool {
-        combine(self.words, other.words, |own, other| own & other)
-    }
-}
-
-#[inline]
-fn combine(own: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) -> bool {
-    assert_eq!(own.len(), other.len(), "the sets differ in capacity");
-    #[cfg(target_arch = "x86_64")]
-    if own.len() >= 8 && is_x86_feature_detected!("avx2") {
-        // SAFETY: the processor has AVX2.
-        return unsafe { combine_avx2(own, other, operation) };
-    }
-    combine_portable(own, other, operation)
-}
-
-#[inline(always)]
-fn combine_portable(own: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) -> bool {
-    let mut changes = 0;
-    for (own, &other) in own.iter_mut().zip(other) {
-        let combined = operation(*own, other);
-        changes |= *own ^ combined;
-        *own = combined;
-    }
-    changes != 0
-}
-
-/// The same branch-free loop, vectorised with 256-bit registers.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn combine_avx2(own: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) -> bool {
-    combine_portable(own, other, operation)
 }

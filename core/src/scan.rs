@@ -83,11 +83,6 @@ pub fn find<'a>(function: &Function, opcodes: impl Into<OpcodeSet>, arena: &'a B
     BitSet { words: arena.alloc_slice_fill_iter(masks(function.opcodes(), opcodes.into())) }
 }
 
-/// Whether any row has one of the flags.
-pub fn contains_flags(function: &Function, flags: Flags) -> bool {
-    masks(function.flag_column(), flags).any(|mask| mask != 0)
-}
-
 /// The rows that have one of the flags.
 pub fn find_flags<'a>(function: &Function, flags: Flags, arena: &'a Bump) -> BitSet<'a> {
     BitSet { words: arena.alloc_slice_fill_iter(masks(function.flag_column(), flags)) }

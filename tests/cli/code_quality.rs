@@ -1,7 +1,7 @@
 //! Code that must be as lean as LLVM's, and still right.
 
-use crate::sandbox::Sandbox;
 use crate::kernels::{kernel, run};
+use crate::sandbox::Sandbox;
 
 const TARGETS: [(&str, u32); 3] = [("gfx1030", 32), ("gfx1100", 32), ("gfx942", 64)];
 

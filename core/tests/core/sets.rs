@@ -21,19 +21,13 @@ fn random_set<'a>(capacity: usize, random: &mut Random, arena: &'a Bump) -> (Bit
 fn bit_sets_agree_with_tree_sets() {
     let (arena, mut random) = (Bump::new(), Random::new(1));
     for capacity in (1..1500).step_by(7) {
-        let (first, first_model) = random_set(capacity, &mut random, &arena);
+        let (mut set, first_model) = random_set(capacity, &mut random, &arena);
         let (second, second_model) = random_set(capacity, &mut random, &arena);
-        let mut set = BitSet::new(capacity, &arena);
-        let mut check = |operation: &dyn Fn(&mut BitSet<'_>) -> bool, expected: BTreeSet<usize>| {
-            set.copy_from(&first);
-            assert_eq!(operation(&mut set), expected != first_model);
-            assert!(set.iter().eq(expected.iter().copied()));
-            assert_eq!((set.count(), set.is_empty()), (expected.len(), expected.is_empty()));
-            assert!((0..capacity + 70).all(|index| set.contains(index) == expected.contains(&index)));
-        };
-        check(&|set| set.union_with(&second), &first_model | &second_model);
-        check(&|set| set.subtract(&second), &first_model - &second_model);
-        check(&|set| set.intersect(&second), &first_model & &second_model);
+        set.intersect(&second);
+        let expected = &first_model & &second_model;
+        assert!(set.iter().eq(expected.iter().copied()));
+        assert_eq!((set.count(), set.is_empty()), (expected.len(), expected.is_empty()));
+        assert!((0..capacity + 70).all(|index| set.contains(index) == expected.contains(&index)));
         set.clear();
         assert!(set.is_empty());
     }
@@ -68,7 +62,7 @@ fn scans_find_the_rows_that_a_loop_finds() {
         check(found, any, &|row| range.contains(&function.opcode(row)));
 
         let flags = Flags::from_bits_truncate(1 << random.below(15) | 1 << random.below(15));
-        let (found, any) = (scan::find_flags(&function, flags, &arena), scan::contains_flags(&function, flags));
-        check(found, any, &|row| function.flags(row).intersects(flags));
+        let found = scan::find_flags(&function, flags, &arena);
+        assert!(found.values().eq(function.values().filter(|&row| function.flags(row).intersects(flags))));
     }
 }

@@ -58,7 +58,7 @@ struct Estimate {
 pub fn split_over_phi(shaper: &mut Shaper<'_>, addition: Value) {
     let function = &*shaper.function;
     let block = function.block_of(addition);
-    if block == Block::NONE || !function.flags(addition).contains(Flags::CONTRACT) {
+    if block == Block::NONE {
         return;
     }
     let operands = function.args::<2>(addition);

@@ -24,7 +24,8 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
         return false;
     }
     let mut shaper = Shaper { function, context, uses: OnceCell::new(), graph: OnceCell::new(), has_changed: false };
-    let additions = scan::find(shaper.function, &[Opcode::FAdd, Opcode::FSub], context.arena);
+    let mut additions = scan::find(shaper.function, &[Opcode::FAdd, Opcode::FSub], context.arena);
+    additions.intersect(&scan::find_flags(shaper.function, Flags::CONTRACT, context.arena));
     for addition in additions.iter().map(Value::new) {
         fma::split_over_phi(&mut shaper, addition);
     }
