@@ -6,6 +6,7 @@
 //! Keeps the control-flow graph.
 
 mod copies;
+mod lanes;
 
 use comber_core::analysis::Cfg;
 use comber_core::{BitSet, Block, Function, Opcode, Value};
@@ -36,7 +37,7 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
     let mut changed = copies::forward(function, &cfg, &mut alias, context);
     let read = read_objects(function, cfg.order(), &mut alias, context);
     let mut futures = vec![Future::default(); function.block_count()];
-    let mut future = Future::default();
+    let (mut future, mut written_back) = (Future::default(), Vec::new());
     for &block in cfg.order().iter().rev() {
         future.0.clear();
         match *function.successors(block) {
@@ -50,11 +51,16 @@ pub fn run(function: &mut Function, context: &Context<'_>) -> bool {
             if touches_memory(function, inst) && future.step_back(function, inst, &mut alias, read.as_ref()) {
                 function.remove(inst);
                 changed = true;
+            } else if lanes::is_candidate(function, inst) {
+                written_back.push(inst);
             }
         }
         if cfg.predecessors(block).iter().any(|&from| function.successors(from).len() == 1) {
             futures[block.index()] = Future(future.nearest().to_vec());
         }
+    }
+    for store in written_back {
+        changed |= lanes::narrow(function, store);
     }
     changed
 }

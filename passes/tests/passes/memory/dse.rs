@@ -1,4 +1,5 @@
 use super::{Output, run};
+use crate::harness::transform;
 
 /// Stores 1 to `%p`, runs `between`, and runs `last` in the next block.
 fn overwrite(between: &str, last: &str) -> Output {
@@ -102,4 +103,23 @@ fn a_copy_of_a_copy_reads_the_original_while_both_are_unchanged() {
     copy_through_temporary("").has(0, "alloca").has(1, "call void @llvm.memmove");
     copy_through_temporary("store i32 0, global* %later").has(2, "call void @llvm.memcpy");
     copy_through_temporary("store i32 0, private* %temporary").has(2, "call void @llvm.memcpy");
+}
+
+#[test]
+fn a_store_that_changes_one_lane_needs_no_load() {
+    let loads_left = |lane: u32, between: &str, to: &str| {
+        let source = format!(
+            "define void @f(ptr addrspace(1) %p, ptr addrspace(1) %q, i16 %x) {{
+              %old = load <4 x i16>, ptr addrspace(1) %p, align 8
+              %new = insertelement <4 x i16> %old, i16 %x, i32 {lane}
+              {between}
+              store <4 x i16> %new, ptr addrspace(1) {to}, align 8
+              ret void
+            }}"
+        );
+        transform("dse,instcombine", &source).matches("load").count()
+    };
+    assert_eq!([0, 1, 3].map(|lane| loads_left(lane, "", "%p")), [0; 3]);
+    assert_eq!(loads_left(1, "store volatile i16 7, ptr addrspace(1) %p", "%p"), 1);
+    assert_eq!(loads_left(1, "", "%q"), 1);
 }
