@@ -25,3 +25,4 @@ mod objects;
 mod packed;
 mod run;
 mod sandbox;
+mod scheduling;

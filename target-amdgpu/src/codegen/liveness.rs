@@ -86,6 +86,11 @@ impl<'a> Liveness<'a> {
         Self { live_in: Groups::new(mir.blocks.len(), &entries, mir.arena), predecessors, defined_in }
     }
 
+    /// How many registers are live on entry to a block, with its phis.
+    pub fn count_on_entry(&self, mir: &Mir<'_>, block: usize) -> u32 {
+        (self.live_in.of(block).len() + mir.blocks[block].phis.len()) as u32
+    }
+
     /// The registers live at a block's end; one may come more than once.
     pub fn live_out<'s>(&'s self, mir: &'s Mir<'_>, block: usize) -> impl Iterator<Item = Reg> + 's {
         let block = &mir.blocks[block];
@@ -127,8 +132,7 @@ impl<'a> Lifetimes<'a> {
         lifetimes
     }
 
-    /// Works one block out. It may be walked again in a new order, if nothing has moved across a call.
-    pub fn walk(&mut self, mir: &Mir<'_>, liveness: &Liveness<'_>, position: usize) {
+    fn walk(&mut self, mir: &Mir<'_>, liveness: &Liveness<'_>, position: usize) {
         let (block, live_since, start) = (&mir.blocks[position], &mut *self.live_since, self.clock + 1);
         let (mut count, mut now, mut last_call) = (0, start, 0);
         liveness.live_out(mir, position).for_each(|reg| {
@@ -166,6 +170,14 @@ impl<'a> Lifetimes<'a> {
             self.crosses_call[reg.index()] |= live_since[reg.index()] < last_call;
         }
         (self.pressure[position], self.clock) = (peak, now);
+    }
+
+    /// Records that `to` now reads a register last, because `from` has moved above it.
+    pub fn move_death(&mut self, mir: &Mir<'_>, reg: Reg, from: InstId, to: InstId) {
+        for (id, dies) in [(from, false), (to, true)] {
+            mir[id].uses().filter(|&at| mir.regs[at] == reg).for_each(|at| self.dies[at] = dies);
+            self.growth[id.0 as usize] += if dies { -1 } else { 1 };
+        }
     }
 
     pub fn peak(&self) -> u32 {

@@ -5,7 +5,7 @@
 use super::sites::Sites;
 use crate::codegen::convention::SGPRS_PRESERVED_BY_CALLS;
 use crate::codegen::mir::{Constraints, Inst, Kind, Mir, Reg};
-use crate::isa::{OpFlags, Operand, OperandType};
+use crate::isa::{Format, OpFlags, Operand, OperandType};
 
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +94,8 @@ pub struct Spans {
     /// From a write of VCC to the instruction that reads it.
     vcc: Reservations,
     calls: Reservations,
+    /// The results of the scalar loads that nothing has waited for.
+    in_flight: Vec<Reg>,
     /// When the block at hand started, or its last branch was passed.
     run_start: u32,
     /// What an access in the block at hand adds to a weight.
@@ -115,6 +117,7 @@ impl Spans {
             arguments: Reservations::default(),
             vcc: Reservations::default(),
             calls: Reservations { spans: Vec::new(), registers: !SGPRS_PRESERVED_BY_CALLS },
+            in_flight: Vec::new(),
             run_start: 0,
             access_weight: 0,
         };
@@ -125,6 +128,7 @@ impl Spans {
             for site in sites.of(position) {
                 this.visit(mir, position as u32, &mir[site.id], start + 2 * site.index);
             }
+            this.land_loads(start + 2 * block.insts.len() as u32);
         }
         if !mir.loops.is_empty() {
             this.widen_over_loops(mir);
@@ -138,6 +142,12 @@ impl Spans {
     #[inline]
     fn visit(&mut self, mir: &Mir<'_>, block: u32, inst: &Inst, time: u32) {
         let info = inst.machine.op.info();
+        if !self.in_flight.is_empty() {
+            let ends_run = inst.kind != Kind::Machine || info.flags.contains(OpFlags::BRANCH);
+            if ends_run || mir.regs[inst.uses()].iter().any(|reg| self.in_flight.contains(reg)) {
+                self.land_loads(time);
+            }
+        }
         for &reg in mir.regs[inst.uses()].iter().filter(|reg| !reg.is_vector()) {
             self.touch(block, reg, Span { start: time, end: time }, self.access_weight);
         }
@@ -158,6 +168,16 @@ impl Spans {
             self.vcc.close(time);
         } else if info.flags.contains(OpFlags::BRANCH) {
             self.run_start = time + 1;
+        } else if info.format == Format::Smem && inst.defs().len() > 1 {
+            self.in_flight.extend_from_slice(&mir.regs[inst.defs()]);
+        }
+    }
+
+    /// Keeps the unused parts of wide loads until `time`, as an earlier write to one would have to wait for its load.
+    fn land_loads(&mut self, time: u32) {
+        for reg in self.in_flight.drain(..) {
+            let span = &mut self.lives[reg.index()].span;
+            span.end = span.end.max(time);
         }
     }
 

@@ -154,7 +154,7 @@ impl<'a, 'w> Walk<'a, 'w> {
         let used = || graph.insts.iter().flat_map(|&id| vectors(mir.uses(id))).chain(liveness.live_out(mir, block));
         used().for_each(|reg| remaining_uses[reg.index()] = 0);
         used().for_each(|reg| remaining_uses[reg.index()] += 1);
-        let pressure = (liveness.live_in.of(block).len() + mir.blocks[block].phis.len()) as u32;
+        let pressure = liveness.count_on_entry(mir, block);
         let waiting = (0..graph.starts.len() - 1).map(|unit| graph.predecessors.of(unit).len() as u32).collect();
         let order = BumpVec::with_capacity_in(graph.insts.len(), mir.arena);
         Self { mir, graph, remaining_uses, waiting, order, pressure, peak: pressure }

@@ -31,9 +31,12 @@ impl Allocator<'_, '_> {
             if let Some(entered) = self.mir.loop_headed_by(self.block) {
                 self.make_room_for_loop(entered);
             }
-            if !self.mir.blocks[block].phis.is_empty() {
+            let has_phis = !self.mir.blocks[block].phis.is_empty();
+            if has_phis {
                 self.define_phis(std::iter::once(model).chain(earlier))?;
-            } else if self.file.occupied.len() == self.exits[model].len() {
+            }
+            self.promise_to_loads();
+            if !has_phis && self.file.occupied.len() == self.exits[model].len() {
                 // Without phis values only leave, and none has.
                 self.entries.push(self.exits[model]);
                 return Ok(());

@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::{Allocator, index_of};
-use crate::codegen::mir::{Exit, FIRST_SOURCE, Kind, Mir, Reg};
+use crate::codegen::liveness::vectors;
+use crate::codegen::mir::{Effect, Exit, FIRST_SOURCE, Kind, Mir, Reg};
 use crate::codegen::register_set::{RegisterSet, VGPR_COUNT};
 
 #[derive(Clone, Copy, Default)]
@@ -179,6 +180,21 @@ impl Allocator<'_, '_> {
             if sibling.wanted.is_none() {
                 sibling.wanted = Some((start + place) as u8);
                 self.file.promised.insert(start + place);
+            }
+        }
+    }
+
+    /// Keeps temporaries out of the registers that this block's loads want for the phis after it. The loads of
+    /// another arm of the branch may still be on their way there.
+    pub(super) fn promise_to_loads(&mut self) {
+        if self.mir.blocks[self.block].phi_sources.is_empty() {
+            return;
+        }
+        let loads = self.spills.bodies[self.block].iter().filter(|&&id| matches!(self.mir[id].effect, Effect::Load(_)));
+        for result in loads.flat_map(|&id| vectors(self.mir.defs(id))) {
+            let wanted = self.hints.web(result).wanted.map(usize::from);
+            if let Some(register) = wanted.filter(|&register| !self.file.occupied.contains(register)) {
+                self.file.promised.insert(register);
             }
         }
     }
