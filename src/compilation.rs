@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 use comber_core::{Budget, Function, GlobalKind, Module, Resource, Result};
-use comber_target_amdgpu::abi::{Settings, TargetId};
+use comber_target_amdgpu::abi::{Platform, Settings, TargetId};
 use comber_target_amdgpu::compile::{Request, Timings};
 use comber_target_amdgpu::cost::AmdgpuCosts;
 use comber_target_amdgpu::object::Format;
@@ -83,6 +83,7 @@ impl<'a> Compilation<'a> {
         Settings {
             target,
             features: self.compiler.feature_choices(),
+            platform: options.triple.as_deref().map(Platform::of_triple),
             code_object_version: options.code_object_version,
             max_vgprs: options.max_vgprs,
             max_sgprs: options.max_sgprs,
@@ -149,6 +150,7 @@ impl<'a> Compilation<'a> {
                 return Ok(());
             }
         };
+        settings.declare_driver_symbols(module);
         let compiled = threads.run(module, |module, threads| {
             let request = Request { settings, format, is_parallel: threads > 1, budget: &self.budget };
             back_end.compile(module, &request, &mut self.timings)

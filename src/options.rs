@@ -15,6 +15,8 @@ pub struct Options {
     pub fallback_chip: Option<String>,
     /// Target features as LLVM spells them, such as `+cumode,-xnack`. They override the input's.
     pub features: String,
+    /// Overrides the input's triple, such as with `amdgcn-amd-amdpal`. Only LLVM's shaders depend on it.
+    pub triple: Option<String>,
     pub level: Level,
     pub pipeline: Pipeline,
     pub emit: Emit,
@@ -82,6 +84,8 @@ impl Options {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let fault = if self.wave_size.is_some_and(|lanes| lanes != 32 && lanes != 64) {
             "the wave size must be 32 or 64"
+        } else if self.triple.as_ref().is_some_and(|triple| triple.split('-').next() != Some("amdgcn")) {
+            "the triple must start with amdgcn"
         } else if self.code_object_version.is_some_and(|version| version != 5 && version != 6) {
             "the code object version must be 5 or 6"
         } else if [self.max_vgprs, self.max_sgprs, self.min_waves].contains(&Some(0)) {
@@ -149,7 +153,7 @@ pub enum Pipeline {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Emit {
-    /// A linked code object, which the ROCm runtime loads.
+    /// A linked code object, which the ROCm runtime loads. For LLVM's shaders, the relocatable one of their drivers.
     #[default]
     CodeObject,
     /// A relocatable object, for a linker.

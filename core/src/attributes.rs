@@ -8,8 +8,33 @@ pub enum CallingConvention {
     #[default]
     C,
     Kernel,
+    /// An entry point that a graphics driver starts.
+    Shader(Stage),
+    /// `amdgpu_gfx`, the convention of functions that shaders call.
+    Graphics,
     /// A convention that comber does not compile, by its LLVM name.
     Other(&'static str),
+}
+
+impl CallingConvention {
+    /// The hardware starts such a function, and nothing may call it.
+    pub const fn is_entry(self) -> bool {
+        matches!(self, Self::Kernel | Self::Shader(_))
+    }
+}
+
+/// A stage of the hardware's pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    /// The vertex shader before tessellation.
+    Local,
+    Hull,
+    /// The stage before a geometry shader.
+    Export,
+    Geometry,
+    Vertex,
+    Pixel,
+    Compute,
 }
 
 bitflags::bitflags! {
@@ -82,6 +107,8 @@ bitflags::bitflags! {
         const NO_IEEE_MODE = 1 << 14;
         /// `"amdgpu-dx10-clamp"="false"`.
         const NO_DX10_CLAMP = 1 << 15;
+        /// `"amdgpu-ieee"="true"`, which only a shader needs to say.
+        const IEEE_MODE = 1 << 16;
     }
 }
 

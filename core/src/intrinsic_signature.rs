@@ -46,6 +46,7 @@ const V2F32: Rule = Is(Type::F32.vector(2));
 const V4I32: Rule = Is(Type::I32.vector(4));
 const FLAT_POINTER: Rule = Is(Type::pointer(AddressSpace::FLAT));
 const CONSTANT_POINTER: Rule = Is(Type::pointer(AddressSpace::CONSTANT));
+const LDS_POINTER: Rule = Is(Type::pointer(AddressSpace::LOCAL));
 const RESOURCE: Rule = Is(Type::pointer(AddressSpace::BUFFER_RESOURCE));
 const FLAG: Rule = Immediate(Type::I1);
 const NUMBER: Rule = Immediate(Type::I32);
@@ -87,6 +88,11 @@ fn rules(intrinsic: Intrinsic) -> &'static [Rule] {
         VaCopy => &[VOID, Pointer, Pointer],
         IncomingArguments | OutgoingArguments | SharedAperture | PrivateAperture => &[Other],
         BfloatPair => &[I32, F32, F32],
+        KeepLive => &[Int, I1],
+        EndWave | DropHelpers => &[VOID],
+        EnableWave | EnableQuads => &[I1],
+        RestoreLanes => &[VOID, I1],
+        IntoRegion | OutOfRegion | Hold | FromHold => &[Any, Any],
 
         WorkitemIdX | WorkitemIdY | WorkitemIdZ | WorkgroupIdX | WorkgroupIdY | WorkgroupIdZ => &[I32],
         WavefrontSize | GroupStaticSize => &[I32],
@@ -165,6 +171,33 @@ fn rules(intrinsic: Intrinsic) -> &'static [Rule] {
         SGetWaveidInWorkgroup => &[I32],
         SSendmsgRtn => &[Int, NUMBER],
 
+        Export => &[VOID, NUMBER, NUMBER, Any, Any, Any, Any, FLAG, FLAG],
+        ExportCompressed => &[VOID, NUMBER, NUMBER, Any, Any, FLAG, FLAG],
+        ExportRow => &[VOID, NUMBER, NUMBER, Any, Any, Any, Any, FLAG, I32],
+        LdsParamLoad => &[F32, NUMBER, NUMBER, I32],
+        QuadInterpP10 | QuadInterpP2 => &[F32, F32, F32, F32],
+        QuadInterpP10F16 | QuadInterpP10RtzF16 => &[F32, F32, F32, F32, FLAG],
+        QuadInterpP2F16 | QuadInterpP2RtzF16 => &[F16, F32, F32, F32, FLAG],
+        InterpMov => &[F32, NUMBER, NUMBER, NUMBER, I32],
+        InterpP1 => &[F32, F32, NUMBER, NUMBER, I32],
+        InterpP2 => &[F32, F32, F32, NUMBER, NUMBER, I32],
+        InterpP1F16 => &[F32, F32, NUMBER, NUMBER, FLAG, I32],
+        InterpP2F16 => &[F16, F32, F32, NUMBER, NUMBER, FLAG, I32],
+        ImplicitBufferPtr => &[CONSTANT_POINTER],
+        RelocConstant => &[I32, Pointer],
+
+        Kill | Demote => &[VOID, I1],
+        LiveMask | PsLive => &[I1],
+        InitExec => &[VOID, Immediate(Type::I64)],
+        InitExecFromInput => &[VOID, I32, NUMBER],
+        Wqm | SoftWqm | StrictWqm | StrictWwm => &[Any, Any],
+        SetInactive => &[Any, Any, Any],
+
+        RawBufferLoadLds => &[VOID, V4I32, LDS_POINTER, NUMBER, I32, I32, NUMBER, NUMBER],
+        RawPtrBufferLoadLds => &[VOID, RESOURCE, LDS_POINTER, NUMBER, I32, I32, NUMBER, NUMBER],
+        StructBufferLoadLds => &[VOID, V4I32, LDS_POINTER, NUMBER, I32, I32, I32, NUMBER, NUMBER],
+        StructPtrBufferLoadLds => &[VOID, RESOURCE, LDS_POINTER, NUMBER, I32, I32, I32, NUMBER, NUMBER],
+
         MakeBufferRsrc => &[OtherPointer, Pointer, I16, OtherInt, I32],
         SBufferLoad => &[Any, V4I32, I32, NUMBER],
         RawPtrBufferLoad | RawPtrBufferLoadFormat => &[Any, RESOURCE, I32, I32, NUMBER],
@@ -212,7 +245,7 @@ fn image_rules(intrinsic: Intrinsic, dim: usize) -> SmallVec<[Rule; 16]> {
         (I32, has("o")),
         (OtherFloat, has("b")),
         (F32, has("c")),
-        (OtherFloat, has("d") * 2 * IMAGE_AXES[dim]),
+        (OtherFloat, (has("d") + has("cd")) * 2 * IMAGE_AXES[dim]),
         (if is_sampled == 1 { Float } else { Int }, coordinates),
         (OtherInt, 1),
         (V4I32, is_sampled),

@@ -29,7 +29,7 @@ mod verify;
 pub use access::{Access, AccessFlags, AtomicOp, Ordering, Scope};
 pub use attributes::{
     CallingConvention, DenormalMode, FunctionAttributes, FunctionFlags, KernelArgumentInfo, Param, ParamFlags,
-    Signature,
+    Signature, Stage,
 };
 pub use bitset::BitSet;
 pub use budget::{Budget, Resource};

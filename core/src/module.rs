@@ -25,6 +25,8 @@ pub struct Globals {
     pub opencl_version: Option<[u32; 2]>,
     /// `!llvm.printf.fmts`.
     pub printf_formats: Vec<Box<str>>,
+    /// `!amdgpu.pal.metadata.msgpack`: the front end's part of a pipeline's description, as MessagePack.
+    pub pal_metadata: Box<[u8]>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -159,6 +161,21 @@ impl Globals {
         GlobalId::new(self.symbols.len() - 1)
     }
 
+    /// Declares a symbol whose value, not the memory at it, a graphics driver supplies.
+    pub fn add_driver_symbol(&mut self, name: &str) -> GlobalId {
+        let kind = GlobalKind::Variable(Variable {
+            ty: Type::I32,
+            space: AddressSpace::GLOBAL,
+            align: 4,
+            is_constant: false,
+            is_externally_initialized: false,
+            section: None,
+            initializer: Initializer::External,
+        });
+        let (linkage, visibility, position) = (Linkage::External, Visibility::Default, Position::NONE);
+        self.add(Global { name: name.into(), linkage, visibility, is_retained: false, position, kind })
+    }
+
     pub fn add_signature(&mut self, signature: Signature) -> SignatureId {
         self.signatures.push(signature);
         SignatureId::new(self.signatures.len() - 1)
@@ -188,6 +205,11 @@ impl Globals {
 
     pub fn signature_of(&self, body: &Function) -> &Signature {
         &self[self.declaration_of(body).signature]
+    }
+
+    /// A kernel or a shader.
+    pub fn is_entry(&self, id: GlobalId) -> bool {
+        self.function(id).is_some_and(|function| self[function.signature].convention.is_entry())
     }
 
     pub fn is_kernel(&self, id: GlobalId) -> bool {

@@ -7,17 +7,22 @@ use crate::isa::MachineInst;
 /// A branch holds its target's block index in `imm`, and only further branches follow it in its block.
 /// VCC and SCC are dead on entry to a block, so a long branch may use them.
 ///
-/// Two pseudo-instructions may appear:
+/// Three pseudo-instructions may appear:
 /// - `wait_for`, whose `imm` is a [`Pending`] set: the memory model's request that those accesses be complete.
 /// - `load_address`, which puts `references[imm]` in the scalar pair `dst[0]` and overwrites SCC.
+/// - `load_symbol`, which puts the low half of the value of `references[imm]` in `dst[0]`.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
     pub insts: Vec<MachineInst>,
     /// The index in `insts` at which each block starts.
     pub block_starts: Vec<u32>,
     pub references: Vec<SymbolReference>,
-    /// A kernel starts with nothing in flight; a callable function must assume that anything is.
-    pub is_kernel: bool,
+    /// A kernel or a shader starts with nothing in flight; a callable function must assume that anything is.
+    pub is_entry: bool,
+    /// Whether it may export or load parameters, or is a shader whose callees may. If not, nothing looks for those.
+    pub has_exports: bool,
+    /// It has no last instruction that leaves: the driver puts more code after it.
+    pub runs_on: bool,
 }
 
 impl Listing {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use comber_core::{CallingConvention, DenormalMode, Error, FunctionAttributes, FunctionFlags, ParamFlags, Position};
 use comber_core::{Range, Result, Type, Value, low_bits};
 
-use super::keywords::{FUNCTION_FLAGS, OTHER_CONVENTIONS, PARAM_FLAGS, QUOTED_FUNCTION_FLAGS, meaning};
+use super::keywords::{FUNCTION_FLAGS, PARAM_FLAGS, QUOTED_FUNCTION_FLAGS, further_conventions, meaning};
 use super::{Emitter, to_text};
 
 pub type KeyAndValue = (Box<str>, Box<str>);
@@ -22,12 +22,13 @@ pub struct AttributeSet {
 impl AttributeSet {
     /// One that is not known here goes into `others`, for [`Self::keep_quoted`].
     pub fn add_quoted(&mut self, key: &[u8], value: &[u8], others: &mut Vec<KeyAndValue>) {
-        match (key, QUOTED_FUNCTION_FLAGS.iter().find(|(_, name, _)| name.as_bytes() == key)) {
+        let mut flags = QUOTED_FUNCTION_FLAGS.iter().filter(|(_, name, _)| name.as_bytes() == key).peekable();
+        match (key, flags.peek()) {
             (b"denormal-fp-math", _) => self.denormals = Some(denormal_mode(value)),
             (b"denormal-fp-math-f32", _) => self.denormals_f32 = Some(denormal_mode(value)),
-            (_, Some(&(flag, _, setting))) => {
+            (_, Some(_)) => flags.for_each(|&(flag, _, setting)| {
                 self.flags.set(flag, value == setting.as_bytes() || value.is_empty() && setting == "true");
-            }
+            }),
             _ => others.push((to_text(key), to_text(value))),
         }
     }
@@ -107,8 +108,8 @@ pub fn convention_numbered(number: u64, place: Position) -> Result<CallingConven
     match number {
         C | FAST | COLD | SPIR_FUNCTION => Ok(CallingConvention::C),
         AMDGPU_KERNEL | SPIR_KERNEL => Ok(CallingConvention::Kernel),
-        _ => match OTHER_CONVENTIONS.iter().find(|&&(known, _)| known == number) {
-            Some((_, name)) => Ok(CallingConvention::Other(name)),
+        _ => match further_conventions().find(|&(known, ..)| known == number) {
+            Some((.., convention)) => Ok(convention),
             None => Err(Error::new(place, format!("calling convention {number} is not supported"))),
         },
     }

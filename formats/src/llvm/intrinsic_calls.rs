@@ -35,6 +35,7 @@ impl Emitter {
             Lowering::Intrinsic(intrinsic, variant) => self.tabulated_call(intrinsic, variant, site),
             Lowering::Dropped => Ok(if ty == Type::VOID { Value::NONE } else { self.function.make_undef(ty) }),
             Lowering::ReadRegister => self.read_register(site),
+            Lowering::RelocConstant => self.reloc_constant(site),
             Lowering::Identity => self.argument_of_type(site, 0, ty),
             Lowering::True => {
                 self.check_result(site, ty == Type::I1, "i1").map(|()| self.function.make_constant(ty, 1))
@@ -232,6 +233,14 @@ impl Emitter {
         let mask = self.emit(Opcode::Intrinsic, Type::I64, &[all], Intrinsic::Ballot.to_imm(0), Flags::empty());
         let shifted = self.emit(Opcode::LShr, Type::I64, &[mask, shift], 0, Flags::empty());
         if ty == Type::I64 { Ok(shifted) } else { self.cast_call(site, Opcode::Trunc, shifted, ty) }
+    }
+
+    /// The metadata names a symbol, whose value the driver chooses when it loads the code.
+    fn reloc_constant(&mut self, site: &CallSite) -> Result<Value> {
+        self.check_count(site, 0)?;
+        self.check_result(site, site.result.ty == Type::I32, "i32")?;
+        let symbol = self.driver_symbol(site.metadata, site.callee)?;
+        Ok(self.emit(Opcode::Intrinsic, Type::I32, &[symbol], Intrinsic::RelocConstant.to_imm(0), Flags::empty()))
     }
 
     /// The lanes of `whole` that `part` covers; the last argument is the first of them.

@@ -24,6 +24,7 @@ pub enum Lowering {
     ExtractVector,
     InsertVector,
     ReadRegister,
+    RelocConstant,
 }
 
 impl Lowering {
@@ -35,14 +36,20 @@ impl Lowering {
 
 pub fn lowering_of(name: &[u8]) -> Option<Lowering> {
     let mut name = str::from_utf8(name).ok()?.strip_prefix("llvm.")?;
-    if name.starts_with("dbg.") {
+    // A sample with no result only warms a cache.
+    if name.starts_with("dbg.") || name.starts_with("amdgcn.image.sample.") && name.contains(".nortn") {
         return Some(Lowering::Dropped);
     }
     loop {
         if let Some(lowering) = special(name).or_else(|| tabulated(name)) {
             return Some(lowering);
         }
-        name = name.rsplit_once('.').filter(|(_, suffix)| is_type_suffix(suffix))?.0;
+        let (stem, suffix) = name.rsplit_once('.')?;
+        // As in LLVM, a hint may end in anything: its arguments do not matter.
+        if !is_type_suffix(suffix) {
+            return special(stem).filter(|lowering| matches!(lowering, Lowering::Dropped));
+        }
+        name = stem;
     }
 }
 
@@ -66,16 +73,18 @@ fn special(name: &str) -> Option<Lowering> {
         | "pseudoprobe"
         | "fake.use"
         | "va_end"
+        | "amdgcn.dead"
         | "amdgcn.unreachable" => Lowering::Dropped,
         "expect"
         | "expect.with.probability"
         | "launder.invariant.group"
         | "strip.invariant.group"
         | "ssa.copy"
-        | "amdgcn.softwqm"
         | "annotation"
         | "ptr.annotation" => Lowering::Identity,
-        "allow.runtime.check" | "allow.ubsan.check" | "amdgcn.live.mask" | "amdgcn.ps.live" => Lowering::True,
+        "allow.runtime.check" | "allow.ubsan.check" => Lowering::True,
+        "amdgcn.wwm" => Lowering::Intrinsic(Intrinsic::StrictWwm, 0),
+        "amdgcn.reloc.constant" => Lowering::RelocConstant,
         "read_register" => Lowering::ReadRegister,
         "objectsize" => Lowering::ObjectSize,
         "rint" | "nearbyint" => Lowering::Opcode(Opcode::RoundEven),

@@ -1,6 +1,7 @@
 //! The spellings that the readers and the writer share.
 
-use comber_core::{AccessFlags, AtomicOp, Flags, FunctionFlags, Linkage, Opcode, ParamFlags, Visibility};
+use comber_core::{AccessFlags, AtomicOp, CallingConvention, Flags, FunctionFlags, Linkage, Opcode, ParamFlags};
+use comber_core::{Stage, Visibility};
 
 pub const LINKAGES: &[(Linkage, &str)] = &[
     (Linkage::External, "external"),
@@ -19,16 +20,26 @@ pub const LINKAGES: &[(Linkage, &str)] = &[
 pub const VISIBILITIES: &[(Visibility, &str)] =
     &[(Visibility::Default, "default"), (Visibility::Hidden, "hidden"), (Visibility::Protected, "protected")];
 
-/// The calling conventions that are read but not compiled, with their numbers.
-pub const OTHER_CONVENTIONS: &[(u64, &str)] = &[
-    (87, "amdgpu_vs"),
-    (88, "amdgpu_gs"),
-    (89, "amdgpu_ps"),
-    (90, "amdgpu_cs"),
-    (93, "amdgpu_hs"),
-    (95, "amdgpu_ls"),
-    (96, "amdgpu_es"),
-    (100, "amdgpu_gfx"),
+/// The calling conventions of graphics, with their numbers.
+const GRAPHICS_CONVENTIONS: &[(u64, &str, CallingConvention)] = &[
+    (87, "amdgpu_vs", CallingConvention::Shader(Stage::Vertex)),
+    (88, "amdgpu_gs", CallingConvention::Shader(Stage::Geometry)),
+    (89, "amdgpu_ps", CallingConvention::Shader(Stage::Pixel)),
+    (90, "amdgpu_cs", CallingConvention::Shader(Stage::Compute)),
+    (93, "amdgpu_hs", CallingConvention::Shader(Stage::Hull)),
+    (95, "amdgpu_ls", CallingConvention::Shader(Stage::Local)),
+    (96, "amdgpu_es", CallingConvention::Shader(Stage::Export)),
+    (100, "amdgpu_gfx", CallingConvention::Graphics),
+];
+
+/// Every convention but those of kernels and C, with its number and its name.
+pub fn further_conventions() -> impl Iterator<Item = (u64, &'static str, CallingConvention)> {
+    let others = OTHER_CONVENTIONS.iter().map(|&(number, name)| (number, name, CallingConvention::Other(name)));
+    GRAPHICS_CONVENTIONS.iter().copied().chain(others)
+}
+
+/// Those that are read but not compiled.
+const OTHER_CONVENTIONS: &[(u64, &str)] = &[
     (104, "amdgpu_cs_chain"),
     (105, "amdgpu_cs_chain_preserve"),
     (124, "amdgpu_gfx_whole_wave"),
@@ -54,6 +65,7 @@ pub const FUNCTION_FLAGS: &[(FunctionFlags, &str)] = &[
 pub const QUOTED_FUNCTION_FLAGS: &[(FunctionFlags, &str, &str)] = &[
     (FunctionFlags::UNIFORM_WORK_GROUP_SIZE, "uniform-work-group-size", "true"),
     (FunctionFlags::NO_IEEE_MODE, "amdgpu-ieee", "false"),
+    (FunctionFlags::IEEE_MODE, "amdgpu-ieee", "true"),
     (FunctionFlags::NO_DX10_CLAMP, "amdgpu-dx10-clamp", "false"),
 ];
 

@@ -42,6 +42,8 @@ pub enum ModuleList {
     Flags,
     OpenClVersion,
     PrintfFormats,
+    PalMetadata,
+    PalRegisters,
 }
 
 impl ModuleList {
@@ -50,6 +52,8 @@ impl ModuleList {
             b"llvm.module.flags" => Some(Self::Flags),
             b"opencl.ocl.version" => Some(Self::OpenClVersion),
             b"llvm.printf.fmts" => Some(Self::PrintfFormats),
+            b"amdgpu.pal.metadata.msgpack" => Some(Self::PalMetadata),
+            b"amdgpu.pal.metadata" => Some(Self::PalRegisters),
             _ => None,
         }
     }
@@ -107,10 +111,10 @@ pub trait Nodes<'a> {
         nodes.map(|node| self.items(node)).collect()
     }
 
-    /// The string that an item is, or that is the one operand of its node; otherwise an empty one.
+    /// The string that an item is, or that is the first operand of its node; otherwise an empty one.
     fn string_in(&mut self, item: Item<'a>) -> Result<&'a [u8]> {
         let items = if let Item::Node(node) = item { self.items(node)? } else { Items::from_slice(&[item]) };
-        Ok(if let [Item::Text(text)] = items[..] { text } else { b"" })
+        Ok(if let [Item::Text(text), ..] = items[..] { text } else { b"" })
     }
 
     fn apply_module_list(&mut self, list: ModuleList, node: Node) -> Result<()> {
@@ -122,6 +126,15 @@ pub trait Nodes<'a> {
             ModuleList::PrintfFormats => {
                 globals.printf_formats = entries.iter().filter_map(|format| format.first()?.text()).collect();
             }
+            ModuleList::PalMetadata => {
+                if let Some(&Item::Text(bytes)) = entries.first().and_then(|items| items.first()) {
+                    globals.pal_metadata = bytes.into();
+                }
+            }
+            ModuleList::PalRegisters if globals.pal_metadata.is_empty() => {
+                globals.pal_metadata = pipeline_of_registers(entries.first().map_or(&[], |items| items));
+            }
+            ModuleList::PalRegisters => {}
         }
         Ok(())
     }
@@ -245,4 +258,20 @@ fn loop_hint(properties: &[Items<'_>]) -> LoopHint {
         };
     }
     hint
+}
+
+/// PAL's oldest metadata is pairs of a register and its value. Gives the MessagePack that says the same.
+fn pipeline_of_registers(items: &[Item<'_>]) -> Box<[u8]> {
+    const START: &[u8] = b"\x81\xb0amdpal.pipelines\x91\x81\xaa.registers\xdf";
+    const UINT32: u8 = 0xce;
+    /// From here on the numbers are no registers, but statistics that the back end gives anew.
+    const FIRST_STATISTIC: u64 = 0x1000_0000;
+    let pairs = items.as_chunks().0.iter().filter_map(|[register, value]| Some([register.number()?, value.number()?]));
+    let pairs: Vec<_> = pairs.filter(|&[register, _]| register < FIRST_STATISTIC).collect();
+    let mut bytes = [START, &(pairs.len() as u32).to_be_bytes()].concat();
+    for &number in pairs.as_flattened() {
+        bytes.push(UINT32);
+        bytes.extend((number as u32).to_be_bytes());
+    }
+    bytes.into()
 }

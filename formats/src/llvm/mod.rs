@@ -35,6 +35,8 @@ pub struct Emitter {
     interned: types::Interned,
     deferred: control::Deferred,
     flow: flow_check::Claims,
+    /// Empty until metadata names a symbol.
+    by_name: hashbrown::HashMap<Box<str>, GlobalId>,
 }
 
 impl Emitter {
@@ -47,6 +49,7 @@ impl Emitter {
             interned: Default::default(),
             deferred: Default::default(),
             flow: Default::default(),
+            by_name: Default::default(),
         }
     }
 

@@ -53,6 +53,19 @@ impl Emitter {
         self.globals.add(Global { name, linkage, visibility, is_retained: false, position, kind: GlobalKind::Removed })
     }
 
+    /// The address of the external variable of this name, which is declared here if the module lacks it.
+    pub fn driver_symbol(&mut self, name: &[u8], place: Position) -> Result<Value> {
+        let name = checked_name(name, place)?;
+        if self.by_name.is_empty() {
+            self.by_name.extend(self.globals.ids().map(|id| (self.globals[id].name.clone(), id)));
+        }
+        let id = *self.by_name.entry(name).or_insert_with_key(|name| self.globals.add_driver_symbol(name));
+        match self.globals.variable(id).filter(|variable| variable.initializer == Initializer::External) {
+            Some(variable) => Ok(self.function.make_global_address(Type::pointer(variable.space), id)),
+            None => Err(self.global_error(id, place, "is no external variable, so a driver cannot give it a value")),
+        }
+    }
+
     #[cold]
     pub fn global_error(&self, id: GlobalId, place: Position, problem: &str) -> Error {
         Error::new(place, format!("`@{}` {problem}", self.globals[id].name))

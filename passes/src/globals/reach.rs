@@ -19,7 +19,7 @@ impl Reach {
                 GlobalKind::Alias { .. } => true,
                 GlobalKind::Removed => return false,
             };
-            globals[id].is_retained || is_defined && (!globals[id].linkage.is_discardable() || globals.is_kernel(id))
+            globals[id].is_retained || is_defined && (!globals[id].linkage.is_discardable() || globals.is_entry(id))
         };
         let mut reach = Self { is_reached: vec![false; globals.symbols.len()], pending: Vec::new() };
         globals.ids().filter(is_root).for_each(|id| reach.add(id));

@@ -73,7 +73,7 @@ impl Callee {
         } else if globals[self.body.id].linkage.is_interposable() {
             "a linker may replace it"
         } else if signature.is_variadic
-            || signature.convention != CallingConvention::C
+            || !matches!(signature.convention, CallingConvention::C | CallingConvention::Graphics)
             || signature.result.ty != caller.ty(call)
             || !argument_types.eq(signature.params.iter().map(|param| param.ty))
         {

@@ -6,7 +6,7 @@
 
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::analysis::Cfg;
-use comber_core::{AddressSpace, BitSet, Function, Opcode, Value, scan};
+use comber_core::{AddressSpace, BitSet, Function, Opcode, ParamFlags, Value, scan};
 use hashbrown::HashMap;
 
 use crate::Context;
@@ -33,7 +33,10 @@ impl<'a, 'c> Variance<'a, 'c> {
         const USUAL_DEPTH: usize = 16;
         let states = context.arena.alloc_slice_fill_copy(function.value_count(), State::Unseen);
         if !context.globals.is_kernel(function.id) {
-            function.params().for_each(|param| states[param.index()] = State::Varying);
+            let (params, is_shader) =
+                (&context.globals.signature_of(function).params, context.globals.is_entry(function.id));
+            let varies = |&index: &usize| !(is_shader && params[index].flags.contains(ParamFlags::IN_REG));
+            (0..params.len()).filter(varies).for_each(|index| states[index] = State::Varying);
         }
         Self { cfg, states, path: BumpVec::with_capacity_in(USUAL_DEPTH, context.arena), phi_places: HashMap::new() }
     }

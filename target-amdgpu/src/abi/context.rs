@@ -1,7 +1,8 @@
 //! All that the back end knows of one function beside its body.
 
-use comber_core::{DenormalMode, Globals};
+use comber_core::{CallingConvention, DenormalMode, GlobalId, Globals, Stage};
 
+use super::{Platform, ShaderAttributes};
 use crate::target::Target;
 
 bitflags::bitflags! {
@@ -67,6 +68,13 @@ pub struct FunctionContext<'a> {
     pub globals: &'a Globals,
     pub target: Target,
     pub is_kernel: bool,
+    pub convention: CallingConvention,
+    pub platform: Platform,
+    pub shader: ShaderAttributes,
+    /// Under a bare triple, the symbols that stand for the scratch resource's first two dwords.
+    pub scratch_symbols: Option<[GlobalId; 2]>,
+    /// In a module with `amdgpu_gfx` functions, the most vector registers that each function's result may take.
+    pub result_caps: &'a [u32],
     /// Covers what the body uses and what its callees need, whatever the attributes say.
     pub inputs: Inputs,
     pub input_registers: InputRegisters,
@@ -90,4 +98,16 @@ pub struct FunctionContext<'a> {
     pub optimise: bool,
     /// Run the back end's checkers.
     pub verify: bool,
+}
+
+impl FunctionContext<'_> {
+    /// A kernel or a shader.
+    pub const fn is_entry(&self) -> bool {
+        self.convention.is_entry()
+    }
+
+    /// `None` for anything but a shader.
+    pub const fn stage(&self) -> Option<Stage> {
+        if let CallingConvention::Shader(stage) = self.convention { Some(stage) } else { None }
+    }
 }

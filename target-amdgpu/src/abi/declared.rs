@@ -2,7 +2,7 @@
 
 use comber_core::{Error, Global, GlobalKind, Result};
 
-use super::{FeatureChoices, Inputs};
+use super::{FeatureChoices, Inputs, PixelInputs, ShaderAttributes};
 
 const ABSENT_INPUTS: &[(&str, Inputs)] = &[
     ("dispatch-ptr", Inputs::DISPATCH_PTR),
@@ -43,6 +43,7 @@ pub struct Declared {
     pub sgprs: Option<u32>,
     pub hidden_argument_bytes: Option<u32>,
     pub lds_bytes: Option<u32>,
+    pub shader: ShaderAttributes,
 }
 
 impl Declared {
@@ -75,6 +76,11 @@ impl Declared {
             "amdgpu-num-sgpr" => self.sgprs = Some(first()?),
             "amdgpu-implicitarg-num-bytes" => self.hidden_argument_bytes = Some(first()?),
             "amdgpu-lds-size" => self.lds_bytes = Some(first()?),
+            "InitialPSInputAddr" => self.shader.placed_inputs = first().filter(|it| it >> PixelInputs::COUNT == 0)?,
+            "amdgpu-git-ptr-high" => self.shader.table_high = Some(first()?).filter(|&high| high != u32::MAX),
+            "amdgpu-color-export" => self.shader.exports_no_colour = first()? == 0,
+            "amdgpu-depth-export" => self.shader.exports_depth = first()? != 0,
+            "amdgpu-ps-wqm-outputs" => self.shader.returns_helpers = true,
             _ => {}
         }
         Some(())

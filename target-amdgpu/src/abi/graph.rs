@@ -33,7 +33,7 @@ impl<'a> Graph<'a> {
         let is_live = find_live(module, &references, arena);
         for id in module.functions.iter().map(|function| function.id) {
             let can_be_named = scan.is_address_taken[id.index()] || !module.globals[id].linkage.is_local();
-            if is_live[id.index()] && can_be_named && !module.globals.is_kernel(id) {
+            if is_live[id.index()] && can_be_named && !module.globals.is_entry(id) {
                 scan.calls.push((scan.indirect.0, id));
             }
         }

@@ -2,7 +2,8 @@
 //!
 //! A callable function is compiled once, so a variable that one names has the same address in every kernel that can
 //! reach it. Those come first, each as low as all its kernels allow. A kernel's other variables follow, packed by
-//! alignment, and LDS that is sized at launch starts after them all.
+//! alignment, and LDS that is sized at launch starts after them all. Shaders count as kernels here, and so do
+//! `amdgpu_gfx` functions, which a shader in another module may call.
 
 use std::cmp::Reverse;
 
@@ -151,7 +152,7 @@ fn named_by(globals: &Globals, graph: &Graph<'_>, function: GlobalId) -> Vec<Lds
 
 /// Each variable that a callable function names, with the kernels that reach it; the most widely reached first.
 fn shared_variables(globals: &Globals, graph: &Graph<'_>, kernels: &[GlobalId]) -> Vec<(LdsVariable, Vec<GlobalId>)> {
-    let is_callable = |&id: &GlobalId| graph.is_live(id) && globals.function(id).is_some() && !globals.is_kernel(id);
+    let is_callable = |&id: &GlobalId| graph.is_live(id) && globals.function(id).is_some() && !globals.is_entry(id);
     let mut users = HashMap::new();
     let mut reaches_lds = vec![false; graph.node_count()];
     for function in globals.ids().filter(is_callable) {
@@ -194,7 +195,7 @@ pub fn check_size(globals: &Globals, kernel: GlobalId, bytes: u64, chip: &Chip) 
     if bytes <= chip.lds_bytes.into() {
         return Ok(());
     }
-    let name = &globals[kernel].name;
-    let message = format!("the kernel '{name}' needs {bytes} bytes of LDS; the limit is {}", chip.lds_bytes);
+    let (name, kind) = (&globals[kernel].name, if globals.is_kernel(kernel) { "kernel" } else { "function" });
+    let message = format!("the {kind} '{name}' needs {bytes} bytes of LDS; the limit is {}", chip.lds_bytes);
     Err(Error::new(globals[kernel].position, message))
 }

@@ -66,11 +66,11 @@ pub struct WorkGroup {
 }
 
 impl WorkGroup {
-    /// As in LLVM, a range that the hardware cannot meet counts as absent.
-    pub fn new(declared: &Declared, attributes: &FunctionAttributes) -> Self {
+    /// As in LLVM, a range that the hardware cannot meet counts as absent. `usual_size` then stands in, if given.
+    pub fn new(declared: &Declared, attributes: &FunctionAttributes, usual_size: Option<u32>) -> Self {
         let range =
             declared.work_group_sizes.filter(|&[min, max]| 1 <= min && min <= max && max <= MAX_WORK_GROUP_SIZE);
-        let declared_size = range.map_or(MAX_WORK_GROUP_SIZE, |[_, max]| max);
+        let declared_size = range.map(|[_, max]| max).or(usual_size).unwrap_or(MAX_WORK_GROUP_SIZE);
         let required =
             attributes.required_work_group_size.map(|sizes| sizes.map(|size| size.clamp(1, MAX_WORK_GROUP_SIZE)));
         Self {

@@ -9,6 +9,7 @@ mod lds;
 mod limits;
 mod plan;
 mod settings;
+mod shader;
 mod target_id;
 
 pub use context::{FunctionContext, InputRegisters, Inputs, KernargLayout};
@@ -17,4 +18,5 @@ pub use limits::waves_for_lds;
 pub(crate) use limits::{ACCUMULATOR_ALIGN, max_private_bytes, special_sgprs};
 pub use plan::ModulePlan;
 pub use settings::{FeatureChoices, Settings};
+pub use shader::{PixelInputs, Platform, ShaderAttributes};
 pub use target_id::TargetId;

@@ -5,12 +5,14 @@
 
 use bumpalo::Bump;
 use comber_core::{CallingConvention, Error, Function, FunctionFlags, GlobalId, Globals, Module, Position, Result};
+use comber_core::{Signature, Stage};
 
 use super::declared::Declared;
 use super::graph::{self, Graph};
 use super::lds::{self, LdsLayout};
 use super::limits::{self, RegisterCaps, WorkGroup};
 use super::{FeatureChoices, FunctionContext, Inputs, KernargLayout, Settings, TargetId, inputs, kernarg};
+use super::{InputRegisters, Platform, shader};
 use crate::target::{Features, Target};
 
 pub struct ModulePlan<'a> {
@@ -19,6 +21,8 @@ pub struct ModulePlan<'a> {
     pub functions: Vec<&'a Function>,
     pub target_id: TargetId,
     pub code_object_version: u32,
+    pub platform: Platform,
+    scratch_symbols: Option<[GlobalId; 2]>,
     pub(crate) graph: Graph<'a>,
     pub(crate) settings: Settings,
     lds: LdsLayout,
@@ -28,6 +32,7 @@ pub struct ModulePlan<'a> {
     /// What a function and its callees may read.
     needed: Vec<Inputs>,
     caps: Vec<RegisterCaps>,
+    result_caps: &'a [u32],
 }
 
 impl<'a> ModulePlan<'a> {
@@ -35,7 +40,9 @@ impl<'a> ModulePlan<'a> {
         let (globals, graph) = (&module.globals, Graph::new(module, arena));
         let is_emitted = |id: GlobalId| graph.is_live(id) && graph::is_defined(&globals[id]);
         let functions: Vec<_> = module.functions.iter().filter(|function| is_emitted(function.id)).collect();
-        let kernels: Vec<_> = functions.iter().map(|body| body.id).filter(|&id| globals.is_kernel(id)).collect();
+        let owns_lds = |signature: &Signature| signature.convention != CallingConvention::C;
+        let owners: Vec<_> = functions.iter().filter(|it| owns_lds(globals.signature_of(it))).map(|it| it.id).collect();
+        let platform = Platform::of_module(module, settings.platform);
         let mut declared = vec![Declared { inputs: !Inputs::KERNARG_PTR, ..Declared::default() }; graph.node_count()];
         for id in globals.ids().filter(|&id| graph.is_live(id)) {
             declared[id.index()] = Declared::of(&globals[id])?;
@@ -46,16 +53,28 @@ impl<'a> ModulePlan<'a> {
             functions,
             target_id: settings.target.completed_by(module_features),
             code_object_version: code_object_version(globals, settings)?,
-            lds: LdsLayout::new(globals, &graph, &kernels, settings.target.chip)?,
+            lds: LdsLayout::new(globals, &graph, &owners, settings.target.chip)?,
+            platform,
+            scratch_symbols: (platform == Platform::Bare).then(|| shader::scratch_symbols(globals)).flatten(),
             graph,
             settings: *settings,
             module_features,
             declared,
             needed: Vec::new(),
             caps: Vec::new(),
+            result_caps: &[],
         };
-        plan.functions.iter().try_for_each(|function| plan.check_conventions(function))?;
+        plan.functions.iter().try_for_each(|function| plan.check_conventions(function, arena))?;
         (plan.needed, plan.caps) = (plan.needed_inputs(arena), plan.register_caps());
+        if plan
+            .functions
+            .iter()
+            .any(|function| globals.signature_of(function).convention == CallingConvention::Graphics)
+        {
+            let caps = arena.alloc_slice_fill_copy(globals.symbols.len(), u32::MAX);
+            plan.functions.iter().for_each(|function| caps[function.id.index()] = plan.caps[function.id.index()].vgprs);
+            plan.result_caps = caps;
+        }
         Ok(plan)
     }
 
@@ -64,22 +83,33 @@ impl<'a> ModulePlan<'a> {
         let id = function.id;
         let (attributes, declared) = (&self.globals.declaration_of(function).attributes, self.declared(id));
         let (target, group, is_kernel) = (self.target(id), self.work_group(function), self.globals.is_kernel(id));
-        let inputs = self.inputs(function, &group);
+        let convention = self.globals.signature_of(function).convention;
+        let is_shader = matches!(convention, CallingConvention::Shader(_));
+        // In graphics all that a function is told comes in its arguments.
+        let is_graphics = is_shader || convention == CallingConvention::Graphics;
+        let inputs = if is_graphics { Inputs::empty() } else { self.inputs(function, &group) };
         let (input_registers, kernarg) = if is_kernel {
             (
                 inputs::kernel_registers(inputs, target),
                 kernarg::lay_out(self.globals, function, self.hidden_bytes(id, inputs))?,
             )
+        } else if is_graphics {
+            (InputRegisters::default(), KernargLayout::default())
         } else {
             (inputs::callable_registers(inputs, target), KernargLayout::default())
         };
-        let reserved_lds = declared.lds_bytes.filter(|_| is_kernel).unwrap_or(0);
+        let reserved_lds = declared.lds_bytes.filter(|_| convention.is_entry()).unwrap_or(0);
         lds::check_size(self.globals, id, reserved_lds.into(), target.chip)?;
         let lds_size = self.lds.kernel(id).map_or(0, |lds| lds.size as u32).max(reserved_lds);
         Ok(FunctionContext {
             globals: self.globals,
             target,
             is_kernel,
+            convention,
+            platform: self.platform,
+            shader: declared.shader,
+            scratch_symbols: self.scratch_symbols,
+            result_caps: self.result_caps,
             inputs,
             input_registers,
             kernarg,
@@ -93,7 +123,10 @@ impl<'a> ModulePlan<'a> {
             max_agprs: self.caps[id.index()].agprs,
             denormals_f32: attributes.denormals_f32,
             denormals_f16_f64: attributes.denormals_f16_f64,
-            ieee_mode: !attributes.flags.contains(FunctionFlags::NO_IEEE_MODE),
+            ieee_mode: match is_shader {
+                true => attributes.flags.contains(FunctionFlags::IEEE_MODE),
+                false => !attributes.flags.contains(FunctionFlags::NO_IEEE_MODE),
+            },
             optimise: self.settings.optimise,
             verify: self.settings.verify,
         })
@@ -104,7 +137,10 @@ impl<'a> ModulePlan<'a> {
     }
 
     pub(crate) fn work_group(&self, function: &Function) -> WorkGroup {
-        WorkGroup::new(self.declared(function.id), &self.globals.declaration_of(function).attributes)
+        let convention = self.globals.signature_of(function).convention;
+        let is_one_wave = matches!(convention, CallingConvention::Shader(stage) if stage != Stage::Compute);
+        let usual_size = is_one_wave.then(|| self.target(function.id).wave.lanes());
+        WorkGroup::new(self.declared(function.id), &self.globals.declaration_of(function).attributes, usual_size)
     }
 
     /// Version 4 has no way to ask the runtime for more stack, and lacks some metadata.
@@ -128,7 +164,7 @@ impl<'a> ModulePlan<'a> {
 
     /// A callable function that names no mode takes that of the module's first kernel.
     fn features(&self, id: GlobalId) -> FeatureChoices {
-        let inherited = if self.globals.is_kernel(id) { FeatureChoices::default() } else { self.module_features };
+        let inherited = if self.globals.is_entry(id) { FeatureChoices::default() } else { self.module_features };
         self.settings.features.or(self.declared(id).features).or(inherited)
     }
 
@@ -173,32 +209,50 @@ impl<'a> ModulePlan<'a> {
         let mut caps = vec![RegisterCaps::HARDWARE; self.graph.node_count()];
         for function in &self.functions {
             let (id, target) = (function.id, self.target(function.id));
-            let is_kernel = self.globals.is_kernel(id);
+            let is_entry = self.globals.is_entry(id);
             // Only this module calls a local function, so its callers' caps are all that it must meet.
-            let is_local_callable = !is_kernel && self.globals[id].linkage.is_local();
+            let is_local_callable = !is_entry && self.globals[id].linkage.is_local();
             let waves = if is_local_callable { 1 } else { self.work_group(function).waves_per_simd(target) };
             let has_calls = !self.graph.callees(id).is_empty();
             caps[id.index()] =
-                limits::register_caps(self.declared(id), &self.settings, target, waves, has_calls || !is_kernel);
+                limits::register_caps(self.declared(id), &self.settings, target, waves, has_calls || !is_entry);
         }
         self.graph.gather_from_callers(&mut caps, RegisterCaps::min);
         caps
     }
 
-    fn check_conventions(&self, function: &Function) -> Result<()> {
+    fn check_conventions(&self, function: &Function, arena: &Bump) -> Result<()> {
         let global = &self.globals[function.id];
         let refuse = |fault: String| Err(Error::new(global.position, format!("'{}' {fault}", global.name)));
-        if let CallingConvention::Other(name) = self.globals.signature_of(function).convention {
-            return refuse(format!("has the calling convention {name}, which is not supported"));
-        }
         let chip = self.target_id.chip;
+        match self.globals.signature_of(function).convention {
+            CallingConvention::Other(name) => {
+                return refuse(format!("has the calling convention {name}, which is not supported"));
+            }
+            CallingConvention::Shader(_) if self.platform == Platform::Hsa => {
+                return refuse(
+                    "is a shader, which needs the triple amdgcn-amd-amdpal, amdgcn-mesa-mesa3d or amdgcn".into(),
+                );
+            }
+            CallingConvention::Shader(_)
+                if inputs::for_chip(inputs::used_by(function, false, arena), self.target(function.id))
+                    .contains(Inputs::FLAT_SCRATCH_INIT) =>
+            {
+                return refuse(format!(
+                    "is a shader, so on {} it cannot have a flat pointer to private memory",
+                    chip.name
+                ));
+            }
+            _ => {}
+        }
         if let Some(wave) = self.features(function.id).wave.filter(|wave| !chip.wave_sizes().contains(wave)) {
             return refuse(format!("is for wave{}, which {} does not have", wave.lanes(), chip.name));
         }
         for &callee in self.graph.callees(function.id).iter().filter(|&&callee| callee != self.graph.indirect()) {
             let name = &self.globals[callee].name;
-            if self.globals.is_kernel(callee) {
-                return refuse(format!("calls '{name}', but a kernel cannot be called"));
+            if self.globals.is_entry(callee) {
+                let kind = if self.globals.is_kernel(callee) { "kernel" } else { "shader" };
+                return refuse(format!("calls '{name}', but a {kind} cannot be called"));
             }
             let (own, theirs) = (self.target(function.id).wave.lanes(), self.target(callee).wave.lanes());
             if own != theirs && !self.is_unknown_callee(callee) {

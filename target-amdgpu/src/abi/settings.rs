@@ -2,7 +2,7 @@
 
 use comber_core::{Globals, Module};
 
-use super::TargetId;
+use super::{Platform, TargetId, shader};
 use crate::target::{Chip, Features, Target, WaveSize};
 
 const DEFAULT_CODE_OBJECT_VERSION: u32 = 6;
@@ -63,6 +63,8 @@ pub struct Settings {
     pub target: TargetId,
     /// Override each function's `target-features`.
     pub features: FeatureChoices,
+    /// Overrides the module's triple.
+    pub platform: Option<Platform>,
     /// Overrides the module's flag.
     pub code_object_version: Option<u32>,
     pub max_vgprs: Option<u32>,
@@ -83,6 +85,7 @@ impl Settings {
         Self {
             target,
             features: FeatureChoices::default(),
+            platform: None,
             code_object_version: None,
             max_vgprs: None,
             max_sgprs: None,
@@ -91,6 +94,13 @@ impl Settings {
             infer_inputs: false,
             verify: false,
             force_slow_paths: false,
+        }
+    }
+
+    /// Adds the symbols that the module's code may come to need of its driver. Call it before compiling shaders.
+    pub fn declare_driver_symbols(&self, module: &mut Module) {
+        if Platform::of_module(module, self.platform) == Platform::Bare {
+            shader::declare_scratch_symbols(&mut module.globals);
         }
     }
 

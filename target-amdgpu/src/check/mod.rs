@@ -4,6 +4,7 @@
 //! code as they judge ours. Waits that only the memory model asks for leave no trace in the code, and are left to
 //! the emulator.
 
+mod exports;
 mod hazards;
 mod paths;
 mod program;
@@ -19,10 +20,10 @@ use crate::target::Target;
 use program::Program;
 
 /// Checks the code of one function, which starts at its first byte. A finding is an internal error.
-pub fn check_code(code: &[u8], target: &Target, is_kernel: bool) -> Result<()> {
+pub fn check_code(code: &[u8], target: &Target, is_entry: bool) -> Result<()> {
     let program = Program::decode(code, target)?;
-    let outcome = waits::check(&program, is_kernel).and_then(|()| hazards::check(&program, is_kernel));
-    outcome.map_err(|Finding { step, cause, problem }| {
+    let outcome = waits::check(&program, is_entry).and_then(|()| hazards::check(&program, is_entry));
+    outcome.and_then(|()| exports::check(&program)).map_err(|Finding { step, cause, problem }| {
         let cause = cause.map(|cause| format!(", after {}", program.describe(cause))).unwrap_or_default();
         Error::internal(format!("{problem}: {}{cause}", program.describe(step)))
     })

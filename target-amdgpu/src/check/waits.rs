@@ -45,7 +45,7 @@ struct Load {
     followers: u8,
 }
 
-pub fn check(program: &Program, is_kernel: bool) -> Result<(), Finding> {
+pub fn check(program: &Program, is_entry: bool) -> Result<(), Finding> {
     let inherited = |counter, registers| Load { registers, counter, route: Route::Unordered, followers: 0 };
     let from_caller = [
         inherited(Counter::Loads, Registers::VECTORS),
@@ -53,12 +53,13 @@ pub fn check(program: &Program, is_kernel: bool) -> Result<(), Finding> {
         inherited(Counter::Lds, Registers::VECTORS),
         inherited(Counter::Scalar, Registers::SCALARS - Registers::EXEC),
     ];
-    paths::follow(program, if is_kernel { &[] } else { &from_caller })
+    paths::follow(program, if is_entry { &[] } else { &from_caller })
 }
 
 fn route(step: &Step, target: &Target) -> Option<Route> {
     match step.format() {
         Format::Mimg if step.inst.op.info().src[3] != OperandType::None => Some(Route::Sampler),
+        Format::Mimg if step.inst.op == Op::image_msaa_load => Some(Route::Sampler),
         Format::Global | Format::Scratch | Format::Mubuf | Format::Mimg => Some(Route::Plain),
         Format::Flat if target.generation().is_gcn() => Some(Route::Unordered),
         Format::Flat => Some(Route::Flat),

@@ -1,8 +1,11 @@
 //! The registers of LLVM's calling convention for AMD GPUs.
 
+use comber_core::CallingConvention;
+
 use super::register_set::{RegisterSet, VGPR_COUNT};
+use crate::abi::FunctionContext;
 use crate::isa::Operand;
-use crate::target::{Features, Target};
+use crate::target::Features;
 
 /// Without architected scratch, the buffer resource through which private memory is reached.
 pub const SCRATCH_RESOURCE: Operand = Operand::sgpr(0);
@@ -21,9 +24,23 @@ pub const WORK_ITEM_IDS: Operand = Operand::vgpr(31);
 pub const WORK_ITEM_ID_BITS: u32 = 10;
 
 /// Scalar registers that a function restores. Older versions of LLVM count on all of these.
-pub const SGPRS_TO_PRESERVE: u128 = (1 << Operand::SGPR_COUNT) - (1 << 30);
+const SGPRS_TO_PRESERVE: u128 = (1 << Operand::SGPR_COUNT) - (1 << 30);
 /// Scalar registers that survive a call to code from any version of LLVM: s34 to s39, then every other eight.
 pub const SGPRS_PRESERVED_BY_CALLS: u128 = 0x3ff_00ff_00ff_00ff_00fc_0000_0000;
+
+/// `amdgpu_gfx` keeps s4 to s29, which hold its arguments, and all from s64 on.
+pub const GRAPHICS_ARGUMENT_SGPRS: u128 = (1 << 30) - (1 << 4);
+const SGPRS_PRESERVED_IN_GRAPHICS: u128 = GRAPHICS_ARGUMENT_SGPRS | ((1 << Operand::SGPR_COUNT) - (1 << 64));
+
+/// The scalar registers that a caller may count on a function of this convention to keep.
+pub fn preserved_sgprs(convention: CallingConvention) -> u128 {
+    if convention == CallingConvention::Graphics { SGPRS_PRESERVED_IN_GRAPHICS } else { SGPRS_PRESERVED_BY_CALLS }
+}
+
+/// Those that such a function restores if it uses them.
+pub fn sgprs_to_preserve(convention: CallingConvention) -> u128 {
+    if convention == CallingConvention::Graphics { SGPRS_PRESERVED_IN_GRAPHICS } else { SGPRS_TO_PRESERVE }
+}
 
 /// From v40 on, every other eight registers survive a call.
 pub const fn is_preserved_vgpr(index: usize) -> bool {
@@ -36,7 +53,15 @@ pub fn unpreserved_vgprs() -> RegisterSet {
 }
 
 /// The scalar registers that take `inreg` arguments, in order.
-pub fn scalar_argument_registers(target: &Target) -> impl Iterator<Item = Operand> + use<> {
-    let first_free = if target.has(Features::ARCHITECTED_SCRATCH) { 0 } else { DISPATCH_PTR };
-    (first_free..DISPATCH_PTR).chain(16..30).map(Operand::sgpr)
+pub fn scalar_argument_registers(
+    convention: CallingConvention,
+    context: &FunctionContext<'_>,
+) -> impl Iterator<Item = Operand> + use<> {
+    let (first, then) = match convention {
+        CallingConvention::Shader(_) => (0..0, context.platform.first_scalar_argument()..Operand::SGPR_COUNT),
+        CallingConvention::Graphics => (0..0, 4..30),
+        _ if context.target.has(Features::ARCHITECTED_SCRATCH) => (0..DISPATCH_PTR, 16..30),
+        _ => (0..0, 16..30),
+    };
+    first.chain(then).map(Operand::sgpr)
 }

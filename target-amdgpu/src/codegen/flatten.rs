@@ -8,10 +8,10 @@ use crate::isa::{MachineInst, Op, Operand};
 use crate::listing::Listing;
 use crate::target::Target;
 
-pub fn flatten(mir: &mut Mir<'_>, surroundings: &Surroundings, target: &Target, is_kernel: bool) -> Result<Listing> {
+pub fn flatten(mir: &mut Mir<'_>, surroundings: &Surroundings, target: &Target, is_entry: bool) -> Result<Listing> {
     let destinations = destinations(mir);
     let is_reached = reached_blocks(mir, &destinations);
-    let mut listing = Listing { references: std::mem::take(&mut mir.references), is_kernel, ..Listing::default() };
+    let mut listing = Listing { references: std::mem::take(&mut mir.references), is_entry, ..Listing::default() };
     listing.insts.reserve(mir.insts.len() + mir.insts.len() / 4);
     let mut labels = vec![0; mir.blocks.len()];
     let mut branches = Vec::new();

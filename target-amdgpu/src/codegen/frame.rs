@@ -1,6 +1,6 @@
 //! A function's private memory: arguments passed in memory, then allocas, then spills and saved registers.
 //!
-//! A kernel's frame starts at zero, and any other function's at the incoming stack pointer. Without architected
+//! A kernel's or a shader's frame starts at zero, and any other function's at the incoming stack pointer. Without architected
 //! scratch, the stack and frame pointers count the bytes of the whole wave.
 
 use smallvec::{SmallVec, smallvec};
@@ -15,7 +15,7 @@ pub const MAX_PRIVATE_OFFSET: u32 = 4095;
 #[derive(Clone, Debug)]
 pub struct Frame {
     pub target: Target,
-    pub is_kernel: bool,
+    pub is_entry: bool,
     pub has_calls: bool,
     pub has_dynamic_alloca: bool,
     /// Whether any instruction reaches private memory directly.
@@ -40,9 +40,9 @@ impl Frame {
         self.is_accessed || self.bytes > 0 || self.moves_stack()
     }
 
-    /// The register that points to the frame; none in a kernel.
+    /// The register that points to the frame; none in an entry point.
     pub fn base(&self) -> Option<Operand> {
-        (!self.is_kernel).then_some(if self.moves_stack() { FRAME_POINTER } else { STACK_POINTER })
+        (!self.is_entry).then_some(if self.moves_stack() { FRAME_POINTER } else { STACK_POINTER })
     }
 
     /// The shift from one lane's bytes to the units of the stack pointer.

@@ -49,7 +49,7 @@ pub fn allocate<'a>(
     vector_alloc::demote_excess_phis(mir, frame, permitted.len().saturating_sub(ROOM_BESIDE_PHIS));
     let mut liveness = Liveness::new(mir);
     // Saving a register takes scratch memory, which is worth some waves to do without, but only altogether.
-    let avoids_saves = !context.is_kernel && !frame.needs_scratch();
+    let avoids_saves = !context.is_entry() && !frame.needs_scratch();
     let narrowed = avoids_saves.then(|| without_saved_registers(mir, &liveness, permitted, context)).flatten();
     let mut lifetimes = schedule(mir, &liveness, narrowed.as_ref().unwrap_or(context));
     stage_done("schedule")?;

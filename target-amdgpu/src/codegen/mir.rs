@@ -310,6 +310,9 @@ pub struct Mir<'a> {
     pub carriers: Vec<Carrier>,
     pub references: Vec<SymbolReference>,
     pub assembly: Vec<super::assembly::Statement>,
+    /// The scalar registers that every call keeps, and those that some call or its arguments overwrite.
+    pub preserved_by_calls: u128,
+    pub overwritten_by_calls: u128,
 }
 
 impl<'a> Mir<'a> {
@@ -325,6 +328,8 @@ impl<'a> Mir<'a> {
             carriers: Vec::new(),
             references: Vec::new(),
             assembly: Vec::new(),
+            preserved_by_calls: super::convention::SGPRS_PRESERVED_BY_CALLS,
+            overwritten_by_calls: 0,
         }
     }
 

@@ -9,6 +9,7 @@ mod dead_code;
 mod flatten;
 mod frame;
 mod frontier;
+mod graphics;
 mod irreducible;
 mod lane_registers;
 mod layout;
@@ -31,7 +32,7 @@ mod uniformity;
 mod vector_alloc;
 
 use bumpalo::Bump;
-use comber_core::{Error, Position, Result};
+use comber_core::{CallingConvention, Error, Position, Result, Stage};
 
 use crate::abi::{FunctionContext, max_private_bytes};
 use crate::isa::Operand;
@@ -40,12 +41,16 @@ use crate::listing::Listing;
 use crate::target::Features;
 use check::{Bank, Snapshot};
 use convention::{FRAME_POINTER, RETURN_ADDRESS, SCRATCH_RESOURCE, STACK_POINTER};
+use convention::{GRAPHICS_ARGUMENT_SGPRS, preserved_sgprs, sgprs_to_preserve};
 use frame::Frame;
 use layout::Layout;
 use register_set::{RegisterSet, VGPR_COUNT};
 use scalar_alloc::{Shortage, SpillLanes};
 use select::Selected;
 use uniformity::Uniformity;
+
+/// With this many scalar registers, an `amdgpu_gfx` function has enough that it need not preserve.
+const ROOMY_SGPRS: u32 = 64;
 
 /// One function's code, before waits and hazards, and what it needs by itself: its callees are not counted.
 #[derive(Clone, Debug, Default)]
@@ -70,12 +75,13 @@ pub fn generate(
     stage_done: &mut dyn FnMut(&'static str) -> Result<()>,
 ) -> Result<FunctionCode> {
     scalar_operands::make_uniform(&mut function.body, context.target.wave, arena);
+    let plan = graphics::prepare(&mut function, context, arena)?;
     let (mut layout, mut uniformity) = loop {
         shape::shape(&mut function.body, arena);
         stage_done("shape")?;
         let layout = Layout::new(&function.body, arena);
         let uniformity = Uniformity::new(&mut function.body, &layout, function.scalar_params, arena);
-        if !per_wave::rewrite(&mut function.body, &layout, &uniformity, context, arena) {
+        if !per_wave::rewrite(&mut function.body, &layout, &uniformity, context, plan.has_helpers, arena) {
             break (layout, uniformity);
         }
     };
@@ -101,8 +107,9 @@ pub fn generate(
         if context.target.generation().is_gcn() {
             literals::move_literals_to_registers(&mut selected.mir, &context.target);
         }
+        graphics::place_regions(&mut selected, &plan, context)?;
         stage_done("select")?;
-        let mut code = match allocate(selected, context, set_aside, stage_done)? {
+        let mut code = match allocate(selected, &plan, context, set_aside, stage_done)? {
             Ok(code) => code,
             Err(Shortage::SpillLanes) if 2 * set_aside < context.max_vgprs as usize * 3 / 4 => {
                 set_aside = (2 * set_aside).max(2);
@@ -122,7 +129,8 @@ pub fn generate(
 }
 
 fn allocate(
-    Selected { mut mir, mut frame, clobbers }: Selected<'_>,
+    Selected { mut mir, mut frame, clobbers, notes }: Selected<'_>,
+    plan: &graphics::Plan,
     context: &FunctionContext<'_>,
     set_aside: usize,
     stage_done: &mut dyn FnMut(&'static str) -> Result<()>,
@@ -135,19 +143,34 @@ fn allocate(
     let permitted = all_vectors & !withheld.collect::<RegisterSet>();
 
     let vectors = lane_registers::allocate(&mut mir, &mut frame, permitted, context, stage_done)?;
-    linearize::linearize(&mut mir, wave, context.is_kernel);
+    graphics::set_masks_and_m0(&mut mir, &notes, plan, context);
+    linearize::linearize(&mut mir, wave, context.is_entry() && !plan.runs_on);
+    let shader = graphics::surround_shader(&mut mir, &mut frame, plan, context)?;
     stage_done("linearize")?;
 
     let mut lanes = SpillLanes::new(lane_holders & !vectors.touched, wave);
     let permitted = permitted_scalars(&frame, context) & !clobbers.scalars;
     let before = context.verify.then(|| Snapshot::new(&mir, &frame));
+    let filled_sgprs = shader.as_ref().map_or_else(|| filled_sgprs(context), |shader| shader.sgprs);
+    let lost_in_calls = match context.is_entry() {
+        true => 0,
+        false => {
+            mir.overwritten_by_calls
+                & preserved_sgprs(context.convention)
+                & ((1 << context.target.chip.sgpr_count()) - 1)
+        }
+    };
     let allocated = scalar_alloc::allocate(&mut mir, permitted, wave, &mut lanes).and_then(|scalars| {
-        let surroundings = match context.is_kernel {
-            true => prologue::for_kernel(&mut frame, &context.input_registers),
-            false => prologue::for_callable(
+        let surroundings = match shader {
+            Some(shader) => shader.surroundings,
+            None if context.is_kernel => prologue::for_kernel(&mut frame, &context.input_registers),
+            None => prologue::for_callable(
                 &mut frame,
-                scalars.assigned | clobbers.scalars,
-                vectors.written | clobbers.vectors,
+                (scalars.assigned | clobbers.scalars) & sgprs_to_preserve(context.convention) | lost_in_calls,
+                [
+                    (vectors.written | clobbers.vectors) & !RegisterSet::below(plan.vector_results),
+                    notes.region_registers,
+                ],
                 &mut lanes,
             )?,
         };
@@ -163,15 +186,18 @@ fn allocate(
         let message = format!("the function needs {} bytes of private memory; the limit is {limit}", frame.bytes);
         return Err(Error::new(Position::NONE, message));
     }
-    let listing = flatten::flatten(&mut mir, &surroundings, &context.target, context.is_kernel)?;
+    let mut listing = flatten::flatten(&mut mir, &surroundings, &context.target, context.is_entry())?;
+    listing.has_exports =
+        notes.has_exports || frame.has_calls && context.stage().is_some_and(|it| it != Stage::Compute);
+    listing.runs_on = plan.runs_on;
     stage_done("allocate scalars")?;
 
-    let fixed = if frame.moves_stack() || !context.is_kernel { 1 << FRAME_POINTER.0 } else { 0 };
-    let general = (scalars.assigned | clobbers.scalars | fixed) & ((1 << Operand::SGPR_COUNT) - 1);
+    let fixed = if frame.moves_stack() || !context.is_entry() { 1 << FRAME_POINTER.0 } else { 0 };
+    let general = (scalars.assigned | clobbers.scalars | lost_in_calls | fixed) & ((1 << Operand::SGPR_COUNT) - 1);
     Ok(Ok(FunctionCode {
         listing,
-        sgprs: (u128::BITS - general.leading_zeros()).max(filled_sgprs(context)),
-        vgprs: (vectors.touched | lanes.taken | clobbers.vectors).end() as u32,
+        sgprs: (u128::BITS - general.leading_zeros()).max(filled_sgprs),
+        vgprs: (vectors.touched | lanes.taken | clobbers.vectors).end().max(plan.filled_vectors) as u32,
         agprs: vectors.accumulators.end() as u32,
         frame_bytes: frame.bytes,
         has_dynamic_alloca: frame.has_dynamic_alloca,
@@ -189,10 +215,14 @@ fn filled_sgprs(context: &FunctionContext<'_>) -> u32 {
 
 fn permitted_scalars(frame: &Frame, context: &FunctionContext<'_>) -> u128 {
     let mut reserved = 0;
-    if !context.target.has(Features::ARCHITECTED_SCRATCH) && (frame.needs_scratch() || !context.is_kernel) {
+    if !context.target.has(Features::ARCHITECTED_SCRATCH) && (frame.needs_scratch() || !context.is_entry()) {
         reserved |= 0xf << SCRATCH_RESOURCE.0;
     }
-    if frame.moves_stack() || !context.is_kernel {
+    // Where there are enough that need no saving, a function that calls no other keeps to those.
+    if context.convention == CallingConvention::Graphics && !frame.has_calls && context.max_sgprs >= ROOMY_SGPRS {
+        reserved |= GRAPHICS_ARGUMENT_SGPRS;
+    }
+    if frame.moves_stack() || !context.is_entry() {
         reserved |= 3 << RETURN_ADDRESS.0 | 1 << STACK_POINTER.0 | 1 << FRAME_POINTER.0;
     }
     (((1 << context.max_sgprs.min(Operand::SGPR_COUNT.into())) - 1) | 3 << Operand::VCC.0) & !reserved

@@ -1,6 +1,6 @@
 //! What a function does before its body and after it: set up scratch, move the stack, save and restore registers.
 
-use super::convention::{FRAME_POINTER, RETURN_ADDRESS, SCRATCH_RESOURCE, SGPRS_TO_PRESERVE, STACK_ALIGN};
+use super::convention::{FRAME_POINTER, RETURN_ADDRESS, SCRATCH_RESOURCE, STACK_ALIGN};
 use super::convention::{STACK_POINTER, is_preserved_vgpr};
 use super::frame::Frame;
 use super::mask_ops::MaskOps;
@@ -51,14 +51,13 @@ pub fn for_kernel(frame: &mut Frame, inputs: &InputRegisters) -> Surroundings {
 }
 
 /// Scalar registers are saved in `lanes`, whose registers are in turn saved with every lane on: the caller may keep
-/// values in the lanes that are off.
+/// values in the lanes that are off. So are `in_all_lanes`.
 pub fn for_callable(
     frame: &mut Frame,
-    scalars: u128,
-    vectors: RegisterSet,
+    mut scalars: u128,
+    [vectors, in_all_lanes]: [RegisterSet; 2],
     lanes: &mut SpillLanes,
 ) -> Result<Surroundings, Shortage> {
-    let mut scalars = scalars & SGPRS_TO_PRESERVE;
     scalars |= if frame.has_calls { 3 << RETURN_ADDRESS.0 } else { 0 };
     scalars |= if frame.moves_stack() { 1 << FRAME_POINTER.0 } else { 0 };
     let (mut scalar_saves, mut scalar_restores) = (Vec::new(), Vec::new());
@@ -67,7 +66,7 @@ pub fn for_callable(
         scalar_saves.push(lane.write(register));
         scalar_restores.push(lane.read(register));
     }
-    let whole_wave = VectorSlots::new(frame, lanes.taken.iter());
+    let whole_wave = VectorSlots::new(frame, (lanes.taken | in_all_lanes).iter());
     let preserved = VectorSlots::new(frame, vectors.iter().filter(|&register| is_preserved_vgpr(register)));
 
     let ops = MaskOps::of(frame.target.wave);
@@ -110,12 +109,13 @@ impl VectorSlots {
 /// Closes the frame, and writes the stack pointer with the frame's size as the last source.
 fn with_stack_size(frame: &mut Frame, op: Op, sources: &[Operand]) -> MachineInst {
     frame.allocate(0, STACK_ALIGN);
-    let mut inst = MachineInst::new(op, &[STACK_POINTER], sources);
-    let size = frame.bytes << frame.stack_shift();
-    (inst.src[sources.len()], inst.literal) = match Operand::inline_constant(size.into(), crate::isa::OperandType::B32)
-    {
-        Some(inline) => (inline, 0),
-        None => (Operand::LITERAL, size),
-    };
+    with_constant(op, &[STACK_POINTER], sources, frame.bytes << frame.stack_shift())
+}
+
+/// An instruction whose last source is a constant.
+pub fn with_constant(op: Op, dst: &[Operand], sources: &[Operand], constant: u32) -> MachineInst {
+    let mut inst = MachineInst::new(op, dst, sources);
+    let inline = Operand::inline_constant(constant.into(), crate::isa::OperandType::B32);
+    (inst.src[sources.len()], inst.literal) = inline.map_or((Operand::LITERAL, constant), |inline| (inline, 0));
     inst
 }

@@ -82,7 +82,8 @@ fn unify_exits(function: &mut Function, cfg: &Cfg<'_>) -> bool {
             terminators.iter().map(|&it| function.operands(it).nth(index).unwrap_or(poison)).collect();
         results.push(function.at(Place::End(unified)).phi(ty, &values, &exits));
     }
-    function.at(Place::End(unified)).emit(Opcode::Ret, comber_core::Type::VOID, &results, 0);
+    let scalar_results = function.imm(model);
+    function.at(Place::End(unified)).emit(Opcode::Ret, comber_core::Type::VOID, &results, scalar_results);
     for exit in exits {
         function.at(Place::End(exit)).br(unified);
     }

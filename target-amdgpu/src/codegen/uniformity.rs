@@ -199,6 +199,8 @@ impl<'a> Uniformity<'a> {
                 intrinsic if intrinsic.is_always_uniform() => Class::Scalar,
                 intrinsic if intrinsic.is_always_divergent() => Class::Divergent,
                 Intrinsic::SBufferLoad | Intrinsic::SGetreg | Intrinsic::MulU24 | Intrinsic::MulI24 => operands,
+                Intrinsic::IntoRegion | Intrinsic::OutOfRegion | Intrinsic::Wqm | Intrinsic::SoftWqm => operands,
+                Intrinsic::Hold | Intrinsic::FromHold => operands,
                 _ if function.operand_count(inst) == 0 => Class::Scalar,
                 _ => in_vector_unit,
             },

@@ -35,6 +35,7 @@ pub fn compile<'a>(
     stage_done("plan")?;
     let legal = legalize::legalize(body, &context, arena).map_err(in_function)?;
     stage_done("legalize")?;
+    let pixel_inputs = legal.pixel_inputs;
     let mut code = codegen::generate(legal, &context, arena, &mut stage_done).map_err(in_function)?;
     finish::finish(&mut code.listing, &context.target, context.optimise);
     stage_done("finish")?;
@@ -47,7 +48,7 @@ pub fn compile<'a>(
     let assembly = (request.format == Format::Assembly).then(|| print(&code.listing, &context, index, long_branches));
     stage_done("assemble")?;
     if context.verify {
-        check::check_code(&assembled.bytes, &context.target, context.is_kernel).map_err(in_function)?;
+        check::check_code(&assembled.bytes, &context.target, context.is_entry()).map_err(in_function)?;
         stage_done("verify code")?;
     }
 
@@ -65,6 +66,8 @@ pub fn compile<'a>(
             stack_bytes: code.frame_bytes,
             has_dynamic_stack: code.has_dynamic_alloca,
         },
+        frame_bytes: code.frame_bytes,
+        pixel_inputs,
         spilled_sgprs: code.spilled_sgprs,
         spilled_vgprs: code.spilled_vgprs,
     })

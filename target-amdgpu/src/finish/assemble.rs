@@ -15,7 +15,7 @@ pub struct Assembled {
 /// Four bytes that must hold one half of `symbol + reference.addend - their own address`.
 ///
 /// That is `R_AMDGPU_REL32_LO` or `_HI`, or the `GOTPCREL32` pair. The addend already makes up for the distance
-/// from `s_getpc_b64`.
+/// from `s_getpc_b64`. An absolute one is `R_AMDGPU_ABS32_LO`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fixup {
     pub offset: u32,

@@ -32,7 +32,11 @@ pub fn write_assembly(
                 text.truncate(text.rfind(' ').map_or(0, |space| space + 1));
                 write_symbol(reference.symbol, text);
                 let kind = if reference.through_got { "gotpcrel32" } else { "rel32" };
-                writeln!(text, "@{kind}@{}{:+}", if half == AddressHalf::Low { "lo" } else { "hi" }, reference.addend)
+                match half {
+                    AddressHalf::Low => writeln!(text, "@{kind}@lo{:+}", reference.addend),
+                    AddressHalf::High => writeln!(text, "@{kind}@hi{:+}", reference.addend),
+                    AddressHalf::Absolute => writeln!(text, "@abs32@lo"),
+                }
             }
         };
     });

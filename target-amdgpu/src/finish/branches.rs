@@ -19,6 +19,8 @@ const STALE_SCALARS: Hazards = Hazards::MASK_READ_THEN_WRITE.union(Hazards::VECT
 pub enum AddressHalf {
     Low,
     High,
+    /// The low half of the symbol's own value, not of a distance.
+    Absolute,
 }
 
 /// A stretch of a function's final code.
@@ -30,7 +32,7 @@ pub(super) enum Piece<'a> {
     Plain(&'a [MachineInst]),
     /// A branch whose `imm` is its offset, and the block that it goes to.
     Branch(MachineInst, usize),
-    /// An addition whose literal is half of `symbol + addend - the literal's own address`.
+    /// An addition whose literal is half of `symbol + addend - the literal's own address`; or a move of the symbol.
     Relocated(MachineInst, SymbolReference, AddressHalf),
 }
 
@@ -52,7 +54,7 @@ struct Branch {
     address: u32,
 }
 
-/// Where a run of ordinary instructions ends. A branch or a `load_address` stands there, unless the block ends too.
+/// Where a run of ordinary instructions ends. A branch or a symbol's load stands there, unless the block ends too.
 struct RunEnd {
     index: u32,
     byte: u32,
@@ -112,6 +114,7 @@ impl<'a> Placement<'a> {
                     Some(inst) if inst.op == Op::load_address => {
                         size += self.size_of(&self.offset_from_pc(inst.dst[0], 0))
                     }
+                    Some(inst) if inst.op == Op::load_symbol => size += self.size_of(&[symbol_move(inst)]),
                     Some(&MachineInst { op, imm, .. }) => {
                         self.branches.push(Branch {
                             op,
@@ -219,6 +222,10 @@ impl<'a> Placement<'a> {
                 (first, start) = (end + 1, byte as usize);
                 match insts.get(end) {
                     Some(inst) if inst.op == Op::load_address => self.spell_address(inst, &mut visit),
+                    Some(inst) if inst.op == Op::load_symbol => {
+                        let reference = self.listing.references[inst.imm as usize];
+                        visit(Piece::Relocated(symbol_move(inst), reference, AddressHalf::Absolute));
+                    }
                     Some(_) => branches.next().into_iter().for_each(|branch| self.spell_branch(branch, &mut visit)),
                     None => {}
                 }
@@ -259,7 +266,14 @@ impl<'a> Placement<'a> {
 
 /// How many instructions come before the first whose bytes depend on an address.
 fn run_length(insts: &[MachineInst]) -> usize {
-    insts.iter().position(|inst| inst.op == Op::load_address || inst.op.is_relative_branch()).unwrap_or(insts.len())
+    insts
+        .iter()
+        .position(|inst| matches!(inst.op, Op::load_address | Op::load_symbol) || inst.op.is_relative_branch())
+        .unwrap_or(insts.len())
+}
+
+fn symbol_move(load: &MachineInst) -> MachineInst {
+    MachineInst::new(Op::s_mov_b32, &load.dst[..1], &[Operand::LITERAL])
 }
 
 fn short_offset(branch: &Branch, addresses: &[u32]) -> i64 {

@@ -24,6 +24,15 @@ pub enum Format {
     /// With `OpFlags::TYPED`, this is what the manuals call MTBUF.
     Mubuf,
     Mimg,
+    /// What the manuals call VINTRP.
+    Interp,
+    /// An interpolation in the VOP3 encoding.
+    LongInterp,
+    /// What the manuals call LDSDIR or VDSDIR.
+    ParamLoad,
+    /// What the manuals call VINTERP.
+    QuadInterp,
+    Export,
     /// Replaced by real instructions when a listing is finished and assembled.
     Pseudo,
 }
@@ -37,7 +46,22 @@ impl Format {
     }
 
     pub const fn is_vector_alu(self) -> bool {
-        matches!(self, Self::Vop1 | Self::Vop2 | Self::Vopc | Self::Vop3 | Self::Vop3p)
+        matches!(
+            self,
+            Self::Vop1
+                | Self::Vop2
+                | Self::Vopc
+                | Self::Vop3
+                | Self::Vop3p
+                | Self::Interp
+                | Self::LongInterp
+                | Self::QuadInterp
+        )
+    }
+
+    /// Reads a primitive's attributes, or sends data on to the next stage.
+    pub const fn is_graphics(self) -> bool {
+        matches!(self, Self::Interp | Self::LongInterp | Self::ParamLoad | Self::QuadInterp | Self::Export)
     }
 
     /// Goes through the vector caches: all per-lane memory formats but DS.

@@ -57,6 +57,8 @@ bitflags::bitflags! {
         const SCOPE_DEV = 1 << 13;
         /// A scalar load on GCN has the form with both a register and an offset, though the offset is zero.
         const ZERO_OFFSET = 1 << 14;
+        /// Like `TFE`, asks for a dword of status after the data: here, whether the level of detail was clamped.
+        const LWE = 1 << 15;
     }
 }
 
@@ -64,6 +66,7 @@ impl InstFlags {
     /// CDNA 3's names for `GLC` and `SLC`.
     pub const SC0: Self = Self::GLC;
     pub const NT: Self = Self::SLC;
+    pub const STATUS: Self = Self::TFE.union(Self::LWE);
     pub const SCOPE_SYS: Self = Self::SCOPE_SE.union(Self::SCOPE_DEV);
 
     /// RDNA 4's `th`, whose three bits are kept in `GLC`, `SLC` and `DLC`. On an atomic, 1 returns the old value.
@@ -108,6 +111,10 @@ pub struct SourceModifiers {
 /// | DS | data | address, data 0, data 1 | offset, or `offset0 \| offset1 << 8` |
 /// | MUBUF | data | vector address, data, resource, scalar offset | offset |
 /// | MIMG | data | vector address, data, resource, sampler | `dmask \| dim << 4 \| address dwords << 8` |
+/// | interpolation | result | weight, first step's result | [`Attribute`](super::Attribute) |
+/// | parameter load | result | | [`Attribute`](super::Attribute), with the waits in `literal` |
+/// | interpolation in a quad | result | parameters, weight, parameters or first step's result | the wait is in `literal` |
+/// | export | | the channels, or two pairs of them; absent if off | [`Export`](super::Export) |
 ///
 /// Operands that an encoding implies are spelled out all the same: `VCC` for the 32-bit forms of compares,
 /// carries and `v_cndmask_b32`, and the accumulator of `v_fmac_f32` as `src[2]`. The constant of `v_fmaak_f32`
@@ -168,21 +175,27 @@ impl MachineInst {
     /// Registers that `dst[index]` covers; zero if it is absent.
     #[inline]
     pub fn dst_dwords(&self, index: usize, wave: WaveSize) -> u32 {
-        self.dwords(self.dst[index], self.op.info().dst[index], true, wave)
+        let has_status = (index == 0) & self.flags.intersects(InstFlags::STATUS);
+        self.dwords(self.dst[index], self.op.info().dst[index], wave) + u32::from(has_status)
     }
 
     /// Registers that `src[index]` covers; zero if it is absent.
     #[inline]
     pub fn src_dwords(&self, index: usize, wave: WaveSize) -> u32 {
-        self.dwords(self.src[index], self.op.info().src[index], false, wave)
+        self.dwords(self.src[index], self.op.info().src[index], wave)
+    }
+
+    /// As assembly text has it, where LLVM's assembler counts a status only with `tfe`.
+    pub(super) fn spelled_dst_dwords(&self, index: usize, wave: WaveSize) -> u32 {
+        self.dst_dwords(index, wave) - u32::from(index == 0 && self.flags & InstFlags::STATUS == InstFlags::LWE)
     }
 
     #[inline(always)]
-    fn dwords(&self, operand: Operand, ty: OperandType, is_dst: bool, wave: WaveSize) -> u32 {
+    fn dwords(&self, operand: Operand, ty: OperandType, wave: WaveSize) -> u32 {
         match ty {
             _ if operand == Operand::NONE => 0,
             OperandType::Address => self.address_dwords(),
-            OperandType::ImageData => self.image_data_dwords(is_dst),
+            OperandType::ImageData => self.image_data_dwords(),
             _ => ty.dwords(wave),
         }
     }
@@ -197,11 +210,10 @@ impl MachineInst {
         }
     }
 
-    fn image_data_dwords(&self, is_dst: bool) -> u32 {
+    fn image_data_dwords(&self) -> u32 {
         let flags = self.op.info().flags;
         let channels = if flags.contains(OpFlags::IMAGE_GATHER) { 4 } else { (self.imm & 0xf).count_ones().max(1) };
-        let dwords = if self.flags.contains(InstFlags::D16) { channels.div_ceil(2) } else { channels };
-        dwords + u32::from(is_dst && self.flags.contains(InstFlags::TFE))
+        if self.flags.contains(InstFlags::D16) { channels.div_ceil(2) } else { channels }
     }
 
     /// The register that holds dword `index` of the vector address.

@@ -90,7 +90,7 @@ pub(super) const INVERSE_TWO_PI_AS_DOUBLE: &str = "0.15915494309189532";
 /// Flags that are one word, in the order that the assembler wants them. The cache policy and `da` part the groups.
 pub(super) const FLAG_WORDS: [&[(InstFlags, &str)]; 3] = [
     &[(InstFlags::UNORM, "unorm")],
-    &[(InstFlags::A16, "a16"), (InstFlags::TFE, "tfe")],
+    &[(InstFlags::A16, "a16"), (InstFlags::TFE, "tfe"), (InstFlags::LWE, "lwe")],
     &[(InstFlags::D16, "d16"), (InstFlags::CLAMP, "clamp")],
 ];
 

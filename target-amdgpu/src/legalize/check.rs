@@ -4,6 +4,7 @@ use bumpalo::Bump;
 use comber_core::analysis::{Cfg, Dominators};
 use comber_core::{AddressSpace, Block, Error, Function, Intrinsic, Opcode, Result, Type, Value};
 
+use super::lower::GRAPHICS_RESULT_REGISTERS;
 use crate::abi::FunctionContext;
 
 const HALF_PAIR: Type = Type::F16.vector(2);
@@ -134,7 +135,10 @@ fn is_legal(function: &Function, inst: Value) -> bool {
             let is_private = operand(0).address_space() == AddressSpace::PRIVATE;
             is_legal_access(function, inst, ty) && is_register(ty) && ty.bits() >= 32 && !is_private
         }
-        Call => types().skip(1).all(|it| it.bits() == 32) && (matches!(ty, Type::VOID | Type::I32) || is_words(ty, 32)),
+        Call => {
+            types().skip(1).all(|it| it.bits() == 32)
+                && (matches!(ty, Type::VOID | Type::I32) || is_words(ty, GRAPHICS_RESULT_REGISTERS))
+        }
         Ret => types().all(|register| register.bits() == 32),
         Intrinsic => function.intrinsic(inst).is_some_and(|it| is_legal_intrinsic(it, ty)) && types().all(is_operand),
         InlineAsm => (ty == Type::VOID || is_operand(ty)) && types().all(is_operand),

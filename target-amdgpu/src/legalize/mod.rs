@@ -13,7 +13,7 @@
 //! | `<2 x i16>` | `Add`, `Sub`, `Mul`, shifts, minima, maxima and saturating sums; `Bitcast` with `i32` |
 //! | 32- and 64-bit pointers | `Gep` with stride 1; `ICmp`; `PtrToInt` and `IntToPtr` at the same width; `Alloca` in address space 5 |
 //! | `i8`, `i16` | only as glue: loaded, stored, `Trunc` from and extension to `i32`, `Bitcast` with `half` |
-//! | `<N x i32>`, N up to 16 (32 for a call's result) | only as glue: loaded, stored, `BuildVector`, `ExtractElement` |
+//! | `<N x i32>`, N up to 16 (136 for a call's result) | only as glue: loaded, stored, `BuildVector`, `ExtractElement` |
 //!
 //! - `Bitcast` joins any two of these types that have one size. Element indices are constants.
 //! - A buffer resource is a `<4 x i32>`. `IntToPtr` and `PtrToInt` stand in for address-space casts, with
@@ -29,7 +29,8 @@
 //! - A kernel has no parameters: it loads them from `KernargSegmentPtr`. Any other function has a 32-bit parameter
 //!   for each argument register, the scalar ones first, and returns an operand for each result register. A `Call` has
 //!   such operands after its callee, with `imm` counting the scalar ones, and gives void, `i32` or `<N x i32>`.
-//!   Arguments in memory are stored at `OutgoingArguments` and loaded from `IncomingArguments`.
+//!   Arguments in memory are stored at `OutgoingArguments` and loaded from `IncomingArguments`. A shader's
+//!   `Ret` has its scalar registers first too, and `imm` counts them.
 //!
 //! `survey` looks the source over, `lower` walks it once, `expand` holds the recipes for scalar operations that the
 //! machine lacks, and all of them write through the folding builder in `emit`. `pairing` then joins like operations.
@@ -44,7 +45,7 @@ mod survey;
 use bumpalo::Bump;
 use comber_core::{Function, Result};
 
-use crate::abi::FunctionContext;
+use crate::abi::{FunctionContext, PixelInputs};
 
 #[derive(Clone, Debug)]
 pub struct LegalFunction {
@@ -56,7 +57,20 @@ pub struct LegalFunction {
     pub outgoing_argument_bytes: u32,
     /// The bytes of its own arguments that arrive in memory, with which its frame starts.
     pub incoming_argument_bytes: u32,
+    /// The registers that its result takes. Only a shader's has scalar ones.
+    pub scalar_results: u32,
+    pub vector_results: u32,
+    pub pixel_inputs: PixelInputs,
+    /// Whether it may compute anything in strict whole-wave or whole-quad mode.
+    pub has_strict_modes: bool,
 }
+
+/// In the `imm` of a call: the callee's convention is `amdgpu_gfx`.
+pub const GRAPHICS_CALL: u32 = 1 << 16;
+/// In the variant of an image operation: its channels have 16 bits.
+pub const IMAGE_HALVES: u16 = 1 << 3;
+/// In the variant of a buffer load: a dword of status follows the data. The rest is its [`Channels`], or its bytes.
+pub const BUFFER_STATUS: u16 = 1 << 15;
 
 /// What a buffer access that converts formats moves. Its legal type does not tell, so its variant does.
 #[derive(Clone, Copy)]

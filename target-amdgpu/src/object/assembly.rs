@@ -7,11 +7,10 @@ use comber_core::{Global, GlobalId, Globals};
 use object::elf;
 
 use super::data::DeviceVariable;
-use super::document::Node;
 use super::elf::{Section, WORD_BYTES};
-use super::metadata::TARGET_PREFIX;
 use super::program::{self, EndPadding};
-use super::{CompiledFunction, Program, descriptor};
+use super::{CompiledFunction, Description, Program, descriptor};
+use crate::abi::Platform;
 
 const BYTES_PER_LINE: usize = 16;
 
@@ -30,21 +29,24 @@ impl Display for SymbolName<'_> {
     }
 }
 
-pub fn write(program: &Program<'_>, variables: &[DeviceVariable<'_>], metadata: &Node<'_>) -> String {
+pub fn write(program: &Program<'_>, variables: &[DeviceVariable<'_>], description: &Description<'_>) -> String {
     let mut out = String::with_capacity(program.functions.iter().map(|function| function.assembly.len()).sum());
-    print_module(program, variables, metadata, &mut out).expect("writing to a string cannot fail");
+    print_module(program, variables, description, &mut out).expect("writing to a string cannot fail");
     out
 }
 
 fn print_module(
     program: &Program<'_>,
     variables: &[DeviceVariable<'_>],
-    metadata: &Node<'_>,
+    description: &Description<'_>,
     out: &mut String,
 ) -> fmt::Result {
     let globals = program.plan.globals;
-    writeln!(out, "\t.amdgcn_target \"{TARGET_PREFIX}{}\"", program.plan.target_id)?;
-    writeln!(out, "\t.amdhsa_code_object_version {}", program.plan.code_object_version)?;
+    let is_hsa = program.plan.platform == Platform::Hsa;
+    writeln!(out, "\t.{} \"{}\"", if is_hsa { "amdgcn_target" } else { "amd_amdgpu_isa" }, program.target_name())?;
+    if is_hsa {
+        writeln!(out, "\t.amdhsa_code_object_version {}", program.plan.code_object_version)?;
+    }
     for (index, function) in program.functions.iter().enumerate() {
         print_function(function, index, out)?;
     }
@@ -62,9 +64,19 @@ fn print_module(
     for id in undefined_names(program, variables) {
         print_linkage(&globals[id], out)?;
     }
-    writeln!(out, "\n\t.section \"{}\",\"\",@progbits\n\t.amdgpu_metadata\n---", Section::GnuStack.name())?;
-    metadata.print(0, out)?;
-    writeln!(out, "...\n\t.end_amdgpu_metadata")
+    writeln!(out, "\n\t.section \"{}\",\"\",@progbits", Section::GnuStack.name())?;
+    match description {
+        Description::Metadata(metadata) => {
+            let directive = if is_hsa { "amdgpu_metadata" } else { "amdgpu_pal_metadata" };
+            writeln!(out, "\t.{directive}\n---")?;
+            metadata.print(0, out)?;
+            writeln!(out, "...\n\t.end_{directive}")
+        }
+        Description::Registers(words) => {
+            writeln!(out, "\t.section {},\"\",@progbits", Section::Config.name())?;
+            words.iter().try_for_each(|word| writeln!(out, "\t.long {word}"))
+        }
+    }
 }
 
 fn undefined_names(program: &Program<'_>, variables: &[DeviceVariable<'_>]) -> BTreeSet<GlobalId> {
@@ -96,7 +108,10 @@ fn print_function(function: &CompiledFunction<'_>, index: usize, out: &mut Strin
     writeln!(out, "{}.Lfunc_end{index}:\n\t.size {name}, .Lfunc_end{index}-{name}", function.assembly)?;
     if function.context.is_kernel {
         print_section(Section::Rodata, descriptor::SIZE as u64, out)?;
-        descriptor::print(function, out)?;
+        match function.context.platform {
+            Platform::Hsa => descriptor::print(function, out)?,
+            _ => descriptor::print_words(function, out)?,
+        }
     }
     Ok(())
 }

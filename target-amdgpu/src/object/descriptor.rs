@@ -98,6 +98,15 @@ pub fn check_names(program: &Program<'_>) -> Result<()> {
 
 /// The entry offset is left zero. On RDNA a wave always has all scalar registers, so they are not counted.
 pub fn encode(kernel: &CompiledFunction<'_>) -> [u8; SIZE] {
+    bytemuck::cast(words(kernel).map(u32::to_le_bytes))
+}
+
+/// `COMPUTE_PGM_RSRC1`, which every stage's first register follows in its counts and float modes.
+pub fn first_register(function: &CompiledFunction<'_>) -> u32 {
+    words(function)[RSRC1]
+}
+
+fn words(kernel: &CompiledFunction<'_>) -> [u32; SIZE / 4] {
     let mut words = [0u32; SIZE / 4];
     let target = kernel.context.target;
     let is_unified = target.has(Features::UNIFIED_REGISTER_FILE);
@@ -112,7 +121,18 @@ pub fn encode(kernel: &CompiledFunction<'_>) -> [u8; SIZE] {
     for (_, word, bit, value) in fields(kernel) {
         words[word] |= value << bit;
     }
-    bytemuck::cast(words.map(u32::to_le_bytes))
+    words
+}
+
+/// For an assembler that has the directives of `print` only under HSA.
+pub fn print_words(kernel: &CompiledFunction<'_>, out: &mut String) -> std::fmt::Result {
+    let (name, words) = (&kernel.global().name, words(kernel));
+    let (code, descriptor) = (SymbolName(name), format!("{name}{SUFFIX}"));
+    let (descriptor, entry) = (SymbolName(&descriptor), ENTRY_OFFSET as usize / 4);
+    writeln!(out, "\t.globl {descriptor}\n\t.type {descriptor},@object\n\t.size {descriptor}, {SIZE}\n{descriptor}:")?;
+    words[..entry].iter().try_for_each(|word| writeln!(out, "\t.long {word:#x}"))?;
+    writeln!(out, "\t.quad {code}@rel64+{ENTRY_OFFSET}")?;
+    words[entry + 2..].iter().try_for_each(|word| writeln!(out, "\t.long {word:#x}"))
 }
 
 pub fn print(kernel: &CompiledFunction<'_>, out: &mut String) -> std::fmt::Result {

@@ -8,6 +8,8 @@ use rmp::encode::{self, ByteBuf};
 #[derive(Clone, Copy, Debug)]
 pub enum Node<'a> {
     Number(u32),
+    /// Any number of a front end's that fits in 64 bits, with a sign or without.
+    Integer(i128),
     Flag(bool),
     /// One of the format's own words, which YAML cannot take for anything else.
     Word(&'a str),
@@ -16,6 +18,8 @@ pub enum Node<'a> {
     List(&'a [Node<'a>]),
     /// In the order of the keys.
     Map(&'a [(&'static str, Node<'a>)]),
+    /// A map whose keys are numbers or text from the input.
+    Table(&'a [(Node<'a>, Node<'a>)]),
 }
 
 impl Node<'_> {
@@ -23,6 +27,8 @@ impl Node<'_> {
         // Writing to memory cannot fail.
         match *self {
             Self::Number(number) => drop(encode::write_uint(out, number.into())),
+            Self::Integer(number @ ..0) => drop(encode::write_sint(out, number as i64)),
+            Self::Integer(number) => drop(encode::write_uint(out, number as u64)),
             Self::Flag(flag) => drop(encode::write_bool(out, flag)),
             Self::Word(text) | Self::Text(text) => encode_text(text, out),
             Self::List(items) => {
@@ -39,6 +45,10 @@ impl Node<'_> {
                     }
                 }
             }
+            Self::Table(entries) => {
+                let _ = encode::write_map_len(out, entries.len() as u32);
+                entries.iter().flat_map(|(key, value)| [key, value]).for_each(|node| node.encode(out));
+            }
         }
     }
 
@@ -48,6 +58,7 @@ impl Node<'_> {
             |index: usize, out: &mut String| if index == 0 { Ok(()) } else { write!(out, "{:indent$}", "") };
         match *self {
             Self::Number(number) => writeln!(out, "{number}"),
+            Self::Integer(number) => writeln!(out, "{number}"),
             Self::Flag(flag) => writeln!(out, "{flag}"),
             Self::Word(word) => writeln!(out, "{word}"),
             Self::Text(text) => print_text(text, out),
@@ -59,13 +70,25 @@ impl Node<'_> {
             }),
             Self::Map(entries) => entries.iter().enumerate().try_for_each(|(index, (key, value))| {
                 start_line(index, out)?;
-                match value {
-                    Self::List([_, ..]) | Self::Map(_) => write!(out, "{key}:\n{:indent$}  ", "")?,
-                    _ => write!(out, "{key}: ")?,
-                }
-                value.print(indent + 2, out)
+                out.push_str(key);
+                value.print_after_key(indent, out)
+            }),
+            Self::Table([]) => writeln!(out, "{{}}"),
+            Self::Table(entries) => entries.iter().enumerate().try_for_each(|(index, (key, value))| {
+                start_line(index, out)?;
+                key.print(indent, out)?;
+                out.pop();
+                value.print_after_key(indent, out)
             }),
         }
+    }
+
+    fn print_after_key(&self, indent: usize, out: &mut String) -> fmt::Result {
+        match self {
+            Self::List([_, ..]) | Self::Map(_) | Self::Table([_, ..]) => write!(out, ":\n{:indent$}  ", "")?,
+            _ => out.push_str(": "),
+        }
+        self.print(indent + 2, out)
     }
 }
 

@@ -6,11 +6,12 @@ use comber_core::GlobalId;
 use object::elf::{self, FileHeader64, ProgramHeader64, Rela64, SectionHeader64, Sym64};
 use object::{I64, LittleEndian as LE, Pod, U16, U32, U64, bytes_of, bytes_of_slice};
 
-use crate::abi::{ModulePlan, TargetId};
+use crate::abi::{ModulePlan, Platform, TargetId};
 use crate::target::Features;
 
 /// The `R_AMDGPU_*` relocation types.
 pub mod reloc {
+    pub const ABS32_LO: u32 = 1;
     pub const ABS64: u32 = 3;
     pub const REL64: u32 = 5;
     pub const GOTPCREL32_LO: u32 = 8;
@@ -21,6 +22,8 @@ pub mod reloc {
 }
 
 const ELFOSABI_AMDGPU_HSA: u8 = 64;
+const ELFOSABI_AMDGPU_PAL: u8 = 65;
+const ELFOSABI_AMDGPU_MESA3D: u8 = 66;
 /// Where the header's flags have `xnack` and `sramecc`, two bits each, and the version of a generic target.
 const XNACK_SHIFT: u32 = 8;
 const SRAMECC_SHIFT: u32 = 10;
@@ -29,6 +32,7 @@ const GENERIC_VERSION_1: u32 = 1 << 24;
 pub const HEADER_BYTES: u64 = size_of::<FileHeader64<LE>>() as u64;
 pub const SYMBOL_BYTES: u64 = size_of::<Sym64<LE>>() as u64;
 pub const RELOCATION_BYTES: u64 = size_of::<Rela64<LE>>() as u64;
+pub const SHORT_RELOCATION_BYTES: u64 = size_of::<elf::Rel64<LE>>() as u64;
 pub const DYNAMIC_ENTRY_BYTES: u64 = size_of::<elf::Dyn64<LE>>() as u64;
 pub const WORD_BYTES: u64 = 8;
 
@@ -63,6 +67,7 @@ sections! {
     DataRelRo ".data.rel.ro" SHT_PROGBITS WRITABLE, 0, None;
     Data ".data" SHT_PROGBITS WRITABLE, 0, None;
     Bss ".bss" SHT_NOBITS WRITABLE, 0, None;
+    Config ".AMDGPU.config" SHT_PROGBITS 0, 0, None;
     DynSym ".dynsym" SHT_DYNSYM ALLOCATED, SYMBOL_BYTES, Some(DynStr);
     GnuHash ".gnu.hash" SHT_GNU_HASH ALLOCATED, 0, Some(DynSym);
     Hash ".hash" SHT_HASH ALLOCATED, 4, Some(DynSym);
@@ -75,6 +80,10 @@ sections! {
     RelaText ".rela.text" SHT_RELA elf::SHF_INFO_LINK, RELOCATION_BYTES, Some(SymTab);
     RelaDataRelRo ".rela.data.rel.ro" SHT_RELA elf::SHF_INFO_LINK, RELOCATION_BYTES, Some(SymTab);
     RelaData ".rela.data" SHT_RELA elf::SHF_INFO_LINK, RELOCATION_BYTES, Some(SymTab);
+    RelRodata ".rel.rodata" SHT_REL elf::SHF_INFO_LINK, SHORT_RELOCATION_BYTES, Some(SymTab);
+    RelText ".rel.text" SHT_REL elf::SHF_INFO_LINK, SHORT_RELOCATION_BYTES, Some(SymTab);
+    RelDataRelRo ".rel.data.rel.ro" SHT_REL elf::SHF_INFO_LINK, SHORT_RELOCATION_BYTES, Some(SymTab);
+    RelData ".rel.data" SHT_REL elf::SHF_INFO_LINK, SHORT_RELOCATION_BYTES, Some(SymTab);
     GnuStack ".note.GNU-stack" SHT_PROGBITS 0, 0, None;
     SymTab ".symtab" SHT_SYMTAB 0, SYMBOL_BYTES, Some(StrTab);
     StrTab ".strtab" SHT_STRTAB 0, 0, None;
@@ -83,7 +92,8 @@ sections! {
 
 impl Section {
     /// The sections that hold the module itself.
-    pub const WITH_CONTENTS: [Self; 6] = [Self::Note, Self::Rodata, Self::Text, Self::DataRelRo, Self::Data, Self::Bss];
+    pub const WITH_CONTENTS: [Self; 7] =
+        [Self::Note, Self::Rodata, Self::Text, Self::DataRelRo, Self::Data, Self::Bss, Self::Config];
 
     pub const fn name(self) -> &'static str {
         self.header().0
@@ -247,15 +257,21 @@ impl ElfFile {
 
     fn file_header(&self, plan: &ModulePlan<'_>, segment_count: usize) -> FileHeader64<LE> {
         let is_linked = segment_count > 0;
+        let (os_abi, abi_version, flags) = match plan.platform {
+            // ABI version 0 is code object version 2.
+            Platform::Hsa => (ELFOSABI_AMDGPU_HSA, plan.code_object_version as u8 - 2, header_flags(plan.target_id)),
+            Platform::Pal => (ELFOSABI_AMDGPU_PAL, 0, graphics_header_flags(plan.target_id)),
+            Platform::Mesa => (ELFOSABI_AMDGPU_MESA3D, 0, graphics_header_flags(plan.target_id)),
+            Platform::Bare => (elf::ELFOSABI_NONE, 0, graphics_header_flags(plan.target_id)),
+        };
         FileHeader64 {
             e_ident: elf::Ident {
                 magic: elf::ELFMAG,
                 class: elf::ELFCLASS64,
                 data: elf::ELFDATA2LSB,
                 version: elf::EV_CURRENT,
-                os_abi: ELFOSABI_AMDGPU_HSA,
-                // ABI version 0 is code object version 2.
-                abi_version: plan.code_object_version as u8 - 2,
+                os_abi,
+                abi_version,
                 padding: [0; 7],
             },
             e_type: U16::new(LE, if is_linked { elf::ET_DYN } else { elf::ET_REL }),
@@ -264,7 +280,7 @@ impl ElfFile {
             e_entry: U64::new(LE, 0),
             e_phoff: U64::new(LE, if is_linked { HEADER_BYTES } else { 0 }),
             e_shoff: U64::new(LE, self.end),
-            e_flags: U32::new(LE, header_flags(plan.target_id)),
+            e_flags: U32::new(LE, flags),
             e_ehsize: U16::new(LE, HEADER_BYTES as u16),
             e_phentsize: U16::new(LE, if is_linked { size_of::<ProgramHeader64<LE>>() as u16 } else { 0 }),
             e_phnum: U16::new(LE, segment_count as u16),
@@ -286,6 +302,14 @@ fn header_flags(TargetId { chip, sramecc, xnack }: TargetId) -> u32 {
         | setting(Features::XNACK, xnack) << XNACK_SHIFT
         | setting(Features::SRAMECC, sramecc) << SRAMECC_SHIFT
         | if chip.features.contains(Features::GENERIC) { GENERIC_VERSION_1 } else { 0 }
+}
+
+/// Outside HSA each setting has one bit, which says that it may be on.
+fn graphics_header_flags(TargetId { chip, sramecc, xnack }: TargetId) -> u32 {
+    let may_be_on =
+        |feature: Features, value: Option<bool>| u32::from(chip.features.contains(feature) && value != Some(false));
+    u32::from(chip.elf_machine)
+        | (may_be_on(Features::XNACK, xnack) | may_be_on(Features::SRAMECC, sramecc) << 1) << XNACK_SHIFT
 }
 
 impl std::ops::Index<Section> for ElfFile {

@@ -8,14 +8,15 @@ use object::elf;
 use rmp::encode::ByteBuf;
 
 use super::data::DeviceVariable;
-use super::document::Node;
 use super::elf::{Section, Symbol, reloc};
 use super::program::{self, NO_OPERATION};
-use super::{CompiledFunction, Program, descriptor};
+use super::{CompiledFunction, Description, Program, descriptor};
+use crate::abi::Platform;
 use crate::finish::{self, AddressHalf};
 
-const NOTE_OWNER: &[u8] = b"AMDGPU\0";
-const NT_AMDGPU_METADATA: u32 = 32;
+/// A note's owner and type.
+const METADATA_NOTE: (&[u8], u32) = (b"AMDGPU\0", 32);
+const ISA_NAME_NOTE: (&[u8], u32) = (b"AMD\0", 11);
 const NOTE_ALIGN: usize = 4;
 const NO_SYMBOL: u32 = u32::MAX;
 
@@ -48,7 +49,7 @@ pub struct Image<'a> {
 }
 
 impl<'a> Image<'a> {
-    pub fn new(program: &Program<'a>, variables: &[DeviceVariable<'_>], metadata: &Node<'_>) -> Result<Self> {
+    pub fn new(program: &Program<'a>, variables: &[DeviceVariable<'_>], description: &Description<'_>) -> Result<Self> {
         let globals = program.plan.globals;
         let mut image = Self {
             contents: Default::default(),
@@ -57,7 +58,7 @@ impl<'a> Image<'a> {
             globals,
             symbol_of_global: vec![NO_SYMBOL; globals.symbols.len()],
         };
-        image.add_note(metadata);
+        image.describe(program, description);
         image.add_code(program);
         variables.iter().for_each(|variable| image.add_variable(variable));
         program.aliases().try_for_each(|(alias, target, offset)| image.add_alias(alias, target, offset))?;
@@ -86,13 +87,27 @@ impl<'a> Image<'a> {
         offset
     }
 
-    fn add_note(&mut self, metadata: &Node<'_>) {
+    fn describe(&mut self, program: &Program<'_>, description: &Description<'_>) {
         const TYPICAL_BYTES: usize = 2048;
-        let mut description = ByteBuf::with_capacity(TYPICAL_BYTES);
-        metadata.encode(&mut description);
-        let description = description.as_slice();
-        let header = [NOTE_OWNER.len() as u32, description.len() as u32, NT_AMDGPU_METADATA].map(u32::to_le_bytes);
-        for part in [header.as_flattened(), NOTE_OWNER, description] {
+        if program.plan.platform != Platform::Hsa {
+            self.add_note(ISA_NAME_NOTE, program.target_name().as_bytes());
+        }
+        match description {
+            Description::Metadata(metadata) => {
+                let mut bytes = ByteBuf::with_capacity(TYPICAL_BYTES);
+                metadata.encode(&mut bytes);
+                self.add_note(METADATA_NOTE, bytes.as_slice());
+            }
+            Description::Registers(words) => {
+                let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+                self.append(Section::Config, &bytes, bytes.len() as u64, 1);
+            }
+        }
+    }
+
+    fn add_note(&mut self, (owner, kind): (&[u8], u32), description: &[u8]) {
+        let header = [owner.len() as u32, description.len() as u32, kind].map(u32::to_le_bytes);
+        for part in [header.as_flattened(), owner, description] {
             self.append(Section::Note, part, part.len().next_multiple_of(NOTE_ALIGN) as u64, NOTE_ALIGN as u64);
         }
     }
@@ -189,6 +204,7 @@ impl<'a> Image<'a> {
 
 fn relocation_kind(fixup: &finish::Fixup) -> u32 {
     match (fixup.reference.through_got, fixup.half) {
+        (_, AddressHalf::Absolute) => reloc::ABS32_LO,
         (false, AddressHalf::Low) => reloc::REL32_LO,
         (false, AddressHalf::High) => reloc::REL32_HI,
         (true, AddressHalf::Low) => reloc::GOTPCREL32_LO,

@@ -12,11 +12,9 @@ use super::{CompiledFunction, Program, descriptor};
 use crate::abi::{ModulePlan, kernarg};
 use crate::target::Features;
 
-pub const TARGET_PREFIX: &str = "amdgcn-amd-amdhsa--";
-
 pub fn describe<'a>(program: &'a Program<'_>, arena: &'a Bump) -> Node<'a> {
     let (plan, formats) = (program.plan, &program.plan.globals.printf_formats);
-    let target = bumpalo::format!(in arena, "{}{}", TARGET_PREFIX, plan.target_id).into_bump_str();
+    let target = bumpalo::format!(in arena, "{}{}", plan.platform.target_prefix(), plan.target_id).into_bump_str();
     let entries = [
         ("amdhsa.kernels", Some(list(program.kernels().map(|kernel| describe_kernel(plan, kernel, arena)), arena))),
         ("amdhsa.printf", (!formats.is_empty()).then(|| list(formats.iter().map(|format| Text(format)), arena))),

@@ -3,7 +3,7 @@
 use comber_core::{Function, Global, GlobalId, GlobalKind, Linkage, Visibility};
 use object::elf;
 
-use crate::abi::{ACCUMULATOR_ALIGN, FunctionContext, ModulePlan, special_sgprs};
+use crate::abi::{ACCUMULATOR_ALIGN, FunctionContext, ModulePlan, PixelInputs, Platform, special_sgprs};
 use crate::finish::Fixup;
 use crate::target::{Features, Generation};
 
@@ -29,6 +29,9 @@ pub struct CompiledFunction<'a> {
     pub instructions: u32,
     /// Its own at first; with its callees' by the time that it is written.
     pub usage: Usage,
+    /// Its own private memory, per lane.
+    pub frame_bytes: u32,
+    pub pixel_inputs: PixelInputs,
     pub spilled_sgprs: u32,
     pub spilled_vgprs: u32,
 }
@@ -60,9 +63,16 @@ impl<'a> Program<'a> {
         self.functions.iter().filter(|function| function.context.is_kernel)
     }
 
+    /// The triple and the target ID.
+    pub fn target_name(&self) -> String {
+        format!("{}{}", self.plan.platform.target_prefix(), self.plan.target_id)
+    }
+
     pub fn end_padding(&self) -> Option<EndPadding> {
         let (word, line, lines) = match self.plan.target_id.chip.generation {
             _ if self.functions.is_empty() => return None,
+            // Mesa joins the parts of a shader end to end, and pads the whole itself.
+            _ if matches!(self.plan.platform, Platform::Mesa | Platform::Bare) => return None,
             Generation::Gfx9 => return None,
             Generation::Gfx90a | Generation::Gfx942 => (NO_OPERATION, 64, 16),
             Generation::Gfx10 | Generation::Gfx10_3 => (CODE_END, 64, 3),
@@ -103,7 +113,7 @@ impl CompiledFunction<'_> {
     }
 
     pub fn align(&self) -> u64 {
-        if self.context.is_kernel { KERNEL_ALIGN } else { INSTRUCTION_ALIGN }
+        if self.context.is_entry() { KERNEL_ALIGN } else { INSTRUCTION_ALIGN }
     }
 }
 

@@ -114,12 +114,12 @@ const RDNA3: Chip = Chip {
 };
 
 const RDNA3_5: Chip = MODERN_RDNA
-    .featuring(with!(Features::DPP_SCALAR_SOURCE, Features: FAST_POINT_SAMPLES))
+    .featuring(with!(Features::DPP_SCALAR_SOURCE, Features: FAST_POINT_SAMPLES, EXPORT_PRIORITY))
     .extended(Extensions::SCALAR_FLOATS);
 
 const RDNA4: Chip = Chip {
     generation: Generation::Gfx12,
-    features: with!(RDNA3_5.features, Features: UNSIGNED_PC, SPLIT_BARRIERS, SPLIT_COUNTERS, ARCHITECTED_WORK_GROUP_IDS,
+    features: with!(RDNA3_5.features.difference(Features::EXPORT_PRIORITY), Features: UNSIGNED_PC, SPLIT_BARRIERS, SPLIT_COUNTERS, ARCHITECTED_WORK_GROUP_IDS,
         REMOTE_ATOMICS),
     hazards: with!(Hazards::CMPX_THEN_PERMLANE, Hazards: MATRIX_THEN_MATRIX, VECTOR_READ_THEN_SGPR_WRITE),
     ..RDNA3_5.extended(with!(Extensions::FP8, Extensions: FOURTH_GENERATION)).with_large_file()
@@ -161,7 +161,7 @@ pub static CHIPS: &[Chip] = &[
     RDNA2.named("gfx10-3-generic", 0x53).featuring(Features::GENERIC),
     RDNA3
         .named("gfx11-generic", 0x54)
-        .featuring(with!(Features::GENERIC, Features: SIXTEEN_INPUTS_BUG, FAST_POINT_SAMPLES)),
+        .featuring(with!(Features::GENERIC, Features: SIXTEEN_INPUTS_BUG, FAST_POINT_SAMPLES, EXPORT_PRIORITY)),
     RDNA4.named("gfx12-generic", 0x59).featuring(Features::GENERIC),
 ];
 

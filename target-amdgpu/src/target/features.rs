@@ -64,6 +64,8 @@ bitflags::bitflags! {
         const FAST_POINT_SAMPLES = 1 << 40;
         /// `s_getpc_b64` leaves the top 16 bits clear, in place of extending the sign.
         const UNSIGNED_PC = 1 << 41;
+        /// A wave that exports must run at a raised priority, and lower that for a moment after its exports.
+        const EXPORT_PRIORITY = 1 << 42;
     }
 }
 

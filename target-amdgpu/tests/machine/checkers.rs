@@ -10,7 +10,7 @@ pub fn check(chip: &str, source: &str, long_branches: bool) -> Result<(), String
     let target = target(chip);
     let listing = listing(source, &target);
     let code = assemble(&listing, &target, long_branches).bytes;
-    check_code(&code, &target, listing.is_kernel).map_err(|error| error.to_string())
+    check_code(&code, &target, listing.is_entry).map_err(|error| error.to_string())
 }
 
 /// Also shows that `finish` makes good what was taken out.
@@ -30,7 +30,7 @@ pub fn needs_each(chips: &str, problem: &str, source: &str) {
             let (target, repaired) = (target(chip), finished(&without(index), &target(chip), true));
             for long_branches in [false, true] {
                 let code = assemble(&repaired, &target, long_branches).bytes;
-                assert_eq!(check_code(&code, &target, repaired.is_kernel), Ok(()), "{chip} without line {index}");
+                assert_eq!(check_code(&code, &target, repaired.is_entry), Ok(()), "{chip} without line {index}");
             }
         }
     }

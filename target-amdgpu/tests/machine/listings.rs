@@ -13,7 +13,7 @@ fn lines(source: &str) -> impl Iterator<Item = &str> + Clone {
 pub fn listing(source: &str, target: &Target) -> Listing {
     let labels: Vec<_> = lines(source).filter_map(|line| line.strip_suffix(':')).collect();
     let mut listing =
-        Listing { is_kernel: labels.first() != Some(&"function"), block_starts: vec![0], ..Listing::default() };
+        Listing { is_entry: labels.first() != Some(&"function"), block_starts: vec![0], ..Listing::default() };
     for line in lines(source) {
         let (mnemonic, rest) = line.split_once(' ').unwrap_or((line, ""));
         let insts = match (mnemonic, labels.iter().position(|&label| label == rest)) {
@@ -41,6 +41,7 @@ pub fn listing(source: &str, target: &Target) -> Listing {
         };
         listing.insts.extend(insts);
     }
+    listing.has_exports = listing.insts.iter().any(|inst| matches!(inst.op, Op::exp | Op::lds_param_load));
     listing
 }
 

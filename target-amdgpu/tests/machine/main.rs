@@ -4,6 +4,7 @@ mod assembling;
 mod checkers;
 mod checkers_gcn;
 mod diffs;
+mod exports;
 mod hazards;
 mod issue;
 mod listings;

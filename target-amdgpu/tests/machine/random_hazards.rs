@@ -60,7 +60,7 @@ fn the_checkers_find_nothing_in_finished_code() {
     for target in targets() {
         let kinds = kinds(&target);
         for round in 0..ROUNDS {
-            let mut listing = Listing { is_kernel: round % 4 != 0, ..Listing::default() };
+            let mut listing = Listing { is_entry: round % 4 != 0, ..Listing::default() };
             for _ in 0..BLOCKS {
                 listing.block_starts.push(listing.insts.len() as u32);
                 for _ in 0..below(12) {
@@ -71,14 +71,14 @@ fn the_checkers_find_nothing_in_finished_code() {
                 listing.insts.push(MachineInst::new(Op::s_cbranch_scc0, &[], &[]).with_imm(below(BLOCKS) as i32));
             }
             listing.block_starts.push(listing.insts.len() as u32);
-            listing.insts.push(match listing.is_kernel {
+            listing.insts.push(match listing.is_entry {
                 true => MachineInst::new(Op::s_endpgm, &[], &[]),
                 false => MachineInst::new(Op::s_setpc_b64, &[], &[Operand::sgpr(30)]),
             });
             finish::finish(&mut listing, &target, round % 2 == 0);
             let forces_long_branches = round % 3 == 0;
             let bytes = finish::assemble(&listing, &target, forces_long_branches).bytes;
-            if let Err(error) = check_code(&bytes, &target, listing.is_kernel) {
+            if let Err(error) = check_code(&bytes, &target, listing.is_entry) {
                 report += &format!("{}: {error}\n{}", target.chip.name, text(&listing, &target, forces_long_branches));
                 break;
             }

@@ -1,7 +1,8 @@
 //! Legal instructions for every row, in every encoding and with every kind of operand and modifier.
 
 use comber_target_amdgpu::isa::{
-    self, Dpp16, Encoding, Format, InstFlags, MachineInst, Mfma, Op, OpFlags, Operand, OperandType, Sdwa,
+    self, Attribute, Dpp16, Encoding, Export, Format, InstFlags, MachineInst, Mfma, Op, OpFlags, Operand, OperandType,
+    Sdwa,
 };
 use comber_target_amdgpu::target::{Chip, Features, Generation, Target, WaveSize};
 
@@ -156,6 +157,7 @@ fn complete_other(inst: &mut MachineInst, target: &Target) {
         Format::Sop1 if info.flags.contains(OpFlags::BARRIER) => inst.src[0] = Operand::MINUS_ONE,
         Format::Scratch => inst.src[2] = Operand::NONE,
         Format::Mubuf if inst.src[0] != Operand::NONE => inst.flags |= InstFlags::OFFEN,
+        Format::Mimg if inst.op == Op::image_msaa_load => *inst = inst.with_image(1, 6),
         Format::Mimg => {
             *inst = inst.with_image(if inst.op.name().ends_with("cmpswap") { 3 } else { 1 }, dims(target)[1])
         }
@@ -185,7 +187,9 @@ fn variations(plain: MachineInst, target: &Target) -> Vec<MachineInst> {
             vary(&|inst| (inst.src[index], inst.literal) = (operand, literal));
         }
     }
-    if info.format.is_vector_alu() {
+    if info.format.is_graphics() {
+        vary_graphics(&plain, &mut vary);
+    } else if info.format.is_vector_alu() {
         vary_vector(&plain, &mut vary);
     } else {
         vary_other(&plain, target, &mut vary);
@@ -214,6 +218,35 @@ fn other_sources(plain: &MachineInst, index: usize) -> Vec<Operand> {
 }
 
 type Vary<'a> = &'a mut dyn FnMut(&dyn Fn(&mut MachineInst));
+
+fn vary_graphics(plain: &MachineInst, vary: Vary) {
+    for waits in [5, 15, 16] {
+        vary(&|inst| inst.literal = waits);
+    }
+    match plain.op.info().format {
+        Format::Export => {
+            let none = Export::default();
+            let targets = (0..Export::TARGETS).map(|target| Export { target, ..none });
+            let flagged = [
+                Export { is_done: true, ..none },
+                Export { has_valid_mask: true, ..none },
+                Export { has_row: true, ..none },
+            ];
+            targets.chain(flagged).for_each(|export| vary(&|inst| inst.imm = export.to_imm()));
+            (0..4).for_each(|index| vary(&|inst| inst.src[index] = Operand::NONE));
+            vary(&|inst| {
+                inst.src[2..].fill(Operand::NONE);
+                inst.imm = Export { is_compressed: true, is_done: true, ..none }.to_imm();
+            });
+        }
+        Format::QuadInterp => [1, 4, 8].into_iter().for_each(|bit| vary(&|inst| inst.modifiers.op_sel = bit)),
+        _ => {
+            for (number, channel, parameter, is_high) in [(31, 3, 0, false), (2, 1, 2, false), (5, 2, 0, true)] {
+                vary(&|inst| inst.imm = Attribute { number, channel, parameter, is_high }.to_imm());
+            }
+        }
+    }
+}
 
 fn vary_vector(plain: &MachineInst, vary: Vary) {
     let accumulates = plain.op.info().flags.contains(OpFlags::ACCUMULATES);
@@ -269,6 +302,7 @@ fn vary_other(plain: &MachineInst, target: &Target, vary: Vary) {
             InstFlags::UNORM,
             InstFlags::D16,
             InstFlags::TFE,
+            InstFlags::LWE,
             InstFlags::SC1,
             InstFlags::SCOPE_SE,
             InstFlags::SCOPE_SYS | InstFlags::from_temporal_hint(3),

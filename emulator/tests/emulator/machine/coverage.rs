@@ -13,7 +13,11 @@ fn is_modelled(op: Op) -> bool {
     let is_left_out = ["_lds_", "_tr_", "_scalef32_"].iter().any(|word| op.name().contains(word))
         || op.name().starts_with("v_smfmac") && op.info().src[0] == OperandType::B128
         || op == Op::v_mqsad_u32_u8;
-    !(takes_a_name || is_left_out || matches!(op.info().format, Format::Pseudo | Format::Mimg))
+    // Images and graphics need more of a launch, and are run by the library's tests of shaders.
+    !(takes_a_name
+        || is_left_out
+        || op.info().format.is_graphics()
+        || matches!(op.info().format, Format::Pseudo | Format::Mimg))
 }
 
 /// Tries each kind of operand in each place until the instruction is a legal one.

@@ -10,7 +10,7 @@ use super::symbols::Symbol;
 use super::{Name, Reader};
 use crate::definitions::Definitions;
 use crate::llvm::attributes::convention_numbered;
-use crate::llvm::keywords::OTHER_CONVENTIONS;
+use crate::llvm::keywords::further_conventions;
 use crate::llvm::metadata::Nodes;
 use crate::llvm::to_text;
 
@@ -125,8 +125,8 @@ impl<'a> Reader<'a> {
             [.., b'c', b'c'] => {
                 return Err(self.name_error(start.position(), "is not a calling convention of AMD GPUs"));
             }
-            [b'a' | b'p', ..] => match OTHER_CONVENTIONS.iter().find(|(_, name)| name.as_bytes() == word) {
-                Some((_, name)) => CallingConvention::Other(name),
+            [b'a' | b'p', ..] => match further_conventions().find(|(_, name, _)| name.as_bytes() == word) {
+                Some((.., convention)) => convention,
                 None => return Ok(CallingConvention::C),
             },
             _ => return Ok(CallingConvention::C),

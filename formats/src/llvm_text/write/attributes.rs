@@ -5,14 +5,14 @@ use comber_core::{Param, ParamFlags, Value, sign_extend};
 
 use super::names::{quote, spell};
 use super::{Body, Writer, join};
-use crate::llvm::keywords::{FUNCTION_FLAGS, PARAM_FLAGS, POINTEE_FLAGS, QUOTED_FUNCTION_FLAGS};
+use crate::llvm::keywords::{FUNCTION_FLAGS, PARAM_FLAGS, POINTEE_FLAGS, QUOTED_FUNCTION_FLAGS, further_conventions};
 
 /// The keyword and a space, or nothing.
 pub fn convention(convention: CallingConvention) -> String {
     match convention {
         CallingConvention::C => String::new(),
         CallingConvention::Kernel => "amdgpu_kernel ".into(),
-        CallingConvention::Other(name) => format!("{name} "),
+        _ => further_conventions().filter(|row| row.2 == convention).map(|(_, name, _)| format!("{name} ")).collect(),
     }
 }
 

@@ -143,6 +143,13 @@ impl Writer<'_> {
     fn intrinsic_call(&mut self, body: &Body<'_>, inst: Value) -> String {
         let (function, types) = (body.function, &self.globals.types);
         let (mut name, overloads) = intrinsic_name(function, inst);
+        if function.intrinsic(inst) == Some(Intrinsic::RelocConstant)
+            && let Some(symbol) = function.global(function.operand(inst, 0))
+        {
+            self.declarations.number(format!("declare i32 @{name}(metadata)"));
+            let symbol = super::names::quote(self.globals[symbol].name.as_bytes());
+            return format!("i32 @{name}(metadata {})", self.node(&format!("!{symbol}")));
+        }
         for overload in overloads {
             let ty = match *overload {
                 Overload::Result => Some(function.ty(inst)),

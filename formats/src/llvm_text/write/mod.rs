@@ -156,10 +156,12 @@ impl<'a> Writer<'a> {
             globals.code_object_version.map(|it| format!("i32 1, !\"amdhsa_code_object_version\", i32 {}", it * 100));
         let version = globals.opencl_version.map(|[major, minor]| format!("i32 {major}, i32 {minor}"));
         let formats = globals.printf_formats.iter().map(|format| format!("!{}", names::quote(format.as_bytes())));
-        let lists: [(&str, Vec<String>); 3] = [
+        let pipeline = Some(&globals.pal_metadata).filter(|bytes| !bytes.is_empty());
+        let lists: [(&str, Vec<String>); 4] = [
             ("llvm.module.flags", flags.into_iter().collect()),
             ("opencl.ocl.version", version.into_iter().collect()),
             ("llvm.printf.fmts", formats.collect()),
+            ("amdgpu.pal.metadata.msgpack", pipeline.iter().map(|bytes| format!("!{}", names::quote(bytes))).collect()),
         ];
         let lines = lists.into_iter().filter(|(_, nodes)| !nodes.is_empty());
         lines

@@ -54,6 +54,9 @@ pub struct Arguments {
     /// [default: the input's module flag, else 6]
     #[arg(long, value_name = "5|6", help_heading = "Target")]
     code_object_version: Option<u32>,
+    /// The driver of LLVM's shaders: amdgcn-amd-amdpal, amdgcn-mesa-mesa3d or amdgcn [default: the input's triple].
+    #[arg(long, value_name = "TRIPLE", help_heading = "Target")]
+    mtriple: Option<String>,
     /// What float arithmetic does with denormals [default: each function's attribute].
     #[arg(long, value_enum, value_name = "MODE", help_heading = "Target")]
     denormals_f32: Option<DenormalMode>,
@@ -209,6 +212,7 @@ impl Arguments {
         options.time_limit = self.time_limit;
         options.memory_limit = self.memory_limit.map(|mebibytes| mebibytes.saturating_mul(1 << 20));
         options.features = self.mattr.join(",");
+        options.triple = self.mtriple.clone();
         options.wave_size = self.wave;
         options.code_object_version = self.code_object_version;
         options.denormals_f32 = self.denormals_f32.map(denormals);

@@ -73,7 +73,12 @@ impl Invocation {
             "o" => self.output = Some(words.path(flag)?),
             "O" => self.level = Some(level(&words.value(flag)?).map_err(Failure::wrong_call)?),
             name if name.starts_with('O') => self.level = Some(level(&name[1..]).map_err(Failure::wrong_call)?),
-            "mtriple" | "march" => check_architecture(flag, &words.value(flag)?)?,
+            "march" => check_architecture(flag, &words.value(flag)?)?,
+            "mtriple" => {
+                let triple = words.value(flag)?;
+                check_architecture(flag, &triple)?;
+                options.triple = Some(triple).filter(|triple| triple.starts_with("amdgcn"));
+            }
             "mcpu" => options.chip = Some(words.value(flag)?).filter(|name| !name.is_empty()),
             "mattr" => options.features += &format!(",{}", words.value(flag)?),
             "amdhsa-code-object-version" => {

@@ -133,7 +133,8 @@ impl Recent {
         let needs_m0_early = matches!(op, Op::s_sendmsg | Op::s_sendmsghalt | Op::s_ttracedata)
             || matches!(op, Op::s_movrels_b32 | Op::s_movrels_b64 | Op::s_movreld_b32 | Op::s_movreld_b64)
             || matches!(op, Op::ds_read_addtid_b32 | Op::ds_write_addtid_b32)
-            || next.has(OpFlags::TO_LDS);
+            || next.has(OpFlags::TO_LDS)
+            || next.is_valu() && next.format().is_graphics();
         self.broken(&[
             (
                 sets_register(self.inst.op) && (sets_register(op) || op == Op::s_getreg_b32) && names_same_register,

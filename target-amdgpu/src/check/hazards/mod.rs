@@ -17,7 +17,7 @@ use super::program::{Program, Step};
 use crate::isa::{DependencyCounters, Op, OpFlags};
 use crate::target::{Extensions, Generation, Target, WaveSize};
 
-pub fn check(program: &Program, is_kernel: bool) -> Result<(), Finding> {
+pub fn check(program: &Program, is_entry: bool) -> Result<(), Finding> {
     match program.target.generation() {
         Generation::Gfx9 | Generation::Gfx90a | Generation::Gfx942 => {
             paths::follow::<Recent>(program, &[])?;
@@ -44,7 +44,7 @@ pub fn check(program: &Program, is_kernel: bool) -> Result<(), Finding> {
             paths::follow::<ExecFromCompare>(program, &[])
         }
         Generation::Gfx12 => {
-            let from_caller: Vec<_> = rdna4::ScalarPair::all_read().filter(|_| !is_kernel).collect();
+            let from_caller: Vec<_> = rdna4::ScalarPair::all_read().filter(|_| !is_entry).collect();
             paths::follow(program, &from_caller)?;
             paths::follow::<rdna3::MatrixProduct>(program, &[])?;
             paths::follow::<ExecFromCompare>(program, &[])

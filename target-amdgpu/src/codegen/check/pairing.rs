@@ -8,9 +8,7 @@ use smallvec::SmallVec;
 use super::inserted::Insertions;
 use super::proof::{Place, Proof};
 use super::{Bank, Finding, Site, Snapshot, constraints};
-use crate::codegen::convention::{
-    FRAME_POINTER, RETURN_ADDRESS, SCRATCH_RESOURCE, SGPRS_PRESERVED_BY_CALLS, STACK_POINTER, is_preserved_vgpr,
-};
+use crate::codegen::convention::{FRAME_POINTER, RETURN_ADDRESS, SCRATCH_RESOURCE, STACK_POINTER, is_preserved_vgpr};
 use crate::codegen::frame::Frame;
 use crate::codegen::mir::{Exit, FIRST_SOURCE, Inst, Kind, Mir, Reg, SLOTS, TIED_SOURCE};
 use crate::codegen::register_set::VGPR_COUNT;
@@ -186,7 +184,7 @@ impl<'c, 'a> Pairing<'c, 'a> {
         }
         match original.kind {
             Kind::Call => self.call(),
-            Kind::Return if !self.frame.is_kernel => {
+            Kind::Return if !self.frame.is_entry => {
                 // A function that calls others keeps its return address in a lane.
                 let return_address = run(RETURN_ADDRESS, if self.frame.has_calls { 0 } else { 2 });
                 self.claim_named(self.stack_registers().chain(return_address));
@@ -208,7 +206,7 @@ impl<'c, 'a> Pairing<'c, 'a> {
     fn call(&mut self) {
         let arguments = std::mem::take(&mut self.arguments);
         self.claim_named(self.stack_registers().chain(arguments));
-        let survivors = self.stack_registers().fold(SGPRS_PRESERVED_BY_CALLS, |set, register| set | 1 << register.0);
+        let survivors = self.stack_registers().fold(self.mir.preserved_by_calls, |set, register| set | 1 << register.0);
         let scalars = (0..=Operand::M0.0).filter(|index| survivors >> index & 1 == 0).map(Operand);
         let vectors = (0..VGPR_COUNT).filter(|&index| !is_preserved_vgpr(index)).map(|it| Operand::vgpr(it as u16));
         let vectors = vectors.chain((0..VGPR_COUNT as u16).map(Operand::agpr));

@@ -73,7 +73,7 @@ fn check(bank: Bank, source: &str) -> Result<(), String> {
         }
     }
     let (has_calls, bytes) = (source.contains("call"), ALLOCA_BYTES);
-    let mut frame = Frame { target, is_kernel: false, has_calls, has_dynamic_alloca: false, is_accessed: true, bytes };
+    let mut frame = Frame { target, is_entry: false, has_calls, has_dynamic_alloca: false, is_accessed: true, bytes };
     let snapshot = Snapshot::new(&mir, &frame);
     frame.bytes = 8192;
     mir.blocks.iter_mut().for_each(|block| block.insts.clear());

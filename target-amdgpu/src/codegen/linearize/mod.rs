@@ -10,8 +10,8 @@
 mod bypass;
 mod plan;
 
-use super::mask_ops::MaskOps;
-use super::mir::{Condition, Exit, InstId, Kind, Mask, Mir, Reg};
+use super::mask_ops::{Lanes, MaskOps};
+use super::mir::{Condition, Exit, InstId, Kind, Mask, Mir};
 use crate::isa::{Format, MachineInst, Op, OpFlags, Operand};
 use crate::target::WaveSize;
 use plan::BlockPlan;
@@ -19,29 +19,21 @@ use plan::BlockPlan;
 /// A block no longer than this is cheaper to run with no lanes than to jump over.
 const LONGEST_UNSKIPPED: usize = 6;
 
-#[derive(Clone, Copy)]
-enum Lanes {
-    Exec,
-    Constant(Operand),
-    In(Mask),
-}
-
 struct Linearizer<'a, 'f> {
     mir: &'f mut Mir<'a>,
     plans: Vec<BlockPlan>,
     ops: &'static MaskOps,
-    mask_dwords: usize,
     /// For each block, the lanes parked for it, and its own `exec` if a reunion needs that.
     parked: Vec<Option<Mask>>,
     saved: Vec<Option<Mask>>,
     /// For each block, the awaited blocks that it is home to and whose masks it therefore starts.
     guests: Vec<Vec<u32>>,
-    /// A kernel's last block, if it does nothing and so needs no lanes.
+    /// The last block, if it only ends the wave and so needs no lanes.
     idle_exit: Option<usize>,
     block: usize,
 }
 
-pub fn linearize(mir: &mut Mir<'_>, wave: WaveSize, is_kernel: bool) {
+pub fn linearize(mir: &mut Mir<'_>, wave: WaveSize, ends_wave: bool) {
     if mir.blocks.len() == 1 {
         return;
     }
@@ -53,11 +45,10 @@ pub fn linearize(mir: &mut Mir<'_>, wave: WaveSize, is_kernel: bool) {
     let mut linearizer = Linearizer {
         plans,
         ops: MaskOps::of(wave),
-        mask_dwords: wave.mask_dwords() as usize,
         parked: vec![None; count],
         saved: vec![None; count],
         guests: vec![Vec::new(); count],
-        idle_exit: (is_kernel && only_returns).then_some(last),
+        idle_exit: (ends_wave && only_returns).then_some(last),
         block: 0,
         mir,
     };
@@ -71,8 +62,7 @@ pub fn linearize(mir: &mut Mir<'_>, wave: WaveSize, is_kernel: bool) {
 
 impl Linearizer<'_, '_> {
     fn new_mask(&mut self) -> Mask {
-        let first = self.mir.new_scalars(self.mask_dwords);
-        [first, first.offset(self.mask_dwords - 1)]
+        self.ops.new_mask(self.mir)
     }
 
     fn create_masks(&mut self) {
@@ -222,18 +212,7 @@ impl Linearizer<'_, '_> {
     }
 
     fn emit(&mut self, op: Op, result: Lanes, sources: &[Lanes]) {
-        let mut machine = MachineInst::new(op, &[], &[]);
-        let mut slots: [&[Reg]; 4] = [&[]; 4];
-        let operands = std::iter::once(&mut machine.dst[0]).chain(&mut machine.src);
-        for ((lanes, operand), slot) in std::iter::once(&result).chain(sources).zip(operands).zip([0, 2, 3]) {
-            match lanes {
-                Lanes::Exec => *operand = Operand::EXEC,
-                Lanes::Constant(constant) => *operand = *constant,
-                Lanes::In(mask) => slots[slot] = &mask[..self.mask_dwords],
-            }
-        }
-        let id = self.mir.create(machine, &slots);
-        self.mir.blocks[self.block].insts.push(id);
+        self.ops.emit(self.mir, self.block, op, result, sources);
     }
 
     fn branch(&mut self, op: Op, target: u32) {

@@ -7,11 +7,12 @@
 //! These add control flow, so a function that has any is shaped and analysed again.
 
 mod atomic;
+mod quads;
 mod reduction;
 
 use bumpalo::Bump;
 use comber_core::analysis::use_counts;
-use comber_core::{Builder, Function, Opcode, Place, Value, scan};
+use comber_core::{Builder, Function, Intrinsic, Opcode, Place, Value, scan};
 use smallvec::SmallVec;
 
 use super::layout::Layout;
@@ -33,9 +34,14 @@ pub fn rewrite(
     layout: &Layout<'_>,
     uniformity: &Uniformity<'_>,
     context: &FunctionContext<'_>,
+    has_helpers: bool,
     arena: &Bump,
 ) -> bool {
-    let candidates = scan::find(function, &[Opcode::Intrinsic, Opcode::AtomicRmw], arena);
+    // A helper lane would be counted among those that update memory.
+    let candidates = match has_helpers {
+        true => scan::find(function, &[Opcode::Intrinsic], arena),
+        false => scan::find(function, &[Opcode::Intrinsic, Opcode::AtomicRmw], arena),
+    };
     let plan = |inst| Some((inst, plan(function, inst, layout, uniformity, context)?));
     let rewrites: Vec<(Value, Rewrite)> = candidates.values().filter_map(plan).collect();
     if rewrites.is_empty() {
@@ -49,6 +55,9 @@ pub fn rewrite(
     // Last first, so that splitting a block moves each of its instructions only once.
     for (inst, rewrite) in rewrites.into_iter().rev() {
         match rewrite {
+            Rewrite::Serialise(positions) if function.intrinsic(inst).is_some_and(Intrinsic::takes_derivatives) => {
+                substitute(function, inst, |builder| quads::serialise(builder, inst, &positions, context.target.wave));
+            }
             Rewrite::Serialise(positions) => serialise(function, inst, &positions),
             Rewrite::Reduce(reduction) => substitute(function, inst, |builder| {
                 let operand = builder.function.operand(inst, 0);

@@ -33,7 +33,7 @@ impl Lanes {
         Self::of(builder, mask)
     }
 
-    fn of(builder: &mut Builder<'_>, whole: Value) -> Self {
+    pub fn of(builder: &mut Builder<'_>, whole: Value) -> Self {
         if builder.function.ty(whole) == Type::I32 {
             return Self { whole, low: whole, high: None };
         }
@@ -56,7 +56,7 @@ impl Lanes {
         })
     }
 
-    fn lowest(self, builder: &mut Builder<'_>) -> Value {
+    pub fn lowest(self, builder: &mut Builder<'_>) -> Value {
         let lowest_in =
             |builder: &mut Builder<'_>, word| builder.arithmetic(Opcode::Cttz, &[word], Flags::EDGE_IS_POISON);
         let lowest = lowest_in(builder, self.low);

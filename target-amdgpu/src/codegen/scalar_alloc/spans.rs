@@ -3,7 +3,6 @@
 //! Instruction `n` reads at time `2n` and writes at time `2n + 1`.
 
 use super::sites::Sites;
-use crate::codegen::convention::SGPRS_PRESERVED_BY_CALLS;
 use crate::codegen::mir::{Constraints, Inst, Kind, Mir, Reg};
 use crate::isa::{Format, OpFlags, Operand, OperandType};
 
@@ -116,7 +115,7 @@ impl Spans {
             input_ends: [0; 128],
             arguments: Reservations::default(),
             vcc: Reservations::default(),
-            calls: Reservations { spans: Vec::new(), registers: !SGPRS_PRESERVED_BY_CALLS },
+            calls: Reservations { spans: Vec::new(), registers: !mir.preserved_by_calls },
             in_flight: Vec::new(),
             run_start: 0,
             access_weight: 0,

@@ -33,7 +33,7 @@ pub fn schedule<'a>(mir: &mut Mir<'a>, liveness: &Liveness<'a>, context: &Functi
     }
     let waves = target.waves_for_vgprs(lifetimes.peak()).min(context.max_waves);
     hoist::hoist_loads(mir, liveness, &mut lifetimes, budget(waves));
-    let limit = budget(waves).min(lifetimes.peak() + INTERLEAVING_REGISTERS[usize::from(!context.is_kernel)]);
+    let limit = budget(waves).min(lifetimes.peak() + INTERLEAVING_REGISTERS[usize::from(!context.is_entry())]);
     Interleaver::new(mir, &mut lifetimes, target.wave).run(mir, liveness, limit, context.max_vgprs);
     debug_assert!(
         lifetimes.dies == Lifetimes::new(mir, liveness).dies,

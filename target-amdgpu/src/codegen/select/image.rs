@@ -11,11 +11,15 @@ use super::Selector;
 use super::emit::Regs;
 use super::value::Part;
 use crate::codegen::mir::{Constraints, Effect, Memory};
-use crate::isa::{InstFlags, MachineInst, Op, OpFlags};
+use crate::isa::{self, InstFlags, MachineInst, Op, OpFlags, Operand};
+use crate::legalize::IMAGE_HALVES;
 use crate::target::Generation;
 
 const RESOURCE_DWORDS: usize = 8;
 const CHANNELS: u32 = 4;
+/// The bits of the first control.
+const REPORTS_FAULTS: u32 = 1;
+const REPORTS_CLAMPS: u32 = 2;
 
 /// The positions of the resource and of any sampler.
 pub fn descriptors(function: &Function, inst: Value, intrinsic: Intrinsic) -> Range<usize> {
@@ -35,13 +39,20 @@ impl Selector<'_, '_> {
         let dmask = if is_atomic { (1 << data.len()) - 1 } else { self.immediate(inst, data_count)? & 0xf };
         let channels = if op.info().flags.contains(OpFlags::IMAGE_GATHER) { CHANNELS } else { dmask.count_ones() };
         let resource = self.scalar_operand(inst, descriptors.start);
-        let has_its_data = !is_store || data.len() >= channels as usize;
-        if dmask == 0 || !has_its_data || resource.len() != RESOURCE_DWORDS || self.immediate(inst, count - 2)? != 0 {
-            return Err(
-                self.unsupported(inst, "an image operation with no channel, a short resource or fault reporting")
-            );
+        if dmask == 0 || resource.len() != RESOURCE_DWORDS {
+            let lack = if dmask == 0 { "no channel" } else { "a short resource" };
+            return Err(self.unsupported(inst, format_args!("an image operation with {lack}")));
         }
-        data.truncate(channels as usize);
+        let (variant, status) = (Intrinsic::from_imm(function.imm(inst)).1, self.immediate(inst, count - 2)?);
+        let has_halves = variant & IMAGE_HALVES != 0;
+        let mut dwords = (if has_halves { channels.div_ceil(2) } else { channels }) as usize;
+        if data_count > 0 {
+            data.truncate(dwords);
+            let missing = dwords - data.len();
+            data.extend((0..missing).map(|_| self.in_vector(Part::Undefined)));
+        } else if status != 0 {
+            (data, dwords) = (self.cleared_results(inst)?, dwords + 1);
+        }
 
         let coordinates = function.operands(inst).take(descriptors.start).skip(data_count + usize::from(!is_atomic));
         let address: Regs = coordinates.map(|it| self.in_vector(self.parts(it)[0])).collect();
@@ -60,22 +71,44 @@ impl Selector<'_, '_> {
             false => self.immediate(inst, count - 3)? != 0,
         };
         flags.set(InstFlags::UNORM, is_unnormalised);
-        let dim = u32::from(Intrinsic::from_imm(function.imm(inst)).1);
+        flags.set(InstFlags::D16, has_halves);
+        flags.set(InstFlags::TFE, status & REPORTS_FAULTS != 0);
+        flags.set(InstFlags::LWE, status & REPORTS_CLAMPS != 0);
+        let dim = u32::from(variant & !IMAGE_HALVES);
         let imm = dmask | dim << 4 | (address.len() as u32) << 8;
         let machine = MachineInst { flags, ..MachineInst::new(op, &[], &[]).with_imm(imm as i32) };
-        let results = self.new_vectors(if returns { channels as usize } else { 0 });
+        if status != 0 && (data_count > 0 || status & !(REPORTS_FAULTS | REPORTS_CLAMPS) != 0) {
+            return Err(self.unsupported(inst, format_args!("the status control {status} here")));
+        }
+        self.require_encoding(inst, machine, [returns, data_count > 0, !sampler.is_empty()])?;
+        let results = self.new_vectors(if returns { dwords } else { 0 });
         if data_count > 0 {
             self.settle_scalar_loads();
         }
         let access = self.emit(machine, &[&results, &[], &address, &data, &resource, &sampler]);
         access.effect = effect;
-        access.constraints.set(Constraints::TIED, is_atomic && returns);
+        access.constraints.set(Constraints::TIED, returns && !data.is_empty());
         if !is_atomic {
             self.complete_if_volatile(inst, returns)?;
         }
         let channel = |index: usize| results.get(index).map_or(Part::Undefined, |&reg| Part::Reg(reg));
         self.values[inst.index()] = self.mir.arena.alloc_slice_fill_with(function.ty(inst).dwords() as usize, channel);
         Ok(())
+    }
+
+    /// Refuses what the chip cannot encode, such as a filtered read of a multisampled image.
+    fn require_encoding(
+        &self,
+        inst: Value,
+        mut probe: MachineInst,
+        [returns, has_data, has_sampler]: [bool; 3],
+    ) -> Result<()> {
+        let [vector, scalar] = [Operand::vgpr(0), Operand::sgpr(0)];
+        let present = |is_present: bool, operand: Operand| if is_present { operand } else { Operand::NONE };
+        probe.dst[0] = present(returns, vector);
+        probe.src = [vector, present(has_data, vector), scalar, present(has_sampler, scalar)];
+        isa::check(&[probe], &self.target)
+            .map_err(|why| self.unsupported(inst, format_args!("this image operation ({why})")))
     }
 }
 
@@ -84,6 +117,7 @@ const fn instruction(intrinsic: Intrinsic) -> Option<Op> {
     Some(match intrinsic {
         Intrinsic::ImageLoad => image_load,
         Intrinsic::ImageLoadMip => image_load_mip,
+        Intrinsic::ImageMsaaLoadX => image_msaa_load,
         Intrinsic::ImageStore => image_store,
         Intrinsic::ImageStoreMip => image_store_mip,
         Intrinsic::ImageGetResInfo => image_get_resinfo,
@@ -120,6 +154,14 @@ const fn instruction(intrinsic: Intrinsic) -> Option<Op> {
         Intrinsic::ImageSampleCDClO => image_sample_c_d_cl_o,
         Intrinsic::ImageSampleCBO => image_sample_c_b_o,
         Intrinsic::ImageSampleCBClO => image_sample_c_b_cl_o,
+        Intrinsic::ImageSampleCd => image_sample_cd,
+        Intrinsic::ImageSampleCdCl => image_sample_cd_cl,
+        Intrinsic::ImageSampleCCd => image_sample_c_cd,
+        Intrinsic::ImageSampleCCdCl => image_sample_c_cd_cl,
+        Intrinsic::ImageSampleCdO => image_sample_cd_o,
+        Intrinsic::ImageSampleCdClO => image_sample_cd_cl_o,
+        Intrinsic::ImageSampleCCdO => image_sample_c_cd_o,
+        Intrinsic::ImageSampleCCdClO => image_sample_c_cd_cl_o,
         Intrinsic::ImageGather4 => image_gather4,
         Intrinsic::ImageGather4Lz => image_gather4_lz,
         Intrinsic::ImageGather4Cl => image_gather4_cl,

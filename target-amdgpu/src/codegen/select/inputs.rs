@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 
 use super::Selector;
 use super::value::{Part, Val};
-use crate::abi::Inputs as Received;
+use crate::abi::{Inputs as Received, Platform};
 use crate::codegen::convention::{WORK_ITEM_ID_BITS, WORK_ITEM_IDS, scalar_argument_registers};
 use crate::codegen::mir::{Constraints, Kind};
 use crate::isa::{MachineInst, Op, Operand};
@@ -20,6 +20,7 @@ pub struct Inputs {
     pub kernarg_ptr: Option<Val>,
     pub implicit_arg_ptr: Option<Val>,
     pub dispatch_id: Option<Val>,
+    implicit_buffer_ptr: Option<Val>,
     pub workgroup_id: [Option<Val>; 3],
     /// One register for each dimension, or all three packed in the first.
     work_item_id: [Option<Val>; 3],
@@ -43,11 +44,15 @@ impl Selector<'_, '_> {
         for (param, register) in function.params().skip(scalar_params).zip(arguments) {
             self.define_as(param, &[register]);
         }
-        for (param, register) in function.params().take(scalar_params).zip(scalar_argument_registers(&self.target)) {
+        let scalar_registers = scalar_argument_registers(self.context.convention, self.context);
+        for (param, register) in function.params().take(scalar_params).zip(scalar_registers) {
             let copy = self.receive(register.0, 1);
             self.define(param, copy);
         }
 
+        if self.context.stage().is_some() && self.context.platform == Platform::Mesa {
+            self.inputs.implicit_buffer_ptr = Some(self.receive(0, 2));
+        }
         let registers = self.context.input_registers;
         self.inputs.dispatch_ptr = registers.dispatch_ptr.map(|first| self.receive(first, 2));
         self.inputs.queue_ptr = registers.queue_ptr.map(|first| self.receive(first, 2));
@@ -89,10 +94,11 @@ impl Selector<'_, '_> {
         }
     }
 
-    /// An address that the loader may bind elsewhere comes from the global offset table.
+    /// An address that the loader may bind elsewhere comes from the global offset table. Graphics drivers have none.
     pub(super) fn global_address(&mut self, global: comber_core::GlobalId) -> Val {
         let symbol = &self.context.globals[global];
-        let through_got = !symbol.linkage.is_local() && symbol.visibility == comber_core::Visibility::Default;
+        let is_open = !symbol.linkage.is_local() && symbol.visibility == comber_core::Visibility::Default;
+        let through_got = is_open && self.context.platform == Platform::Hsa;
         self.mir.references.push(SymbolReference { symbol: global.0, addend: 0, through_got });
         let address = self.scalar(Op::load_address, &[]);
         self.last().machine.imm = self.mir.references.len() as i32 - 1;
@@ -152,6 +158,7 @@ impl Selector<'_, '_> {
             Intrinsic::WorkgroupIdZ => self.inputs.workgroup_id[2],
             Intrinsic::DispatchPtr => self.inputs.dispatch_ptr,
             Intrinsic::DispatchId => self.inputs.dispatch_id,
+            Intrinsic::ImplicitBufferPtr => self.inputs.implicit_buffer_ptr,
             Intrinsic::QueuePtr => self.inputs.queue_ptr,
             Intrinsic::KernargSegmentPtr => self.inputs.kernarg_ptr,
             Intrinsic::ImplicitArgPtr => self.implicit_arg_ptr(),

@@ -120,7 +120,8 @@ impl Selector<'_, '_> {
         match intrinsic {
             Intrinsic::DivScale => self.div_scale(inst),
             Intrinsic::MqsadU32U8 => self.four_sums_of_differences(inst),
-            _ => self.resource_intrinsic(inst, intrinsic),
+            _ if intrinsic.is_resource_access() => self.resource_intrinsic(inst, intrinsic),
+            _ => self.graphics_intrinsic(inst, intrinsic),
         }
     }
 

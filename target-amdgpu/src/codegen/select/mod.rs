@@ -14,12 +14,14 @@ mod control;
 mod emit;
 mod float;
 mod float_pairs;
+mod graphics;
 mod image;
 mod inline_asm;
 mod inputs;
 mod integer;
 mod intrinsic;
 mod known;
+mod lane_modes;
 mod lanes;
 mod matrix;
 mod memory;
@@ -39,6 +41,7 @@ use comber_core::analysis::use_counts;
 use comber_core::{Block, Error, Function, Opcode, Result, Type, Value};
 
 use super::frame::Frame;
+use super::graphics::Notes;
 use super::layout::Layout;
 use super::mask_ops::MaskOps;
 use super::mir::{self, Exit, Mir};
@@ -53,7 +56,7 @@ use known::LazyBits;
 pub use resource::scalar_operands_of;
 use value::{Part, Val};
 
-/// The physical registers that inline assembly names, which the whole function keeps clear of.
+/// The physical registers that inline assembly names or whole-wave code takes, which the whole function keeps clear of.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clobbers {
     pub scalars: u128,
@@ -64,6 +67,7 @@ pub struct Selected<'a> {
     pub mir: Mir<'a>,
     pub frame: Frame,
     pub clobbers: Clobbers,
+    pub notes: Notes,
 }
 
 struct Selector<'a, 'f> {
@@ -80,6 +84,7 @@ struct Selector<'a, 'f> {
     mir: Mir<'a>,
     frame: Frame,
     clobbers: Clobbers,
+    notes: Notes,
     inputs: inputs::Inputs,
     phis: Vec<control::PendingPhi<'a>>,
     recent: emit::Recent,
@@ -113,6 +118,7 @@ pub fn select<'a>(
         mir: empty_blocks(function, layout, arena),
         frame: stack::frame_of(legal, layout, context, arena),
         clobbers: Clobbers::default(),
+        notes: Notes::default(),
         inputs: inputs::Inputs::default(),
         phis: Vec::new(),
         recent: emit::Recent::default(),
@@ -131,7 +137,7 @@ pub fn select<'a>(
         }
     }
     selector.feed_phis();
-    Ok(Selected { mir: selector.mir, frame: selector.frame, clobbers: selector.clobbers })
+    Ok(Selected { mir: selector.mir, frame: selector.frame, clobbers: selector.clobbers, notes: selector.notes })
 }
 
 fn empty_blocks<'a>(function: &Function, layout: &Layout<'_>, arena: &'a Bump) -> Mir<'a> {

@@ -10,7 +10,7 @@ use super::value::Part;
 use super::{Selector, image};
 use crate::codegen::mir::{Constraints, Effect, Memory, Reg};
 use crate::isa::{InstFlags, MachineInst, Op, OpFlags, Operand};
-use crate::legalize::Channels;
+use crate::legalize::{BUFFER_STATUS, Channels};
 use crate::listing::Pending;
 use crate::target::{Features, Generation};
 
@@ -139,6 +139,7 @@ impl Selector<'_, '_> {
         let ty = function.ty(if data_count > 0 { function.operand(inst, 0) } else { inst });
         let returns =
             !matches!(action, Store | StoreFormat { .. }) && (data_count == 0 || self.use_counts[inst.index()] > 0);
+        let has_status = Intrinsic::from_imm(function.imm(inst)).1 & BUFFER_STATUS != 0;
         let op = self.buffer_op(inst, action, ty).ok_or_else(|| self.unsupported_intrinsic(inst))?;
         let plain = match action {
             Load | LoadFormat { .. } => Effect::Load(Memory::GLOBAL),
@@ -154,6 +155,7 @@ impl Selector<'_, '_> {
         let address: Regs = index.into_iter().chain(offset).map(|part| self.in_vector(part)).collect();
         flags.set(InstFlags::IDXEN, is_indexed);
         flags.set(InstFlags::OFFEN, offset.is_some());
+        flags.set(InstFlags::TFE, has_status);
         let mut machine =
             MachineInst { flags, ..MachineInst::new(self.require(inst, op)?, &[], &[]).with_imm(imm as i32) };
         if op.info().flags.contains(OpFlags::TYPED) {
@@ -175,10 +177,14 @@ impl Selector<'_, '_> {
                 }
                 None => self.scalar_operand(inst, offset_index + 1),
             };
-        let data: Regs =
-            (0..data_count).flat_map(|index| self.in_vectors(self.parts(function.operand(inst, index)))).collect();
+        let data: Regs = match has_status {
+            true => self.cleared_results(inst)?,
+            false => {
+                (0..data_count).flat_map(|index| self.in_vectors(self.parts(function.operand(inst, index)))).collect()
+            }
+        };
         // An atomic returns its result in the registers of its data.
-        let returns_in_place = returns && data_count > 0;
+        let returns_in_place = returns && !data.is_empty();
         let results =
             self.new_vectors(if returns_in_place { data.len() } else { usize::from(returns) * ty.dwords() as usize });
         if data_count > 0 {
@@ -194,9 +200,19 @@ impl Selector<'_, '_> {
         Ok(())
     }
 
+    /// A load that has a status writes either that or its data, so its result starts as zeros.
+    pub(super) fn cleared_results(&mut self, inst: Value) -> Result<Regs> {
+        if matches!(self.target.generation(), Generation::Gfx90a | Generation::Gfx942) {
+            return Err(self.unsupported(inst, "a load with a status"));
+        }
+        Ok((0..self.function.ty(inst).dwords()).map(|_| self.fresh_or_held(Part::Constant(0))).collect())
+    }
+
     fn buffer_op(&self, inst: Value, action: BufferAction, ty: Type) -> Option<Op> {
         let variant = Intrinsic::from_imm(self.function.imm(inst)).1;
-        let bytes = Some(ty.bytes()).filter(|bytes| matches!(bytes, 1 | 2 | 4 | 8 | 12 | 16));
+        let (has_status, variant) = (variant & BUFFER_STATUS != 0, variant & !BUFFER_STATUS);
+        let bytes = Some(if has_status { variant.into() } else { ty.bytes() })
+            .filter(|bytes| matches!(bytes, 1 | 2 | 4 | 8 | 12 | 16));
         match action {
             BufferAction::Load | BufferAction::AtomicLoad => Some(patterns::load(Path::Buffer, bytes?, false)),
             BufferAction::Store => Some(patterns::store(Path::Buffer, bytes?, false)),

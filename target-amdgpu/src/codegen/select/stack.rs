@@ -24,7 +24,7 @@ pub fn frame_of(legal: &LegalFunction, layout: &Layout<'_>, context: &FunctionCo
     };
     Frame {
         target: context.target,
-        is_kernel: context.is_kernel,
+        is_entry: context.is_entry(),
         has_calls: scan::contains(function, &[Opcode::Call]),
         has_dynamic_alloca: scan::find(function, &[Opcode::Alloca, Opcode::Intrinsic], arena).values().any(moves_stack),
         is_accessed: false,
@@ -44,7 +44,7 @@ impl Selector<'_, '_> {
         let Some(size) = static_size(self.function, self.layout, inst) else {
             return Ok(self.dynamic_alloca(inst, align));
         };
-        if self.frame.is_kernel {
+        if self.frame.is_entry {
             return Ok(self.frame.allocate(size, align).into());
         }
         // The frame is only as aligned as the stack, so more than that is found at run time.

@@ -5,6 +5,7 @@ use comber_core::Result;
 use super::edges::Transfer;
 use super::{Allocator, Bank, index_of};
 use crate::codegen::mir::{FIRST_SOURCE, InstId, Kind, SLOTS};
+use crate::codegen::register_set::RegisterSet;
 use crate::isa::Operand;
 
 impl Allocator<'_, '_> {
@@ -33,7 +34,8 @@ impl Allocator<'_, '_> {
                 self.define_run(inst.slot(slot), index_of(inst.machine.dst[slot]));
             }
         }
-        self.written = written;
+        // What a callee returns in registers that it would otherwise keep is this function's to restore.
+        self.written = if inst.kind == Kind::Call { written | self.written & self.preserved_by_calls } else { written };
     }
 
     /// An argument or a result may arrive in a register that inline assembly has claimed.
@@ -57,7 +59,7 @@ impl Allocator<'_, '_> {
         }
         self.retire_dead(inst.uses());
         if inst.kind == Kind::Call {
-            self.protect_from_call(&mut transfers);
+            self.protect_from_call(RegisterSet::below(inst.slot(1).len()), &mut transfers);
         }
         self.emit_transfers(&mut transfers);
         self.define_fixed(id);
@@ -71,10 +73,11 @@ impl Allocator<'_, '_> {
 
     /// Moves what lives on into registers that the callee preserves, or else to memory.
     #[cold]
-    fn protect_from_call(&mut self, transfers: &mut Vec<Transfer>) {
-        for from in (self.file.occupied & !self.preserved_by_calls).iter() {
+    fn protect_from_call(&mut self, results: RegisterSet, transfers: &mut Vec<Transfer>) {
+        let safe = self.preserved_by_calls & !results;
+        for from in (self.file.occupied & !safe).iter() {
             let value = self.file.holder(from).expect("the register is occupied");
-            match (self.preserved_by_calls & self.permitted & !self.file.occupied).first() {
+            match (safe & self.permitted & !self.file.occupied).first() {
                 Some(to) => {
                     self.file.release(value);
                     self.file.assign(value, to);

@@ -5,6 +5,7 @@
 //!
 //! Needs the waits in place, as they end some hazards. Only inserts instructions.
 
+mod exports;
 mod memory;
 mod scalar;
 mod stale_scalars;
@@ -39,6 +40,9 @@ const PADDERS: [(Hazards, Padder); 14] = [
 
 pub(super) fn pad(listing: &mut Listing, target: &Target) {
     let hazards = target.hazards();
+    if listing.has_exports {
+        exports::pad(listing, target);
+    }
     for (_, padder) in PADDERS.iter().filter(|row| hazards.contains(row.0)) {
         padder(listing, target.wave);
     }
@@ -74,7 +78,7 @@ trait Hazard: Copy + Default + PartialEq {
 
 fn run<H: Hazard>(listing: &mut Listing, wave: WaveSize) {
     if listing.insts.iter().any(|inst| H::involves(inst.op)) {
-        let on_entry = H::AFTER_OTHER_FUNCTION.filter(|_| !listing.is_kernel).unwrap_or_default();
+        let on_entry = H::AFTER_OTHER_FUNCTION.filter(|_| !listing.is_entry).unwrap_or_default();
         flow::run(listing, Watcher { open: on_entry, wave }, on_entry);
     }
 }

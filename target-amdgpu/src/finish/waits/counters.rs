@@ -12,7 +12,7 @@ pub(super) const NO_WAIT: u8 = WaitCounts::NO_WAIT.vm;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Wait<const N: usize> {
     pub counts: [u8; N],
-    /// Only a function's entry and inline assembly wait for exports.
+    /// Here only a function's entry and inline assembly wait for exports; the rest is left to `hazards`.
     pub exports: u8,
 }
 

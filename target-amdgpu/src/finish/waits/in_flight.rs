@@ -36,7 +36,7 @@ impl InFlight {
             Format::Smem => Self::SCALAR,
             Format::Ds if inst.op != Op::ds_nop => Self::LDS,
             Format::Flat => Self::FLAT_LDS | if inst.returns_data() { Self::FLAT_LOADS } else { Self::FLAT_STORES },
-            Format::Mimg if info.src[3] != OperandType::None => Self::SAMPLES,
+            Format::Mimg if info.src[3] != OperandType::None || inst.op == Op::image_msaa_load => Self::SAMPLES,
             format if format.is_vector_memory() && inst.returns_data() => Self::PLAIN_LOADS,
             _ if info.flags.contains(OpFlags::TO_LDS) => Self::LOADS_TO_LDS,
             _ if info.flags.intersects(ACCESSES) => Self::PLAIN_STORES,

@@ -34,10 +34,10 @@ pub(super) fn insert(listing: &mut Listing, target: &Target, optimise: bool) {
 
 fn insert_for<const N: usize>(counters: impl Counters<N>, listing: &mut Listing, target: &Target, optimise: bool) {
     let mut on_entry = Outstanding::default();
-    on_entry.kinds.set(InFlight::STORES, !listing.is_kernel);
+    on_entry.kinds.set(InFlight::STORES, !listing.is_entry);
     let pass = Waits {
         target,
-        is_kernel: listing.is_kernel,
+        is_entry: listing.is_entry,
         merge_distance: if optimise { MERGE_DISTANCE } else { 0 },
         board: Scoreboard::new(counters.counted_by()),
         counters,
@@ -57,7 +57,7 @@ struct LastWait<const N: usize> {
 
 struct Waits<'a, C, const N: usize> {
     target: &'a Target,
-    is_kernel: bool,
+    is_entry: bool,
     merge_distance: usize,
     counters: C,
     board: Scoreboard<N>,
@@ -88,7 +88,7 @@ impl<C: Counters<N>, const N: usize> ForwardPass for Waits<'_, C, N> {
     #[inline]
     fn step(&mut self, insts: &[MachineInst], index: usize, edits: &mut Vec<Edit>) {
         let (inst, site) = (&insts[index], &mut Site { insts, index, edits });
-        if index == 0 && !self.is_kernel {
+        if index == 0 && !self.is_entry {
             self.start_wait(Wait::FOR_EVERYTHING, site);
             self.board.settle([0; N]);
         }

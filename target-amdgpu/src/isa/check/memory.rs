@@ -97,6 +97,8 @@ impl Operands<'_> {
     fn check_buffer(&self) -> Verdict {
         let inst = self.inst;
         self.check_resource()?;
+        let is_load = inst.op.info().flags & (OpFlags::LOAD | OpFlags::TO_LDS | OpFlags::READS_DST) == OpFlags::LOAD;
+        require(is_load || !inst.flags.contains(InstFlags::TFE), "only a load of whole registers has a status")?;
         let has_address = inst.flags.intersects(InstFlags::OFFEN | InstFlags::IDXEN);
         self.src(0, if has_address { Class::VECTOR } else { Class::ABSENT })?;
         let mut offset = Class::SCALAR | Class::ABSENT;
@@ -111,7 +113,11 @@ impl Operands<'_> {
         self.check_resource()?;
         self.src(3, Class::SCALAR)?;
         require(self.layout.access(inst.op).flags.all.contains(inst.flags), "the instruction has no such flag")?;
-        require(inst.dst[0] != Operand::NONE || !inst.flags.contains(InstFlags::TFE), "`tfe` needs a result")?;
+        require(inst.dst[0] != Operand::NONE || !inst.flags.intersects(InstFlags::STATUS), "a status needs a result")?;
+        require(
+            inst.op != Op::image_msaa_load || inst.image_dim() >= FIRST_MULTISAMPLED_DIM,
+            "the image has no samples",
+        )?;
         let is_filtered = inst.src[3] != Operand::NONE || inst.op.info().flags.contains(OpFlags::IMAGE_LOD);
         require(
             inst.image_dim() < FIRST_MULTISAMPLED_DIM || !is_filtered || inst.op == Op::image_get_resinfo,

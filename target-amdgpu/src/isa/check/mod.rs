@@ -49,6 +49,9 @@ pub(super) fn check_single(inst: &MachineInst, target: &Target) -> Verdict {
     require(inst.op.exists_on(target.chip), "the chip has no such instruction")?;
     require(inst.op.has_encoding(inst.encoding, target), "the instruction has no such encoding")?;
     let operands = Operands { inst, target, layout: Layout::of(target.generation()) };
+    if format.is_graphics() {
+        return super::graphics::check(inst, target.generation());
+    }
     if format.is_vector_alu() {
         return operands.check_vector();
     }

@@ -39,11 +39,18 @@ pub fn decode(bytes: &[u8], target: &Target) -> Result<Decoded, IsaError> {
     let insts: &[MachineInst] = if vopd::FRAME.matches(all as u32) && reader.layout.has_dual_issue {
         &[reader.half(0).ok_or_else(unknown)?, reader.half(1).ok_or_else(unknown)?]
     } else {
-        &[reader.single(target.chip).ok_or_else(unknown)?]
+        &[super::graphics::decode(reader.bits, target.chip)
+            .or_else(|| reader.single(target.chip))
+            .ok_or_else(unknown)?]
     };
     super::check(insts, target)?;
     let mut again = Vec::with_capacity(padded.len());
     super::encode(insts, target, &mut again);
+    if insts[0].op == Op::exp {
+        // The field of a source that is off may hold anything. Each is a byte of the second dword.
+        let unused = (4..).zip(insts[0].src).filter(|&(_, source)| source == Operand::NONE);
+        unused.for_each(|(byte, _)| again[byte] = padded[byte]);
+    }
     match bytes.get(..again.len()) {
         None => Err(IsaError::new("the code ends inside an instruction")),
         Some(own) if own != again => {

@@ -103,6 +103,7 @@ fn encode_access(inst: &MachineInst, cell: Cell, layout: &Layout) -> Words {
     let frame = layout.frames[format as usize].put(cell.opcode());
     match format {
         Format::Pseudo => (frame, inst.literal, size),
+        _ if format.is_graphics() => (frame | super::graphics::fields(inst), 0, size),
         Format::Smem => (frame | memory::scalar_fields(inst, layout), inst.literal, size),
         _ => {
             let bits = memory::per_lane_access(inst, cell, layout);

@@ -38,9 +38,11 @@ const GCN_LDS: Access = Access {
     opcode_rest: Field::ABSENT,
 };
 
+const GCN_BUFFER_FLAGS: FlagBits = flags(&[(F::OFFEN, 12), (F::IDXEN, 13), (F::GLC, 14), (F::SLC, 17)]);
+
 const GCN_BUFFER: Access = Access {
     frame: frame(0xe000_0000, 6, Field(18, 8)),
-    flags: flags(&[(F::OFFEN, 12), (F::IDXEN, 13), (F::GLC, 14), (F::SLC, 17)]),
+    flags: GCN_BUFFER_FLAGS.with(&[(F::TFE, 55)]),
     dst: GCN_LDS.data,
     third: Field(48, 5),
     fourth: Field(56, 8),
@@ -51,7 +53,8 @@ const GCN_BUFFER: Access = Access {
 
 const GCN_IMAGE: Access = Access {
     frame: frame(0xf000_0000, 6, Field(18, 7)),
-    flags: flags(&[(F::UNORM, 12), (F::GLC, 13), (F::A16, 15), (F::TFE, 16), (F::SLC, 25), (F::D16, 63)]),
+    flags: flags(&[(F::UNORM, 12), (F::GLC, 13), (F::A16, 15), (F::SLC, 25), (F::D16, 63)])
+        .with(&[(F::TFE, 16), (F::LWE, 17)]),
     fourth: Field(53, 5),
     offset: Field(8, 4),
     to_lds: Field::ABSENT,
@@ -72,13 +75,16 @@ const GCN: Layout = Layout {
             (Format::Vopc, frame(0x7c00_0000, 7, Field(17, 8))),
             (Format::Vop3, frame(0xd000_0000, 6, Field(16, 10))),
             (Format::Vop3p, frame(0xd380_0000, 9, Field(16, 7))),
+            (Format::Interp, frame(0xd400_0000, 6, Field(16, 2))),
+            (Format::LongInterp, frame(0xd200_0000, 8, Field(16, 8))),
+            (Format::Export, frame(0xc400_0000, 6, Field::ABSENT)),
         ],
     ),
     bytes: {
         use Format::*;
         let short =
             [(Sop1, 4), (Sop2, 4), (Sopc, 4), (Sopk, 4), (Sopp, 4), (Vop1, 4), (Vop2, 4), (Vopc, 4), (Pseudo, 0)];
-        changed([8; Format::COUNT], &short)
+        changed(changed([8; Format::COUNT], &short), &[(Interp, 4), (ParamLoad, 4)])
     },
     has_null: false,
     swaps_m0_and_null: false,
@@ -112,7 +118,7 @@ const GCN: Layout = Layout {
     buffer: GCN_BUFFER,
     typed: Access {
         frame: frame(0xe800_0000, 6, Field(15, 4)),
-        flags: GCN_BUFFER.flags.with(&[(F::SLC, 54)]),
+        flags: GCN_BUFFER_FLAGS.with(&[(F::SLC, 54)]),
         kind: Field(19, 7),
         to_lds: Field::ABSENT,
         ..GCN_BUFFER
@@ -138,7 +144,7 @@ const CDNA2: Layout = Layout {
     sums_are_agprs: Field(15, 1),
     lds: Access { accumulation: Field(25, 1), ..GCN.lds },
     flat: Access { accumulation: Field(55, 1), ..GCN.flat },
-    buffer: Access { flags: GCN.buffer.flags.with(&[(F::SC1, 15)]), accumulation: Field(55, 1), ..GCN.buffer },
+    buffer: Access { flags: GCN_BUFFER_FLAGS.with(&[(F::SC1, 15)]), accumulation: Field(55, 1), ..GCN.buffer },
     typed: Access { accumulation: Field(55, 1), ..GCN.typed },
     image: CDNA2_IMAGE,
     sample: CDNA2_IMAGE,
@@ -152,9 +158,13 @@ const CDNA3: Layout = Layout {
     ..CDNA2
 };
 
-const RDNA_BUFFER_FLAGS: FlagBits = GCN.buffer.flags.with(&[(F::DLC, 15), (F::SLC, 54)]);
-const RDNA_IMAGE: Access =
-    Access { flags: GCN_IMAGE.flags.with(&[(F::DLC, 7), (F::A16, 62)]), kind: Field(3, 3), ..GCN_IMAGE };
+const RDNA_BUFFER_FLAGS: FlagBits = GCN_BUFFER_FLAGS.with(&[(F::DLC, 15), (F::SLC, 54)]);
+const RDNA_IMAGE: Access = Access {
+    flags: GCN_IMAGE.flags.with(&[(F::DLC, 7), (F::A16, 62)]),
+    kind: Field(3, 3),
+    opcode_rest: Field(0, 1),
+    ..GCN_IMAGE
+};
 
 const RDNA: Layout = Layout {
     frames: changed(
@@ -163,6 +173,9 @@ const RDNA: Layout = Layout {
             (Format::Smem, frame(0xf400_0000, 6, Field(18, 8))),
             (Format::Vop3, frame(0xd400_0000, 6, Field(16, 10))),
             (Format::Vop3p, frame(0xcc00_0000, 8, Field(16, 7))),
+            (Format::Interp, frame(0xc800_0000, 6, Field(16, 2))),
+            (Format::LongInterp, frame(0xd700_0000, 8, Field(16, 8))),
+            (Format::Export, frame(0xf800_0000, 6, Field::ABSENT)),
         ],
     ),
     has_null: true,
@@ -179,7 +192,7 @@ const RDNA: Layout = Layout {
     },
     lds: Access { frame: frame(0xd800_0000, 6, Field(18, 8)), ..GCN.lds },
     flat: Access { flags: GCN.flat.flags.with(&[(F::DLC, 12)]), offset: Field(0, 12), ..GCN.flat },
-    buffer: Access { flags: RDNA_BUFFER_FLAGS, ..GCN.buffer },
+    buffer: Access { flags: RDNA_BUFFER_FLAGS.with(&[(F::TFE, 55)]), ..GCN.buffer },
     typed: Access {
         frame: frame(0xe800_0000, 6, Field(16, 3)),
         opcode_rest: Field(53, 1),
@@ -197,13 +210,21 @@ const RDNA: Layout = Layout {
 const RDNA3_CACHE_BITS: FlagBits = flags(&[(F::SLC, 12), (F::DLC, 13), (F::GLC, 14)]);
 const RDNA3_BUFFER_FLAGS: FlagBits = RDNA3_CACHE_BITS.with(&[(F::OFFEN, 54), (F::IDXEN, 55)]);
 const RDNA3_IMAGE: Access = Access {
-    flags: RDNA3_CACHE_BITS.with(&[(F::UNORM, 7), (F::A16, 16), (F::D16, 17), (F::TFE, 53)]),
+    flags: RDNA3_CACHE_BITS.with(&[(F::UNORM, 7), (F::A16, 16), (F::D16, 17), (F::TFE, 53), (F::LWE, 54)]),
     fourth: Field(58, 5),
+    opcode_rest: Field::ABSENT,
     kind: Field(2, 3),
     ..RDNA_IMAGE
 };
 
 const RDNA3: Layout = Layout {
+    frames: changed(
+        RDNA.frames,
+        &[
+            (Format::ParamLoad, frame(0xce00_0000, 8, Field(20, 2))),
+            (Format::QuadInterp, frame(0xcd00_0000, 8, Field(16, 7))),
+        ],
+    ),
     swaps_m0_and_null: true,
     register_halves: true,
     has_sdwa: false,
@@ -216,7 +237,7 @@ const RDNA3: Layout = Layout {
         to_lds: Field::ABSENT,
         ..GCN.flat
     },
-    buffer: Access { flags: RDNA3_BUFFER_FLAGS, to_lds: Field::ABSENT, ..GCN.buffer },
+    buffer: Access { flags: RDNA3_BUFFER_FLAGS.with(&[(F::TFE, 53)]), to_lds: Field::ABSENT, ..GCN.buffer },
     typed: Access { flags: RDNA3_BUFFER_FLAGS, ..GCN.typed },
     image: RDNA3_IMAGE,
     sample: RDNA3_IMAGE,
@@ -262,7 +283,7 @@ const RDNA4_IMAGE: Access = Access {
 };
 
 const RDNA4: Layout = Layout {
-    frames: changed(RDNA.frames, &[(Format::Smem, frame(0xf400_0000, 6, Field(13, 8)))]),
+    frames: changed(RDNA3.frames, &[(Format::Smem, frame(0xf400_0000, 6, Field(13, 8)))]),
     bytes: {
         use Format::*;
         changed(GCN.bytes, &[(Flat, 12), (Global, 12), (Scratch, 12), (Mubuf, 12), (Mimg, 12)])
@@ -274,12 +295,12 @@ const RDNA4: Layout = Layout {
         ..RDNA.smem
     },
     flat: RDNA4_FLAT,
-    buffer: RDNA4_BUFFER,
+    buffer: Access { flags: RDNA4_BUFFER.flags.with(&[(F::TFE, 22)]), ..RDNA4_BUFFER },
     typed: RDNA4_BUFFER,
     image: RDNA4_IMAGE,
     sample: Access {
         frame: frame(0xe400_0000, 6, Field(14, 8)),
-        flags: RDNA4_IMAGE.flags.with(&[(F::TFE, 3), (F::UNORM, 13)]),
+        flags: RDNA4_IMAGE.flags.with(&[(F::TFE, 3), (F::UNORM, 13), (F::LWE, 40)]),
         fourth: Field(55, 9),
         ..RDNA4_IMAGE
     },

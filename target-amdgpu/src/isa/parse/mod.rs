@@ -6,6 +6,7 @@
 mod argument;
 mod cursor;
 mod expression;
+mod graphics;
 mod modifiers;
 
 use super::check::{check_single, illegal};
@@ -37,6 +38,10 @@ pub fn parse(line: &str, target: &Target) -> Result<MachineInst, IsaError> {
     let (op, spelled) = mnemonic(&mut cursor, first_half.is_some(), target)?;
     let located = |error: IsaError| IsaError::new(format!("`{line}`: {error}"));
 
+    if op.info().format.is_graphics() {
+        let inst = graphics::operands(&mut cursor, op, target.generation()).map_err(located)?;
+        return check_single(&inst, target).map(|()| inst).map_err(|reason| illegal(&inst, target, reason));
+    }
     let mut inst = MachineInst::new(op, &[], &[]);
     let arguments = arguments(&mut cursor, &inst, target).map_err(located)?;
     let mut controls = modifiers::modifiers(&mut cursor, &mut inst, target.generation()).map_err(located)?;
@@ -247,7 +252,7 @@ fn check_width(inst: &MachineInst, slot: Slot, value: Value, target: &Target) ->
         return Ok(());
     };
     let needed = match slot {
-        Slot::Dst(index) => inst.dst_dwords(index, target.wave),
+        Slot::Dst(index) => inst.spelled_dst_dwords(index, target.wave),
         Slot::Src(index) => inst.src_dwords(index, target.wave),
         Slot::Immediate => found,
     };

@@ -1,5 +1,6 @@
 //! Machine instructions to the text that LLVM's assembler turns into the same bytes.
 
+mod graphics;
 mod modifiers;
 
 use super::layout::{DST_HALF, Layout};
@@ -54,6 +55,9 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn instruction(&mut self) -> Result {
         self.mnemonic()?;
+        if self.inst.op.info().format.is_graphics() {
+            return graphics::operands(self.inst, self.target.generation(), self.text);
+        }
         for (position, slot) in syntax::slots(self.inst, self.layout).into_iter().enumerate() {
             self.text.push_str(if position == 0 { " " } else { ", " });
             match slot {
@@ -104,7 +108,12 @@ impl Printer<'_> {
 
     fn destination(&mut self, index: usize) -> Result {
         let inst = self.inst;
-        self.register(inst.dst[index], inst.dst_dwords(index, self.target.wave), inst.op.info().dst[index], DST_HALF)
+        self.register(
+            inst.dst[index],
+            inst.spelled_dst_dwords(index, self.target.wave),
+            inst.op.info().dst[index],
+            DST_HALF,
+        )
     }
 
     fn source(&mut self, index: usize) -> Result {

@@ -4,6 +4,7 @@ macro_rules! image_rows {
     ($next:ident $($rest:tt)*) => { $next! { $($rest)*
         Mimg [ImageData] <- [Address, None, B256], rate 1, [LOAD] {
             image_load [0, 0, _, 0, 0, 0, 0]
+            image_msaa_load [_, _, _, _, 128, _, _]
         }
         Mimg [ImageData] <- [Address, None, B256], rate 1, [LOAD, IMAGE_LOD] {
             image_load_mip [1, 1, _, 1, 1, 1, 1]
@@ -48,9 +49,11 @@ macro_rules! image_rows {
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_GRADIENTS] {
             image_sample_d [34, _, _, 34, 34, 28, 28]
+            image_sample_cd [104, _, _, 104, 104, _, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_GRADIENTS, IMAGE_LOD] {
             image_sample_d_cl [35, _, _, 35, 35, 65, 65]
+            image_sample_cd_cl [105, _, _, 105, 105, _, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_BIAS] {
             image_sample_b [37, _, _, 37, 37, 30, 30]
@@ -68,9 +71,11 @@ macro_rules! image_rows {
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_COMPARE, IMAGE_GRADIENTS] {
             image_sample_c_d [42, _, _, 42, 42, 33, 33]
+            image_sample_c_cd [106, _, _, 106, 106, _, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_COMPARE, IMAGE_GRADIENTS, IMAGE_LOD] {
             image_sample_c_d_cl [43, _, _, 43, 43, 68, 68]
+            image_sample_c_cd_cl [107, _, _, 107, 107, _, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_BIAS, IMAGE_COMPARE] {
             image_sample_c_b [45, _, _, 45, 45, 35, 35]
@@ -88,9 +93,11 @@ macro_rules! image_rows {
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_GRADIENTS] {
             image_sample_d_o [50, _, _, 50, 50, 38, 38]
+            image_sample_cd_o [108, _, _, 108, 108, _, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_GRADIENTS, IMAGE_LOD] {
             image_sample_d_cl_o [51, _, _, 51, 51, 71, 71]
+            image_sample_cd_cl_o [109, _, _, 109, 109, _, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_BIAS] {
             image_sample_b_o [53, _, _, 53, 53, 40, 40]
@@ -108,9 +115,11 @@ macro_rules! image_rows {
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_COMPARE, IMAGE_GRADIENTS] {
             image_sample_c_d_o [58, _, _, 58, 58, 43, 43]
+            image_sample_c_cd_o [110, _, _, 110, 110, _, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_COMPARE, IMAGE_GRADIENTS, IMAGE_LOD] {
             image_sample_c_d_cl_o [59, _, _, 59, 59, 74, 74]
+            image_sample_c_cd_cl_o [111, _, _, 111, 111, _, _]
         }
         Mimg [ImageData] <- [Address, None, B256, B128], rate 1, [LOAD, IMAGE_OFFSET, IMAGE_BIAS, IMAGE_COMPARE] {
             image_sample_c_b_o [61, _, _, 61, 61, 45, 45]

@@ -16,6 +16,7 @@
 
 mod cell;
 mod compare;
+mod graphics;
 mod image;
 mod lds;
 mod matrix;
@@ -28,6 +29,7 @@ use super::info::{Format, OpFlags, OpInfo, OperandType};
 use crate::target::{Chip, Extensions, Generation};
 pub(super) use cell::Cell;
 use compare::compare_rows;
+use graphics::graphics_rows;
 use image::image_rows;
 use lds::lds_rows;
 use matrix::matrix_rows;
@@ -90,7 +92,7 @@ macro_rules! declare {
     };
 }
 
-scalar_rows!(vector_rows compare_rows matrix_rows lds_rows memory_rows image_rows declare);
+scalar_rows!(vector_rows compare_rows matrix_rows lds_rows memory_rows image_rows graphics_rows declare);
 
 const fn padded<const N: usize>(types: &[OperandType]) -> [OperandType; N] {
     let mut all = [OperandType::None; N];

@@ -5,6 +5,9 @@ macro_rules! scalar_rows {
         Pseudo [] <- [], rate 1, [] {
             wait_for [_, _, _, _, _, _, _]
         }
+        Pseudo [B32] <- [], rate 1, [] {
+            load_symbol [_, _, _, _, _, _, _]
+        }
         Pseudo [B64] <- [], rate 1, [WRITES_SCC] {
             load_address [_, _, _, _, _, _, _]
         }

@@ -2,8 +2,8 @@
 
 use bumpalo::collections::Vec as BumpVec;
 use comber_core::{
-    Access, AddressSpace, Block, Flags, Intrinsic, Opcode, Param, ParamFlags, Place, Range, Result, Signature,
-    SignatureId, Type, Value, low_bits,
+    Access, AddressSpace, Block, CallingConvention, Flags, Intrinsic, Opcode, Param, ParamFlags, Place, Range, Result,
+    Signature, SignatureId, Type, Value, low_bits,
 };
 
 use super::convention::{Convention, Location, register_count, shares_registers};
@@ -11,6 +11,7 @@ use super::layout::is_packed;
 use super::memory::piece_type;
 use super::variadic::LIST;
 use super::{Lowering, Op, Parts};
+use crate::legalize::GRAPHICS_CALL;
 use crate::legalize::expand::{Scalar, part_count};
 
 const STACK_POINTER: Type = Type::pointer(AddressSpace::PRIVATE);
@@ -23,7 +24,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A value as the contents of its registers.
-    fn spread_over_registers(&mut self, value: Value, flags: ParamFlags) -> Parts<'a> {
+    pub(super) fn spread_over_registers(&mut self, value: Value, flags: ParamFlags) -> Parts<'a> {
         let ty = self.source.ty(value);
         if is_packed(ty) && !shares_registers(ty) {
             return self.parts(value);
@@ -89,6 +90,7 @@ impl<'a> Lowering<'a> {
                 let address = this.stack_slot(Intrinsic::IncomingArguments, offset);
                 this.out.load(Type::I32, address, SLOT)
             }
+            Location::Absent => this.out.undefined(Type::I32),
         };
         let mut locations = convention.locations.iter().copied();
         let mut next = || locations.next().expect("the convention places every dword");
@@ -106,8 +108,12 @@ impl<'a> Lowering<'a> {
                 continue;
             }
             self.gather_from_registers(value, |this| {
-                let register = receive(this, next());
-                this.trust_extension(param, register);
+                let location = next();
+                let register = receive(this, location);
+                // LLVM stores only a byte of an `i1`'s slot.
+                if !matches!((location, param.ty), (Location::Absent, _) | (Location::Stack(_), Type::I1)) {
+                    this.trust_extension(param, register);
+                }
                 register
             });
         }
@@ -125,6 +131,7 @@ impl<'a> Lowering<'a> {
                 self.store(result.ty, address, parts, SLOT);
                 &[]
             }
+            (Some(value), None) if self.context.stage().is_some() => return self.return_from_shader(value, result),
             (Some(value), None) if !self.context.is_kernel => self.spread_over_registers(value, result.flags),
             _ => &[],
         };
@@ -137,7 +144,14 @@ impl<'a> Lowering<'a> {
             return Err(self.unsupported(format_args!("the intrinsic @{}", globals[callee].name)));
         }
         let signature = &globals[SignatureId(self.source.imm(inst))];
-        let convention = Convention::of(signature, self.context, &mut self.layouts, self.out.position, self.arena)?;
+        let convention = Convention::of(
+            signature,
+            self.source.callee(inst),
+            self.context,
+            &mut self.layouts,
+            self.out.position,
+            self.arena,
+        )?;
         self.outgoing_argument_bytes = self.outgoing_argument_bytes.max(convention.stack_bytes);
         let result_slot = convention.result_registers.is_none().then(|| self.result_slot(signature.result.ty));
         let operands = self.pass_arguments(inst, signature, &convention, result_slot)?;
@@ -146,7 +160,8 @@ impl<'a> Lowering<'a> {
             Some(count) => piece_type(4 * count),
         };
         // Whatever the callee promises, it reads the arguments and writes the result that travel in memory.
-        let mut op = self.op(inst).with_type(ty).with_imm(convention.scalar_registers);
+        let kind = if signature.convention == CallingConvention::Graphics { GRAPHICS_CALL } else { 0 };
+        let mut op = self.op(inst).with_type(ty).with_imm(convention.scalar_registers | kind);
         if result_slot.is_some() || convention.stack_bytes != 0 || signature.is_variadic {
             op.flags -= Flags::NO_READS | Flags::NO_WRITES;
         }
@@ -197,6 +212,7 @@ impl<'a> Lowering<'a> {
                 let address = this.stack_slot(Intrinsic::OutgoingArguments, offset);
                 this.out.store(address, word, SLOT);
             }
+            Location::Absent => {}
         };
         for (slot, location) in result_slot.into_iter().zip(&mut locations) {
             let word = self.out.cast(Opcode::PtrToInt, slot, Type::I32);

@@ -35,6 +35,18 @@ impl<'a> Lowering<'a> {
             | MovDpp8 | WaveShuffle => {
                 return self.lower_lane_move(inst, op);
             }
+            Kill | Demote | LiveMask | PsLive | InitExec | InitExecFromInput | ImplicitBufferPtr | Wqm | SoftWqm
+            | StrictWqm | StrictWwm | SetInactive => return self.lower_lane_mode(inst, op),
+            RawBufferLoadLds | RawPtrBufferLoadLds | StructBufferLoadLds | StructPtrBufferLoadLds => {
+                return self.lower_load_into_lds(inst, op);
+            }
+            Export | ExportCompressed | ExportRow if self.source.ty(self.source.operand(inst, 2)).bits() != 32 => {
+                return Err(self.unsupported("an export of values that are not 32 bits wide"));
+            }
+            _ if intrinsic == LdsParamLoad || intrinsic.is_quad_interpolation() => {
+                self.has_strict_modes = true;
+                return self.pass_through(inst, op);
+            }
             WorkitemIdX => self.lower_work_item_id(inst, op, 0),
             WorkitemIdY => self.lower_work_item_id(inst, op, 1),
             WorkitemIdZ => self.lower_work_item_id(inst, op, 2),
@@ -172,7 +184,7 @@ impl<'a> Lowering<'a> {
     /// Null where there is no caller or its frame cannot be found. Otherwise it is read before any call replaces it.
     fn return_address(&mut self, inst: Value, op: Op) -> Value {
         let is_own = self.source.constant(self.source.operand(inst, 0)) == Some(0);
-        if self.context.is_kernel || !is_own || op.ty.bits() != 64 {
+        if self.context.is_entry() || !is_own || op.ty.bits() != 64 {
             return self.out.bits(op.ty, 0);
         }
         let address = self.out.append(op, &[]);
@@ -181,11 +193,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// Moves a value between lanes one dword at a time.
-    fn lower_lane_move(&mut self, inst: Value, op: Op) -> Result<()> {
+    pub(super) fn lower_lane_move(&mut self, inst: Value, op: Op) -> Result<()> {
         use Intrinsic::*;
         let data: &[usize] = match Intrinsic::from_imm(op.imm).0 {
             WriteLane => &[0, 2],
-            Permlane16 | Permlanex16 | UpdateDpp => &[0, 1],
+            Permlane16 | Permlanex16 | UpdateDpp | SetInactive => &[0, 1],
             _ => &[0],
         };
         if op.ty.is_aggregate() {
@@ -229,7 +241,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn pass_through(&mut self, inst: Value, op: Op) -> Result<()> {
+    pub(super) fn pass_through(&mut self, inst: Value, op: Op) -> Result<()> {
         let (intrinsic, operands) = (Intrinsic::from_imm(op.imm).0, self.machine_operands(inst)?);
         let is_pure = !(intrinsic.reads_memory() || intrinsic.has_side_effects() || intrinsic.is_convergent());
         let op = op.with_type(self.machine_type(op.ty)?);

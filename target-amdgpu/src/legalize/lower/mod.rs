@@ -5,6 +5,7 @@ mod buffer_pointers;
 mod calls;
 mod control;
 mod convention;
+mod graphics;
 mod intrinsics;
 mod lanewise;
 mod launch;
@@ -12,6 +13,7 @@ mod layout;
 mod memory;
 mod packed;
 mod resources;
+mod shader;
 mod switch;
 mod transfer;
 mod values;
@@ -30,6 +32,7 @@ use crate::abi::FunctionContext;
 use buffer_pointers::is_buffer_pointer;
 use control::{Edges, OpenPhi};
 use convention::Convention;
+pub use convention::GRAPHICS_RESULT_REGISTERS;
 use lanewise::is_common;
 use launch::LaunchData;
 use layout::Layouts;
@@ -48,7 +51,7 @@ struct Lowering<'a> {
     cfg: Cfg<'a>,
     demand: Demand<'a>,
     frozen: &'a [bool],
-    /// For a kernel.
+    /// For a kernel or a shader.
     clobbers: Option<Clobbers<'a>>,
     layouts: Layouts<'a>,
     launch: LaunchData<'a>,
@@ -65,6 +68,7 @@ struct Lowering<'a> {
     /// Where the variable arguments of a variadic function are.
     variable_arguments: Option<Value>,
     outgoing_argument_bytes: u32,
+    has_strict_modes: bool,
 }
 
 pub fn lower_function<'a>(
@@ -78,8 +82,11 @@ pub fn lower_function<'a>(
     let (dominators, demand) = (Dominators::new(&cfg, arena), Demand::new(source, &cfg, arena));
     let mut layouts = Layouts::new(&context.globals.types, arena);
     layouts.admit_function(source, demand, position)?;
-    let convention =
-        if context.is_kernel { None } else { Some(Convention::of(signature, context, &mut layouts, position, arena)?) };
+    let convention = match context.stage() {
+        Some(_) => Some(Convention::of_shader(source, context, &mut layouts, demand, arena)?),
+        None if context.is_kernel => None,
+        None => Some(Convention::of(signature, None, context, &mut layouts, position, arena)?),
+    };
     let registers = convention.as_ref().map_or(0, |convention| convention.register_count());
     let mut lowering = Lowering {
         source,
@@ -89,7 +96,7 @@ pub fn lower_function<'a>(
         cfg,
         demand,
         frozen: frozen_values(source, arena),
-        clobbers: context.is_kernel.then(|| Clobbers::new(source, &signature.params, &cfg, arena)),
+        clobbers: context.is_entry().then(|| Clobbers::new(source, &signature.params, &cfg, arena)),
         layouts,
         launch: LaunchData::default(),
         parts: arena.alloc_slice_fill_copy(source.value_count(), None),
@@ -100,6 +107,7 @@ pub fn lower_function<'a>(
         result_address: None,
         variable_arguments: None,
         outgoing_argument_bytes: 0,
+        has_strict_modes: false,
     };
     lowering.load_launch_data();
     match &convention {
@@ -110,10 +118,15 @@ pub fn lower_function<'a>(
         lowering.lower_block(block)?;
     }
     lowering.close_phis();
+    let convention = convention.unwrap_or_default();
     Ok(LegalFunction {
         body: lowering.out.function,
-        incoming_argument_bytes: convention.as_ref().map_or(0, |convention| convention.stack_bytes),
-        scalar_params: convention.map_or(0, |convention| convention.scalar_registers),
+        incoming_argument_bytes: convention.stack_bytes,
+        scalar_params: convention.scalar_registers,
+        scalar_results: convention.scalar_results,
+        vector_results: convention.result_registers.unwrap_or(0) - convention.scalar_results,
+        pixel_inputs: convention.pixel_inputs,
+        has_strict_modes: lowering.has_strict_modes,
         outgoing_argument_bytes: lowering.outgoing_argument_bytes,
     })
 }
