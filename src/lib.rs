@@ -70,4 +70,5 @@ pub mod reflection {
 pub mod emulator {
     pub use comber_emulator::{Argument, CodeObject, Fault, FaultKind, Launch, Statistics};
     pub use comber_emulator::{Edge, Filter, Image, ImageShape, Sampler};
+    pub use comber_emulator::{Exported, Returned, ShaderLaunch, ShaderObject, ShaderOutcome};
 }

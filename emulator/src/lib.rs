@@ -15,6 +15,7 @@ mod program;
 mod registers;
 mod rules;
 mod runtime;
+mod shader;
 
 pub use fault::{Fault, FaultKind};
 pub use images::{Edge, Filter, Image, ImageShape, Sampler};
@@ -22,3 +23,4 @@ pub use interpreter::{Interpreter, Outcome};
 pub use launch::{Argument, Launch};
 pub use loader::CodeObject;
 pub use runtime::Statistics;
+pub use shader::{Exported, Returned, ShaderLaunch, ShaderObject, ShaderOutcome};

@@ -5,6 +5,7 @@
 mod access;
 mod control;
 mod cross_lane;
+mod graphics;
 mod matrix;
 mod scalar;
 mod scalar_load;
@@ -12,6 +13,7 @@ mod scalar_source;
 mod vector;
 
 pub(crate) use access::BufferResource;
+pub(crate) use graphics::Pipeline;
 
 use std::rc::Rc;
 
@@ -30,6 +32,8 @@ use crate::{Fault, FaultKind};
 pub(crate) struct Device<'buffers> {
     pub target: Target,
     pub memory: GlobalMemory<'buffers>,
+    /// For a shader.
+    pub pipeline: Option<Pipeline>,
     rules: Rules,
     signals: Signals,
     frames: Box<vector::Frames>,
@@ -37,7 +41,7 @@ pub(crate) struct Device<'buffers> {
 
 impl<'buffers> Device<'buffers> {
     pub fn new(target: Target, rules: Rules, memory: GlobalMemory<'buffers>) -> Self {
-        Self { target, memory, rules, signals: Signals::default(), frames: Box::default() }
+        Self { target, memory, pipeline: None, rules, signals: Signals::default(), frames: Box::default() }
     }
 }
 
@@ -93,6 +97,7 @@ pub(crate) enum Action {
     ScalarLoad,
     Vector(vector::Bundle),
     CrossLane,
+    Graphics,
     Matrix(matrix::Product),
     Access(access::Access),
 }
@@ -103,6 +108,7 @@ impl Action {
         let inst = &insts[0];
         let info = inst.op.info();
         Ok(match info.format {
+            format if format.is_graphics() => Self::Graphics,
             Format::Smem if info.flags.contains(OpFlags::LOAD) => Self::ScalarLoad,
             _ if vector::is_scalar_float(inst.op) => Self::Vector(vector::Bundle::prepare(insts, target.wave, rules)?),
             format if format.is_scalar_alu() => scalar::Calculation::prepare(inst)?.map_or(Self::Control, Self::Scalar),
@@ -125,7 +131,7 @@ impl Action {
     pub fn effort(&self, wave: WaveSize) -> u64 {
         let per_32_lanes = match self {
             Self::Control | Self::Scalar(_) | Self::ScalarLoad => return 1,
-            Self::Vector(_) | Self::CrossLane => 1,
+            Self::Vector(_) | Self::CrossLane | Self::Graphics => 1,
             Self::Access(_) => 8,
             Self::Matrix(_) => 64,
         };
@@ -150,6 +156,12 @@ impl Wave {
         }
     }
 
+    /// Code that a driver puts after a shader's may read any register.
+    pub fn check_settled(&self) -> Result<(), Fault> {
+        self.waits.check_scalars(u128::MAX, "returned")?;
+        (0..self.registers.allocation.rows()).try_for_each(|row| self.waits.check_vector(row, "returned", None))
+    }
+
     #[inline]
     pub fn step(
         &mut self,
@@ -168,6 +180,7 @@ impl Wave {
             Action::ScalarLoad => scalar_load::execute(self, instruction, &device.memory)?,
             Action::Vector(bundle) => bundle.execute(&mut self.registers, &mut device.frames),
             Action::CrossLane => cross_lane::execute(self, instruction, device.rules.permute_lanes)?,
+            Action::Graphics => graphics::execute(&mut self.registers, &instruction.inst, device)?,
             Action::Matrix(product) => product.execute(&mut self.registers, &instruction.inst)?,
         }
         Ok(Flow::Continue)

@@ -20,6 +20,10 @@ pub(crate) struct Request {
     pub level: f32,
     /// Along x and along y. They replace the level.
     pub gradients: Option<[[f32; 3]; 2]>,
+    pub bias: f32,
+    pub least_level: Option<f32>,
+    /// Asks only for the level, as it is used and as it was found.
+    pub is_query: bool,
     pub reference: Option<f32>,
     pub is_unnormalised: bool,
     /// The channel to gather.
@@ -41,8 +45,12 @@ pub(crate) fn sample(
     read: &mut dyn FnMut(u64) -> Result<Texel, Fault>,
 ) -> Result<Texel, Fault> {
     let mut sampling = Sampling { view, sampler, request, read };
-    let wanted = sampler.adjust_level(request.gradients.map_or(request.level, |it| sampling.level_from(it)));
+    let found = request.gradients.map_or(request.level, |it| sampling.level_from(it)) + request.bias;
+    let wanted = sampler.adjust_level(found).max(request.least_level.unwrap_or(f32::NEG_INFINITY));
     let level = sampler.level_filter().map_or(0.0, |_| wanted.min((view.levels - 1) as f32));
+    if request.is_query {
+        return Ok([level, found, 0.0, 0.0].map(f32::to_bits));
+    }
     let nearest = ((level + 0.5).ceil() - 1.0) as u32;
     if let Some(channel) = request.gathered {
         return sampling.gather(nearest, channel);

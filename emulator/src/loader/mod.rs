@@ -21,13 +21,13 @@ use crate::rules::Rules;
 use crate::runtime::{self, Statistics};
 use crate::{Argument, Fault, FaultKind, Launch};
 
-type Header = FileHeader64<LittleEndian>;
+pub(crate) type Header = FileHeader64<LittleEndian>;
 
 const MACHINE_MASK: u32 = 0xff;
 /// The bit of the header's flags that is set if the code may run with SRAM error correction.
 const MAY_HAVE_SRAMECC: u32 = 0x400;
 const ELFOSABI_AMDGPU_HSA: u8 = 64;
-const NT_AMDGPU_METADATA: u32 = 32;
+pub(crate) const NT_AMDGPU_METADATA: u32 = 32;
 
 /// A code object that is loaded and ready to launch.
 #[derive(Debug)]
@@ -42,10 +42,7 @@ impl CodeObject {
     /// Loads the bytes of a `.hsaco` file.
     pub fn load(file: &[u8]) -> Result<Self, Fault> {
         let header = parse_header(file)?;
-        let machine = header.e_flags(LittleEndian) & MACHINE_MASK;
-        let chip = CHIPS.iter().find(|chip| u32::from(chip.elf_machine) == machine).ok_or_else(|| {
-            Fault::new(FaultKind::Unsupported, format!("the emulator has no chip with EF_AMDGPU_MACH {machine:#x}"))
-        })?;
+        let chip = chip_of(header)?;
         Ok(Self { file: file.to_vec(), chip, image: Image::load(header, file)?, kernels: read_notes(header, file)? })
     }
 
@@ -76,8 +73,15 @@ impl CodeObject {
     }
 }
 
-fn malformed(reason: impl std::fmt::Display) -> Fault {
+pub(crate) fn malformed(reason: impl std::fmt::Display) -> Fault {
     Fault::new(FaultKind::Malformed, format!("malformed code object: {reason}"))
+}
+
+pub(crate) fn chip_of(header: &Header) -> Result<&'static Chip, Fault> {
+    let machine = header.e_flags(LittleEndian) & MACHINE_MASK;
+    CHIPS.iter().find(|chip| u32::from(chip.elf_machine) == machine).ok_or_else(|| {
+        Fault::new(FaultKind::Unsupported, format!("the emulator has no chip with EF_AMDGPU_MACH {machine:#x}"))
+    })
 }
 
 fn parse_header(file: &[u8]) -> Result<&Header, Fault> {

@@ -11,7 +11,7 @@ const CYCLES_PER_PASS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unit {
-    /// Branches, waits and hints.
+    /// Branches, waits and hints; also exports and parameter loads, which only the static checker times.
     Sequencer,
     Scalar,
     ScalarMemory,
@@ -30,6 +30,7 @@ impl Unit {
             Format::Smem => Self::ScalarMemory,
             Format::Ds => Self::Lds,
             Format::Flat => Self::Flat,
+            Format::Export | Format::ParamLoad => Self::Sequencer,
             _ if format.is_vector_alu() => Self::Vector,
             _ if format.is_vector_memory() => Self::VectorMemory,
             _ => Self::Scalar,

@@ -17,7 +17,7 @@ use crate::bits::field;
 use crate::check::{Hazards, OperandChecker};
 use crate::execute::Action;
 use crate::memory::IMAGE_BASE;
-use crate::registers::{Allocation, vgpr_index};
+use crate::registers::{Allocation, Registers, vgpr_index};
 use crate::rules::Rules;
 use crate::{Fault, FaultKind};
 
@@ -40,17 +40,29 @@ pub(crate) struct Program {
     /// For each dword of the image up to the end of its code: one more than its index in `instructions`, or zero.
     slots: Vec<u32>,
     instructions: Vec<Instruction>,
+    /// The latest that ran with indexing on.
+    indexed: Option<Instruction>,
 }
 
 impl Program {
     pub fn new(target: Target, rules: Rules, allocation: Allocation, executable: Vec<Range<usize>>) -> Self {
         let end = executable.iter().map(|range| range.end).max().unwrap_or(0);
         let operands = OperandChecker::new(allocation, rules.hazards);
-        Self { target, rules, operands, executable, slots: vec![0; end / 4], instructions: Vec::new() }
+        Self { target, rules, operands, executable, slots: vec![0; end / 4], instructions: Vec::new(), indexed: None }
+    }
+
+    /// What a wave runs next.
+    #[inline]
+    pub fn current(&mut self, registers: &Registers, image: &[u8]) -> Result<&Instruction, Fault> {
+        if !registers.is_indexing {
+            return self.fetch(registers.pc, image);
+        }
+        let instruction = self.indexed(registers.pc, registers.m0(), image)?;
+        Ok(self.indexed.insert(instruction))
     }
 
     #[inline]
-    pub fn fetch(&mut self, pc: u64, image: &[u8]) -> Result<&Instruction, Fault> {
+    fn fetch(&mut self, pc: u64, image: &[u8]) -> Result<&Instruction, Fault> {
         // A misaligned address rotates into one that is out of range.
         let dword = pc.wrapping_sub(IMAGE_BASE).rotate_right(2) as usize;
         if self.slots.get(dword).is_none_or(|&slot| slot == 0) {
@@ -62,17 +74,21 @@ impl Program {
         Ok(&self.instructions[self.slots[dword] as usize - 1])
     }
 
-    pub fn disassemble(&self, pc: u64, image: &[u8]) -> Option<String> {
-        let (insts, _) = self.decode(pc, image).ok()?;
-        let mut text = String::new();
-        insts.iter().for_each(|inst| isa::print(inst, &self.target, &mut text));
-        Some(text)
+    /// A place in the image, with the instruction there if there is one.
+    pub fn describe(&self, pc: u64, image: &[u8]) -> String {
+        let mut text = format!("at {:#x}", pc.wrapping_sub(IMAGE_BASE));
+        if let Ok((insts, _)) = self.decode(pc, image) {
+            text += " `";
+            insts.iter().for_each(|inst| isa::print(inst, &self.target, &mut text));
+            text += "`";
+        }
+        text
     }
 
     /// The instruction at `pc` under `s_set_gpr_idx_on`: `m0` holds an index, and the operands that it is added to.
     ///
     /// A source that is out of range reads `v0`, as on the hardware; a compiler may read one and not use it.
-    pub fn indexed(&mut self, pc: u64, m0: u32, image: &[u8]) -> Result<Instruction, Fault> {
+    fn indexed(&mut self, pc: u64, m0: u32, image: &[u8]) -> Result<Instruction, Fault> {
         let (mut insts, bytes) = self.decode(pc, image)?;
         let (inst, index, count) = (&mut insts[0], field(m0, 0, 8), self.operands.allocation.vectors as usize);
         let info = inst.op.info();

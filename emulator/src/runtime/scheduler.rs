@@ -7,7 +7,6 @@
 use super::Statistics;
 use super::dispatch::Dispatch;
 use crate::execute::{Device, Flow, GroupState, Wave};
-use crate::memory::IMAGE_BASE;
 use crate::program::Program;
 use crate::{Fault, FaultKind};
 
@@ -106,21 +105,14 @@ impl Scheduler<'_, '_> {
                 format!("the launch is still running at its limit of {} instructions", self.instruction_limit);
             return Err(Fault::new(FaultKind::InstructionLimit, message));
         }
-        let (pc, image) = (wave.registers.pc, self.device.memory.image());
-        let instruction = if wave.registers.is_indexing {
-            &self.program.indexed(pc, wave.registers.m0(), image)?
-        } else {
-            self.program.fetch(pc, image)?
-        };
+        let instruction = self.program.current(&wave.registers, self.device.memory.image())?;
         self.effort += instruction.action.effort(wave.registers.size);
         wave.step(instruction, group, self.device)
     }
 
     #[cold]
     fn locate(&self, fault: Fault, [x, y, z]: [u32; 3], wave: u32, pc: u64) -> Fault {
-        let (kernel, offset) = (self.kernel, pc.wrapping_sub(IMAGE_BASE));
-        let text = self.program.disassemble(pc, self.device.memory.image());
-        let text = text.map(|text| format!(" `{text}`")).unwrap_or_default();
-        fault.at(format_args!("kernel `{kernel}`, work-group {x},{y},{z}, wave {wave}, at {offset:#x}{text}"))
+        let (kernel, place) = (self.kernel, self.program.describe(pc, self.device.memory.image()));
+        fault.at(format_args!("kernel `{kernel}`, work-group {x},{y},{z}, wave {wave}, {place}"))
     }
 }

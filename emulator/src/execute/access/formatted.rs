@@ -61,7 +61,7 @@ pub(super) fn move_elements(
         let value = transfer::read(&targets, lane, &space)?;
         let element = format.decode(u128::from_le_bytes(std::array::from_fn(|byte| value[byte / 4][byte % 4])));
         let element = if is_typed { element } else { format.select(element, resource.channel_selects()) };
-        for (index, channel) in (0..inst.dst_dwords(0, registers.size) as u16).zip(element) {
+        for (index, channel) in (0..inst.op.info().dst[0].dwords(registers.size) as u16).zip(element) {
             registers.row_mut(inst.dst[0].offset(index))[lane] = channel;
         }
     }

@@ -1,7 +1,7 @@
 //! Image instructions: takes each lane's address apart, and moves texels between the image and its registers.
 
 use comber_target_amdgpu::isa::{InstFlags, MachineInst, Op, OpFlags, Operand};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use super::addressing::Touched;
 use super::atomic::Atomic;
@@ -12,7 +12,7 @@ use crate::check::ByteRanges;
 use crate::execute::{Device, unsupported};
 use crate::images::{self, ImageShape, Request, SamplerState, Texel, View};
 use crate::memory::GlobalMemory;
-use crate::registers::Registers;
+use crate::registers::{MAX_LANES, Registers};
 use crate::{Fault, FaultKind};
 
 const OFFSET_BITS: u32 = 6;
@@ -21,12 +21,8 @@ impl Access {
     /// The transfer serves only to tell the checks whether the instruction writes.
     pub fn for_image(inst: &MachineInst) -> Result<Self, Fault> {
         let flags = inst.op.info().flags;
-        if inst.flags.intersects(InstFlags::D16 | InstFlags::A16 | InstFlags::TFE) {
-            return Err(unsupported("16-bit values or fault reports in image instructions"));
-        }
-        // They need derivatives.
-        if inst.op == Op::image_get_lod || flags.contains(OpFlags::IMAGE_BIAS) {
-            return Err(unsupported("a level of detail that depends on neighbouring lanes"));
+        if inst.flags.intersects(InstFlags::D16 | InstFlags::A16) {
+            return Err(unsupported("16-bit values in image instructions"));
         }
         let transfer = match (flags.contains(OpFlags::ATOMIC), flags.contains(OpFlags::STORE)) {
             (true, _) => Transfer::Atomic(Atomic::of(inst.op).ok_or_else(|| unsupported("this atomic"))?),
@@ -48,22 +44,21 @@ impl Access {
             .get(field(inst.imm as u32, 4, 3) as usize)
             .ok_or_else(|| unsupported("multisampled images"))?;
         let mut touched = ByteRanges::default();
-        for lane in set_bits(registers.exec()) {
-            let address =
-                (0..field(inst.imm as u32, 8, 8)).map(|index| registers.row(inst.address_register(index))[lane]);
-            let address: SmallVec<[u32; 16]> = address.collect();
-            let mut texel = Texel::default();
-            if let Some(view) = &view {
-                let (memory, touched) = (&mut device.memory, &mut touched);
-                let mut access =
-                    LaneAccess { inst, registers, lane, view, shape: *shape, address: &address, memory, touched };
-                texel = access.run(self.transfer).map_err(|fault| fault.at(format_args!("lane {lane}")))?;
-            }
-            let is_gather = inst.op.info().flags.contains(OpFlags::IMAGE_GATHER);
-            let channels = set_bits(if is_gather { 0xf } else { channel_mask(inst) });
-            for (index, channel) in (0..).zip(channels).filter(|_| inst.dst[0] != Operand::NONE) {
-                registers.row_mut(inst.dst[0].offset(index))[lane] = texel[channel];
-            }
+        // A result may overwrite coordinates that the rest of its quad needs, so all texels come first.
+        let mut texels = [Texel::default(); MAX_LANES];
+        for (lane, view) in set_bits(registers.exec()).filter_map(|lane| Some((lane, view.as_ref()?))) {
+            let (memory, touched) = (&mut device.memory, &mut touched);
+            let mut access = LaneAccess { inst, registers, lane, view, shape: *shape, taken: 0, memory, touched };
+            texels[lane] = access.run(self.transfer).map_err(|fault| fault.at(format_args!("lane {lane}")))?;
+        }
+        let is_gather = inst.op.info().flags.contains(OpFlags::IMAGE_GATHER);
+        let mut channels = set_bits(if is_gather { 0xf } else { channel_mask(inst) });
+        for index in 0..inst.dst_dwords(0, registers.size) as u16 {
+            // Any status comes last, and is clear: every texel is resident.
+            let channel = channels.next();
+            registers.update_row(inst.dst[0].offset(index), registers.exec(), |lane, _| {
+                channel.map_or(0, |it| texels[lane][it])
+            });
         }
         Ok(Touched { global: touched, ..Touched::default() })
     }
@@ -84,8 +79,8 @@ struct LaneAccess<'a, 'buffers> {
     view: &'a View,
     /// As the instruction has it, which lays out the address.
     shape: ImageShape,
-    /// What has not been taken yet.
-    address: &'a [u32],
+    /// How many dwords of the address have been read.
+    taken: u32,
     memory: &'a mut GlobalMemory<'buffers>,
     touched: &'a mut ByteRanges,
 }
@@ -96,8 +91,22 @@ impl LaneAccess<'_, '_> {
     }
 
     fn take(&mut self) -> Result<u32, Fault> {
-        let next = self.address.split_off_first().copied();
-        next.ok_or_else(|| Fault::new(FaultKind::Malformed, "an image instruction has too few address registers"))
+        if self.taken == field(self.inst.imm as u32, 8, 8) {
+            return Err(Fault::new(FaultKind::Malformed, "an image instruction has too few address registers"));
+        }
+        self.taken += 1;
+        Ok(self.last_taken_in(self.lane))
+    }
+
+    fn last_taken_in(&self, lane: usize) -> u32 {
+        self.registers.row(self.inst.address_register(self.taken - 1))[lane]
+    }
+
+    /// How the last dword changes from the quad's first lane to the next along x and y, whether or not those are on.
+    fn derivatives(&self) -> [f32; 2] {
+        let [first, right, below] =
+            [0, 1, 2].map(|place| f32::from_bits(self.last_taken_in(self.lane / 4 * 4 + place)));
+        [right - first, below - first]
     }
 
     fn take_if(&mut self, is_present: bool) -> Result<u32, Fault> {
@@ -157,12 +166,13 @@ impl LaneAccess<'_, '_> {
         Ok([old, 0, 0, 0])
     }
 
-    /// The address is the offsets, the reference, the gradients, the coordinates and the level, as far as given.
+    /// The address is the offsets, the bias, the reference, the gradients, the coordinates and the level, as far as given.
     fn request(&mut self) -> Result<Request, Fault> {
         let (axes, name) = (self.shape.axes(), self.inst.op.name());
         let mut request = Request { is_unnormalised: self.inst.flags.contains(InstFlags::UNORM), ..Request::default() };
         let offsets = self.take_if(self.has(OpFlags::IMAGE_OFFSET))?;
         request.offsets = [0, 8, 16].map(|start| sign_extend(field(offsets, start, OFFSET_BITS).into(), OFFSET_BITS));
+        request.bias = f32::from_bits(self.take_if(self.has(OpFlags::IMAGE_BIAS))?);
         request.reference = self.has(OpFlags::IMAGE_COMPARE).then(|| self.take().map(f32::from_bits)).transpose()?;
         if self.has(OpFlags::IMAGE_GRADIENTS) {
             let gradients = request.gradients.insert(Default::default());
@@ -170,14 +180,18 @@ impl LaneAccess<'_, '_> {
                 *component = f32::from_bits(self.take()?);
             }
         }
-        for coordinate in &mut request.coordinates[..axes + usize::from(self.shape.has_layers())] {
-            *coordinate = f32::from_bits(self.take()?);
-        }
         let has_word = |wanted| name.split('_').any(|word| word == wanted);
-        if has_word("cl") || !(has_word("l") || has_word("lz") || has_word("d") || self.view.levels == 1) {
-            return Err(unsupported("a level of detail that is clamped, or depends on neighbouring lanes"));
+        let takes_derivatives = !(has_word("l") || has_word("lz") || self.has(OpFlags::IMAGE_GRADIENTS));
+        for axis in 0..axes + usize::from(self.shape.has_layers()) {
+            request.coordinates[axis] = f32::from_bits(self.take()?);
+            if takes_derivatives && axis < axes {
+                let [along_x, along_y] = request.gradients.get_or_insert_default();
+                [along_x[axis], along_y[axis]] = self.derivatives();
+            }
         }
         request.level = f32::from_bits(self.take_if(has_word("l"))?);
+        request.least_level = has_word("cl").then(|| self.take().map(f32::from_bits)).transpose()?;
+        request.is_query = self.inst.op == Op::image_get_lod;
         request.gathered =
             self.has(OpFlags::IMAGE_GATHER).then(|| set_bits(channel_mask(self.inst)).next().unwrap_or(0));
         Ok(request)
