@@ -135,3 +135,24 @@ fn what_a_chip_or_comber_lacks_is_refused_by_name() {
         assert!(error.contains(message) && error.contains("shader.ll:"), "{error}");
     }
 }
+
+#[test]
+fn a_callee_has_flat_pointers_to_private_memory_only_where_the_hardware_sets_them_up() {
+    for convention in ["amdgpu_gfx", "ccc"] {
+        let source = format!(
+            "define {convention} void @callee() {{
+              %private = alloca i32, addrspace(5)
+              %flat = addrspacecast ptr addrspace(5) %private to ptr
+              store volatile i32 1, ptr %flat
+              ret void
+            }}
+            define amdgpu_gfx void @between() {{
+              call {convention} void @callee()
+              ret void
+            }}"
+        );
+        let compile = |chip| Setup { chip, wave: 64, triple: PAL }.compile(&source, Level::O0, Emit::CodeObject);
+        assert!(compile("gfx1030").unwrap_err().contains("'callee' runs in a shader"));
+        assert!(compile("gfx1100").is_ok());
+    }
+}

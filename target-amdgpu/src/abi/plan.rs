@@ -64,7 +64,10 @@ impl<'a> ModulePlan<'a> {
             caps: Vec::new(),
             result_caps: &[],
         };
-        plan.functions.iter().try_for_each(|function| plan.check_conventions(function, arena))?;
+        plan.functions.iter().try_for_each(|function| plan.check_conventions(function))?;
+        if plan.platform != Platform::Hsa {
+            plan.check_flat_scratch(arena)?;
+        }
         (plan.needed, plan.caps) = (plan.needed_inputs(arena), plan.register_caps());
         if plan
             .functions
@@ -221,7 +224,27 @@ impl<'a> ModulePlan<'a> {
         caps
     }
 
-    fn check_conventions(&self, function: &Function, arena: &Bump) -> Result<()> {
+    /// A shader does not set up flat scratch, for itself or for what it calls.
+    fn check_flat_scratch(&self, arena: &Bump) -> Result<()> {
+        let is_in_graphics = arena.alloc_slice_fill_copy(self.graph.node_count(), false);
+        for function in &self.functions {
+            let convention = self.globals.signature_of(function).convention;
+            is_in_graphics[function.id.index()] =
+                matches!(convention, CallingConvention::Shader(_) | CallingConvention::Graphics);
+        }
+        self.graph.gather_from_callers(is_in_graphics, |first, second| first || second);
+        for function in self.functions.iter().filter(|function| is_in_graphics[function.id.index()]) {
+            let inputs = inputs::for_chip(inputs::used_by(function, false, arena), self.target(function.id));
+            if inputs.contains(Inputs::FLAT_SCRATCH_INIT) {
+                let (global, chip) = (&self.globals[function.id], self.target_id.chip.name);
+                let fault = format!("runs in a shader, so on {chip} it cannot have a flat pointer to private memory");
+                return Err(Error::new(global.position, format!("'{}' {fault}", global.name)));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_conventions(&self, function: &Function) -> Result<()> {
         let global = &self.globals[function.id];
         let refuse = |fault: String| Err(Error::new(global.position, format!("'{}' {fault}", global.name)));
         let chip = self.target_id.chip;
@@ -233,15 +256,6 @@ impl<'a> ModulePlan<'a> {
                 return refuse(
                     "is a shader, which needs the triple amdgcn-amd-amdpal, amdgcn-mesa-mesa3d or amdgcn".into(),
                 );
-            }
-            CallingConvention::Shader(_)
-                if inputs::for_chip(inputs::used_by(function, false, arena), self.target(function.id))
-                    .contains(Inputs::FLAT_SCRATCH_INIT) =>
-            {
-                return refuse(format!(
-                    "is a shader, so on {} it cannot have a flat pointer to private memory",
-                    chip.name
-                ));
             }
             _ => {}
         }
