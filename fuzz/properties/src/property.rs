@@ -72,10 +72,14 @@ impl Property {
     }
 }
 
-/// Panics unless `count` properties of each family, chosen by the program's text, hold of it.
+/// Panics unless `count` properties of each family, chosen by the program's text, hold of it. A fuzz target takes no
+/// flags, so the variable `COMBER_FUZZ_CHIP` names the one chip to compile for, if any.
 pub fn assert_families(families: &[&str], program: &Program, count: usize) {
     let case = Case::new(program.text()).unwrap_or_else(|finding| panic!("{program:?}\n{finding}"));
-    for property in families.iter().flat_map(|family| Property::sample(family, program.text(), count)) {
+    let on_chip = |chip: String| Some(Configuration::on(&chip)).filter(|it| !it.is_empty()).expect("no such chip");
+    let configurations = std::env::var("COMBER_FUZZ_CHIP").map_or_else(|_| Configuration::all(), on_chip);
+    let sample = |family: &&str| Property::sample_among(configurations.clone(), family, program.text(), count);
+    for property in families.iter().flat_map(sample) {
         property.check(&case).unwrap_or_else(|finding| panic!("{program:?}\n{property}: {finding}"));
     }
 }
