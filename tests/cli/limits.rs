@@ -1,4 +1,4 @@
-//! Short inputs that stand for a vast amount of code are refused.
+//! Short inputs that stand for a vast amount of code or work are refused or held in bounds.
 
 use std::fmt::Write;
 
@@ -26,4 +26,23 @@ fn a_very_wide_product_is_refused() {
     );
     sandbox.fails("compile k.ll --mcpu gfx1030 -o out", 1, "k.ll:3:");
     sandbox.fails("compile k.ll --mcpu gfx1030 -o out", 1, "wider than 4096 bits");
+}
+
+/// With a branch each, the quotients would all be live in three blocks for every division.
+#[test]
+fn many_long_divisions_add_a_bounded_number_of_blocks() {
+    const COUNT: u64 = 400;
+    let mut source = String::from("define amdgpu_kernel void @k(ptr addrspace(1) %out, i64 %by) {\n");
+    for n in 0..COUNT {
+        writeln!(source, "%p{n} = getelementptr i64, ptr addrspace(1) %out, i32 {n}").unwrap();
+        writeln!(source, "%x{n} = load volatile i64, ptr addrspace(1) %p{n}\n%q{n} = udiv i64 %x{n}, %by").unwrap();
+        writeln!(source, "store i64 %q{n}, ptr addrspace(1) %p{n}").unwrap();
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("k.ll", &(source + "ret void\n}"));
+    let branches = sandbox.ok("compile k.ll --mcpu gfx1030 --emit asm -o -").matches("s_cbranch").count();
+    assert!((1..=COUNT as usize / 2).contains(&branches), "{branches} branches");
+    let printed = sandbox.ok(&format!("run k.ll --grid 1 --arg u64[{COUNT}]:700,70000000000 --arg u64:7"));
+    let quotients: Vec<&str> = printed.split_whitespace().skip(2).collect();
+    assert_eq!(quotients, ["100", "10000000000"].repeat(COUNT as usize / 2));
 }

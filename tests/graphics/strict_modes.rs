@@ -56,6 +56,29 @@ fn whole_wave_mode_sees_the_chosen_value_in_lanes_that_are_off() {
 }
 
 #[test]
+fn whole_wave_mode_divides_64_bits_in_lanes_that_are_off() {
+    let divide = "
+        %given = call i32 @llvm.amdgcn.set.inactive.i32(i32 %triple, i32 1000)
+        %wide = zext i32 %given to i64
+        %next = add i64 %wide, 1
+        %divisor = mul i64 %next, 100000000
+        %product = mul i64 %divisor, %wide
+        %dividend = add i64 %product, 7
+        %quotient = udiv i64 %dividend, %divisor
+        %chosen = trunc i64 %quotient to i32";
+    for setup in setups() {
+        let (live, joined) = (setup.mask(RAGGED), setup.filter(RAGGED, |lane| lane % 3 != 0));
+        for run in setup.run(&sum_in_branch("", divide), &setup.launch(live, &[&|lane| lane]), &[zeros()]) {
+            run.assert_stored(
+                0,
+                live,
+                |lane| if lane % 3 == 0 { 3 * lane } else { quad_sum(lane, joined, |it| 3 * it) },
+            );
+        }
+    }
+}
+
+#[test]
 fn a_callee_keeps_its_callers_lanes_that_are_off() {
     let source = format!(
         "define amdgpu_gfx i32 @sum(i32 %given) noinline convergent {{

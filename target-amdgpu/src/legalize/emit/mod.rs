@@ -88,6 +88,8 @@ pub struct Emitter<'a> {
     pub nesting: u32,
     /// The dividend, divisor, quotient and remainder of each one that branches.
     pub long_divisions: Vec<[Value; 4]>,
+    /// Strict whole-wave and whole-quad modes repeat only straight code, so no short cut may branch.
+    pub has_strict_modes: bool,
     numbering: Numbering<'a>,
     small_words: [Value; SMALL_WORDS],
     /// Unused lanes ask for the same one again and again.
@@ -122,6 +124,7 @@ impl<'a> Emitter<'a> {
             origins: BumpVec::from_iter_in(source.blocks(), arena),
             nesting: 0,
             long_divisions: Vec::new(),
+            has_strict_modes: false,
             numbering: Numbering::new(source.value_count(), arena),
             small_words: [Value::NONE; SMALL_WORDS],
             last_undefined: Value::NONE,

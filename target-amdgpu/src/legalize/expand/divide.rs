@@ -10,6 +10,8 @@ use super::Emitter;
 
 /// How far back a long division looks for one of the same operands.
 const RECENT_LONG_DIVISIONS: usize = 16;
+/// Each branch adds blocks, and register allocation takes time and memory for every live value in every block.
+const MOST_BRANCHING_DIVISIONS: usize = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Division {
@@ -135,6 +137,9 @@ impl Emitter<'_> {
             recent.find(|it| it[..2] == [dividend, divisor] && it[2..].iter().all(|&result| self.is_available(result)))
         {
             return Division { quotient, remainder };
+        }
+        if self.has_strict_modes || self.long_divisions.len() >= MOST_BRANCHING_DIVISIONS {
+            return self.divide_by_reciprocal(dividend, divisor);
         }
         let highs = [self.high(dividend), self.high(divisor)];
         let either = self.or(highs[0], highs[1]);

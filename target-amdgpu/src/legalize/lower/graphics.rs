@@ -1,9 +1,21 @@
 //! The intrinsics that choose which lanes run, and what they mean outside a shader.
 
-use comber_core::{Intrinsic, Result, Type, Value};
+use bumpalo::Bump;
+use comber_core::{Function, Intrinsic, Opcode, Result, Type, Value, scan};
 
 use super::{Lowering, Op};
-use crate::abi::Platform;
+use crate::abi::{FunctionContext, Platform};
+
+/// Whether a function may compute anything in strict whole-wave or whole-quad mode.
+pub(super) fn has_strict_modes(source: &Function, context: &FunctionContext<'_>, arena: &Bump) -> bool {
+    use Intrinsic::{LdsParamLoad, SetInactive, StrictWqm, StrictWwm, Wqm};
+    let is_strict = |intrinsic: Intrinsic| match intrinsic {
+        StrictWqm | StrictWwm | SetInactive | LdsParamLoad => true,
+        Wqm => context.stage().is_none(),
+        _ => intrinsic.is_quad_interpolation(),
+    };
+    scan::find(source, &[Opcode::Intrinsic], arena).values().filter_map(|inst| source.intrinsic(inst)).any(is_strict)
+}
 
 impl Lowering<'_> {
     /// A function that is no shader has no helper lanes of its own, and cannot end a lane for its caller.
@@ -21,7 +33,6 @@ impl Lowering<'_> {
             }
             Wqm | SoftWqm if is_shader => return self.lower_lane_move(inst, op),
             Wqm | StrictWqm | StrictWwm | SetInactive => {
-                self.has_strict_modes = true;
                 return self
                     .lower_lane_move(inst, if intrinsic == Wqm { op.with_imm(StrictWqm.to_imm(0)) } else { op });
             }

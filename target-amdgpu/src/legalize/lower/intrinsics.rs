@@ -43,10 +43,7 @@ impl<'a> Lowering<'a> {
             Export | ExportCompressed | ExportRow if self.source.ty(self.source.operand(inst, 2)).bits() != 32 => {
                 return Err(self.unsupported("an export of values that are not 32 bits wide"));
             }
-            _ if intrinsic == LdsParamLoad || intrinsic.is_quad_interpolation() => {
-                self.has_strict_modes = true;
-                return self.pass_through(inst, op);
-            }
+            _ if intrinsic == LdsParamLoad || intrinsic.is_quad_interpolation() => return self.pass_through(inst, op),
             WorkitemIdX => self.lower_work_item_id(inst, op, 0),
             WorkitemIdY => self.lower_work_item_id(inst, op, 1),
             WorkitemIdZ => self.lower_work_item_id(inst, op, 2),

@@ -68,7 +68,6 @@ struct Lowering<'a> {
     /// Where the variable arguments of a variadic function are.
     variable_arguments: Option<Value>,
     outgoing_argument_bytes: u32,
-    has_strict_modes: bool,
 }
 
 pub fn lower_function<'a>(
@@ -107,8 +106,9 @@ pub fn lower_function<'a>(
         result_address: None,
         variable_arguments: None,
         outgoing_argument_bytes: 0,
-        has_strict_modes: false,
     };
+    let has_strict_modes = graphics::has_strict_modes(source, context, arena);
+    lowering.out.has_strict_modes = has_strict_modes;
     lowering.load_launch_data();
     match &convention {
         Some(convention) => lowering.receive_arguments(signature, convention),
@@ -126,7 +126,7 @@ pub fn lower_function<'a>(
         scalar_results: convention.scalar_results,
         vector_results: convention.result_registers.unwrap_or(0) - convention.scalar_results,
         pixel_inputs: convention.pixel_inputs,
-        has_strict_modes: lowering.has_strict_modes,
+        has_strict_modes,
         outgoing_argument_bytes: lowering.outgoing_argument_bytes,
     })
 }
