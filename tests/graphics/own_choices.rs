@@ -103,6 +103,10 @@ fn what_a_chip_or_comber_lacks_is_refused_by_name() {
     let uses = |call: &str| format!("%y = call float @llvm.amdgcn.{call}\nstore float %y, ptr addrspace(1) null");
     let through_call = "%chosen = call float @llvm.amdgcn.set.inactive.f32(float %x, float 0.0)
         %z = call amdgpu_gfx float @elsewhere(float %chosen)";
+    let through_loop = "%lanes = call i64 @llvm.amdgcn.ballot.i64(i1 true)
+        %wide = uitofp i64 %lanes to double
+        %rest = frem double %wide, 1000.0
+        %z = fptrunc double %rest to float";
     for (chip, triple, body, message) in [
         ("gfx1030", PAL, export(10), "an export to target 10 is not supported on gfx1030"),
         ("gfx1100", PAL, export(32), "an export to target 32 is not supported on gfx1100"),
@@ -126,6 +130,7 @@ fn what_a_chip_or_comber_lacks_is_refused_by_name() {
             format!("{through_call}\n{}", uses("strict.wwm.f32(float %z)")),
             "through a phi, a call or an atomic",
         ),
+        ("gfx1030", PAL, format!("{through_loop}\n{}", uses("strict.wwm.f32(float %z)")), "needs a loop"),
         ("gfx1030", "amdgcn-amd-amdhsa", String::new(), "is a shader, which needs the triple amdgcn-amd-amdpal"),
     ] {
         let source = format!(

@@ -43,7 +43,7 @@ mod pairing;
 mod survey;
 
 use bumpalo::Bump;
-use comber_core::{Function, Result};
+use comber_core::{Flags, Function, Result};
 
 use crate::abi::{FunctionContext, PixelInputs};
 
@@ -65,6 +65,8 @@ pub struct LegalFunction {
     pub has_strict_modes: bool,
 }
 
+/// On a phi, in a function with strict modes: the input had a single operation here.
+pub const PHI_OF_EXPANSION: Flags = Flags::EXACT;
 /// In the `imm` of a call: the callee's convention is `amdgpu_gfx`.
 pub const GRAPHICS_CALL: u32 = 1 << 16;
 /// In the variant of an image operation: its channels have 16 bits.

@@ -60,7 +60,7 @@ fn the_checkers_find_nothing_in_finished_code() {
     for target in targets() {
         let kinds = kinds(&target);
         for round in 0..ROUNDS {
-            let mut listing = Listing { is_entry: round % 4 != 0, ..Listing::default() };
+            let mut listing = Listing { is_entry: round % 4 != 0, has_exports: true, ..Listing::default() };
             for _ in 0..BLOCKS {
                 listing.block_starts.push(listing.insts.len() as u32);
                 for _ in 0..below(12) {

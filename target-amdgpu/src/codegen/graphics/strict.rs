@@ -9,6 +9,8 @@ use comber_core::analysis::Groups;
 use comber_core::{Error, Function, Intrinsic, Opcode, Result, Value};
 use hashbrown::HashSet;
 
+use crate::legalize::PHI_OF_EXPANSION;
+
 /// Which lanes are turned on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mode {
@@ -64,6 +66,10 @@ fn is_repeatable(function: &Function, inst: Value) -> bool {
     }
 }
 
+fn is_expansion(function: &Function, inst: Value) -> bool {
+    function.opcode(inst) == Opcode::Phi && function.flags(inst).contains(PHI_OF_EXPANSION)
+}
+
 fn own_reach(function: &Function, inst: Value) -> Reach {
     match function.intrinsic(inst) {
         Some(Intrinsic::SetInactive) => Reach::Chosen,
@@ -92,7 +98,8 @@ impl Survey {
             for &user in users.of(value.index()) {
                 let passed = match reach[value.index()] {
                     _ if Mode::of(function, user).is_some() => Reach::Lanes,
-                    Reach::Lanes if !is_repeatable(function, user) => Reach::Own,
+                    // LLVM leaves what a phi of the input has in the other lanes undefined.
+                    Reach::Lanes if !is_repeatable(function, user) && !is_expansion(function, user) => Reach::Own,
                     reach => reach,
                 };
                 if passed > reach[user.index()] {
@@ -132,6 +139,9 @@ impl Survey {
                 slice.held.push(value);
             } else if reach == Reach::Own && !(has_inputs && can_repeat) {
                 slice.copied.push(value);
+            } else if is_expansion(function, value) {
+                let message = "this operation needs a loop, which is not supported in whole-wave or whole-quad mode";
+                return Err(Error::new(function.position(value), message));
             } else if !can_repeat {
                 let message = "passing a `set.inactive` to whole-wave or whole-quad mode through a phi, a call or an atomic is not supported";
                 return Err(Error::new(function.position(site), message));

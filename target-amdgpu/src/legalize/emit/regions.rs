@@ -6,6 +6,7 @@
 use comber_core::{Block, Opcode, Type, Value};
 
 use super::{Emitter, Op};
+use crate::legalize::PHI_OF_EXPANSION;
 
 impl<'a> Emitter<'a> {
     /// A new piece of the current source block.
@@ -16,6 +17,9 @@ impl<'a> Emitter<'a> {
 
     fn append_with_blocks(&mut self, opcode: Opcode, ty: Type, operands: &[Value], blocks: &[Block]) -> Value {
         let inst = self.function.create_with_blocks(opcode, ty, operands, blocks);
+        if self.has_strict_modes && opcode == Opcode::Phi && self.origins[self.block.index()] != self.block {
+            self.function.set_flags(inst, PHI_OF_EXPANSION);
+        }
         self.attach(inst, Op::new(opcode, ty), operands)
     }
 
