@@ -156,3 +156,21 @@ fn the_driver_gives_a_constant_by_its_name() {
         }
     }
 }
+
+#[test]
+fn a_trap_ends_the_wave() {
+    let source = "
+        define amdgpu_cs void @main(i32 inreg %table, ptr addrspace(1) inreg %marks, i32 %lane) {
+          %mark = getelementptr i32, ptr addrspace(1) %marks, i32 %lane
+          call void @llvm.debugtrap()
+          store volatile i32 1, ptr addrspace(1) %mark
+          call void @llvm.trap()
+          store volatile i32 2, ptr addrspace(1) %mark
+          ret void
+        }";
+    for setup in setups() {
+        for run in setup.run(source, &setup.launch(RAGGED, &[&|lane| lane]), &[zeros()]) {
+            run.assert_stored(0, setup.mask(RAGGED), |_| 1);
+        }
+    }
+}

@@ -134,3 +134,75 @@ fn a_shader_returns_with_only_its_live_lanes_on() {
         }
     }
 }
+
+#[test]
+fn helpers_make_a_call_whose_result_they_pass_on() {
+    let source = "
+        define weak hidden amdgpu_gfx i32 @square(i32 %given) noinline {
+          %square = mul i32 %given, %given
+          ret i32 %square
+        }
+        define amdgpu_ps void @main(i32 inreg %table, i32 %lane) {
+          %square = call amdgpu_gfx i32 @square(i32 %lane)
+          %beside = call i32 @llvm.amdgcn.mov.dpp.i32(i32 %square, i32 177, i32 15, i32 15, i1 true)
+          %x = call i32 @llvm.amdgcn.wqm.i32(i32 %beside)
+          call void @llvm.amdgcn.exp.i32(i32 0, i32 1, i32 %x, i32 poison, i32 poison, i32 poison, i1 true, i1 true)
+          ret void
+        }";
+    for setup in setups() {
+        for run in setup.run(source, &setup.launch(RAGGED, &[&|lane| lane]), &[]) {
+            run.assert_exported(0, setup.mask(RAGGED), |lane| (lane ^ 1).pow(2));
+        }
+    }
+}
+
+#[test]
+fn helpers_make_a_call_that_fills_their_private_memory() {
+    let source = "
+        define weak hidden amdgpu_gfx void @square(i32 %given, ptr addrspace(5) %result) noinline {
+          %square = mul i32 %given, %given
+          store i32 %square, ptr addrspace(5) %result
+          ret void
+        }
+        define amdgpu_ps void @main(i32 inreg %table, i32 %lane) {
+          %result = alloca i32, addrspace(5)
+          call amdgpu_gfx void @square(i32 %lane, ptr addrspace(5) %result)
+          %square = load i32, ptr addrspace(5) %result
+          %beside = call i32 @llvm.amdgcn.mov.dpp.i32(i32 %square, i32 177, i32 15, i32 15, i1 true)
+          %x = call i32 @llvm.amdgcn.wqm.i32(i32 %beside)
+          call void @llvm.amdgcn.exp.i32(i32 0, i32 1, i32 %x, i32 poison, i32 poison, i32 poison, i1 true, i1 true)
+          ret void
+        }";
+    for setup in setups() {
+        for run in setup.run(source, &setup.launch(RAGGED, &[&|lane| lane]), &[]) {
+            run.assert_exported(0, setup.mask(RAGGED), |lane| (lane ^ 1).pow(2));
+        }
+    }
+}
+
+#[test]
+fn a_load_in_a_loop_stays_behind_the_kill_that_guards_it() {
+    let source = "
+        define amdgpu_ps void @main(i32 inreg %table, ptr addrspace(4) inreg %steps, i32 inreg %limit, i32 %lane) {
+        entry:
+          %far = shl i32 %lane, 24
+          %own = getelementptr i8, ptr addrspace(4) %steps, i32 %far
+          %is.inside = icmp eq i32 %lane, 0
+          br label %loop
+        loop:
+          %sum = phi i32 [ 0, %entry ], [ %next, %loop ]
+          call void @llvm.amdgcn.kill(i1 %is.inside)
+          %step = load i32, ptr addrspace(4) %own
+          %next = add i32 %sum, %step
+          %goes.on = icmp ult i32 %next, %limit
+          br i1 %goes.on, label %loop, label %exit
+        exit:
+          call void @llvm.amdgcn.exp.i32(i32 0, i32 1, i32 %next, i32 poison, i32 poison, i32 poison, i1 true, i1 true)
+          ret void
+        }";
+    for setup in setups() {
+        for run in setup.run(source, &setup.launch(RAGGED, &[&|lane| lane]), &[buffer([3]), value(10)]) {
+            run.assert_exported(0, 1, |_| 12);
+        }
+    }
+}

@@ -89,6 +89,25 @@ fn high_halves_are_interpolated() {
 }
 
 #[test]
+fn halves_from_lds_are_rounded_toward_zero() {
+    // The first primitive gives 1.0008. Adding 0.0008 to what is left of that rounds up again.
+    let steps =
+        "%step = call float @llvm.amdgcn.interp.p1.f16(float 0x3F3A36E2E0000000, i32 2, i32 1, i1 false, i32 %m0)
+        %half = call half @llvm.amdgcn.interp.p2.f16(float %step, float 0.0, i32 2, i32 1, i1 false, i32 %m0)
+        %sum = fadd half %half, 0xH128E
+        %x = fpext half %sum to float";
+    for setup in setups().filter(|setup| !setup.is_rdna3_or_later()) {
+        let launch = launch(setup, |float| half::f16::from_f32(float).to_bits().into());
+        let arguments = [value(TWO_PRIMITIVES), value(9f32.to_bits())];
+        for run in setup.run(&shader("", steps), &launch, &arguments) {
+            run.assert_exported(0, setup.mask(RAGGED), |lane| {
+                if lane < 8 { 1.0 + 1f32 / 1024.0 } else { 16.0 - 1f32 / 128.0 }.to_bits()
+            });
+        }
+    }
+}
+
+#[test]
 fn a_flat_attribute_is_the_first_vertex() {
     let from_quad = format!(
         "{LOAD}

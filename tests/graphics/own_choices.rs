@@ -142,22 +142,54 @@ fn what_a_chip_or_comber_lacks_is_refused_by_name() {
 }
 
 #[test]
-fn a_callee_has_flat_pointers_to_private_memory_only_where_the_hardware_sets_them_up() {
-    for convention in ["amdgpu_gfx", "ccc"] {
+fn a_value_for_whole_wave_mode_outlives_a_call_with_many_results() {
+    let source = "
+        define weak hidden amdgpu_gfx <48 x i32> @ones() noinline {
+          ret <48 x i32> splat (i32 1)
+        }
+        define amdgpu_cs float @main(i32 inreg %table, i32 %lane) {
+        entry:
+          %chosen = call i32 @llvm.amdgcn.set.inactive.i32(i32 %lane, i32 1000)
+          %ones = call amdgpu_gfx <48 x i32> @ones()
+          %one = extractelement <48 x i32> %ones, i32 40
+          %is.one = icmp eq i32 %one, 1
+          br i1 %is.one, label %reads, label %exit
+        reads:
+          %beside = call i32 @llvm.amdgcn.mov.dpp.i32(i32 %chosen, i32 177, i32 15, i32 15, i1 true)
+          %seen = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %beside)
+          %bits = bitcast i32 %seen to float
+          ret float %bits
+        exit:
+          ret float 0.0
+        }";
+    for setup in setups() {
+        for run in setup.run(source, &setup.launch(RAGGED, &[&|lane| lane]), &[]) {
+            run.assert_returned(
+                0,
+                setup.mask(RAGGED),
+                |lane| if RAGGED >> (lane ^ 1) & 1 != 0 { lane ^ 1 } else { 1000 },
+            );
+        }
+    }
+}
+
+#[test]
+fn a_shader_and_its_callees_lack_what_a_launch_sets_up() {
+    let escapes = "%own = alloca i32, addrspace(5)
+        %flat = addrspacecast ptr addrspace(5) %own to ptr
+        store ptr %flat, ptr addrspace(1) %at";
+    let packet = "%packet = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
+        store ptr addrspace(4) %packet, ptr addrspace(1) %at";
+    for (body, message) in [(escapes, "a flat pointer to private memory"), (packet, "llvm.amdgcn.dispatch.ptr")] {
         let source = format!(
-            "define {convention} void @callee() {{
-              %private = alloca i32, addrspace(5)
-              %flat = addrspacecast ptr addrspace(5) %private to ptr
-              store volatile i32 1, ptr %flat
-              ret void
-            }}
-            define amdgpu_gfx void @between() {{
-              call {convention} void @callee()
+            "define amdgpu_gfx void @callee(ptr addrspace(1) %at) noinline {{\n{body}\nret void\n}}
+            define amdgpu_cs void @main(ptr addrspace(1) %at) {{
+              call amdgpu_gfx void @callee(ptr addrspace(1) %at)
               ret void
             }}"
         );
-        let compile = |chip| Setup { chip, wave: 64, triple: PAL }.compile(&source, Level::O0, Emit::CodeObject);
-        assert!(compile("gfx1030").unwrap_err().contains("'callee' runs in a shader"));
-        assert!(compile("gfx1100").is_ok());
+        let setup = Setup { chip: "gfx1030", wave: 32, triple: PAL };
+        let error = setup.compile(&source, Level::O2, Emit::CodeObject).unwrap_err();
+        assert!(error.contains(message) && error.contains("shader.ll:"), "{error}");
     }
 }

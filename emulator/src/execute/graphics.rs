@@ -6,6 +6,7 @@ use half::f16;
 
 use super::{Device, unsupported};
 use crate::bits::{field, low_bits, set_bits};
+use crate::float::{Float, Half};
 use crate::registers::Registers;
 use crate::shader::{Exported, Primitive};
 use crate::{Fault, FaultKind};
@@ -76,7 +77,7 @@ fn interpolate(registers: &Registers, inst: &MachineInst, lane: usize, parameter
         Op::v_interp_p1ll_f16 => half[P10].mul_add(float(inst.src[0]), half[P0]).to_bits(),
         _ => {
             let sum = half[P20].mul_add(float(inst.src[0]), float(inst.src[1]));
-            with_half(registers.row(inst.dst[0])[lane], f16::from_f32(sum).to_bits(), false)
+            with_half(registers.row(inst.dst[0])[lane], Half::rounded(sum.into(), registers.mode).0, false)
         }
     }
 }

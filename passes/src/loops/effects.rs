@@ -65,6 +65,7 @@ impl<'a> Effects<'a> {
 }
 
 fn may_not_return(function: &Function, inst: Value) -> bool {
+    use Intrinsic::{DebugTrap, Demote, Endpgm, Kill, Trap};
     matches!(function.opcode(inst), Opcode::Call | Opcode::InlineAsm) && function.has_side_effects(inst)
-        || matches!(function.intrinsic(inst), Some(Intrinsic::Trap | Intrinsic::DebugTrap | Intrinsic::Endpgm))
+        || matches!(function.intrinsic(inst), Some(Trap | DebugTrap | Endpgm | Kill | Demote))
 }

@@ -65,8 +65,8 @@ impl<'a> ModulePlan<'a> {
             result_caps: &[],
         };
         plan.functions.iter().try_for_each(|function| plan.check_conventions(function))?;
-        if plan.platform != Platform::Hsa {
-            plan.check_flat_scratch(arena)?;
+        if platform != Platform::Hsa {
+            plan.check_shader_inputs(arena)?;
         }
         (plan.needed, plan.caps) = (plan.needed_inputs(arena), plan.register_caps());
         if plan
@@ -224,21 +224,27 @@ impl<'a> ModulePlan<'a> {
         caps
     }
 
-    /// A shader does not set up flat scratch, for itself or for what it calls.
-    fn check_flat_scratch(&self, arena: &Bump) -> Result<()> {
-        let is_in_graphics = arena.alloc_slice_fill_copy(self.graph.node_count(), false);
-        for function in &self.functions {
+    /// Nothing sets up for a shader, or for its callees, what a kernel's launch would.
+    fn check_shader_inputs(&self, arena: &Bump) -> Result<()> {
+        const ABSENT: [(Inputs, &str); 5] = [
+            (Inputs::FLAT_SCRATCH_INIT, "a flat pointer to private memory"),
+            (Inputs::DISPATCH_PTR, "llvm.amdgcn.dispatch.ptr"),
+            (Inputs::DISPATCH_ID, "llvm.amdgcn.dispatch.id"),
+            (Inputs::QUEUE_PTR, "llvm.amdgcn.queue.ptr"),
+            (Inputs::IMPLICIT_ARG_PTR, "llvm.amdgcn.implicitarg.ptr"),
+        ];
+        let mut used = vec![Inputs::empty(); self.graph.node_count()];
+        self.functions.iter().for_each(|function| used[function.id.index()] = inputs::used_by(function, false, arena));
+        self.graph.gather_from_callees(&mut used, Inputs::union);
+        for (function, id) in self.functions.iter().map(|function| (function, function.id)) {
+            let (global, used) = (&self.globals[id], inputs::for_chip(used[id.index()], self.target(id)));
             let convention = self.globals.signature_of(function).convention;
-            is_in_graphics[function.id.index()] =
-                matches!(convention, CallingConvention::Shader(_) | CallingConvention::Graphics);
-        }
-        self.graph.gather_from_callers(is_in_graphics, |first, second| first || second);
-        for function in self.functions.iter().filter(|function| is_in_graphics[function.id.index()]) {
-            let inputs = inputs::for_chip(inputs::used_by(function, false, arena), self.target(function.id));
-            if inputs.contains(Inputs::FLAT_SCRATCH_INIT) {
-                let (global, chip) = (&self.globals[function.id], self.target_id.chip.name);
-                let fault = format!("runs in a shader, so on {chip} it cannot have a flat pointer to private memory");
-                return Err(Error::new(global.position, format!("'{}' {fault}", global.name)));
+            let is_shader = matches!(convention, CallingConvention::Shader(_) | CallingConvention::Graphics);
+            if let Some((_, what)) = ABSENT.iter().find(|(input, _)| is_shader && used.contains(*input)) {
+                let (name, chip) = (&global.name, self.target_id.chip.name);
+                let message =
+                    format!("'{name}' runs in a shader, so on {chip} neither it nor a callee can have {what}");
+                return Err(Error::new(global.position, message));
             }
         }
         Ok(())

@@ -4,7 +4,9 @@
 //! outside the primitive. They stay on up to the last instruction that may read them, and then on to the next place
 //! that every lane passes once: anywhere else, a mask saved earlier would bring them back.
 
-use comber_core::{Block, Builder, Flags, Function, Intrinsic, Opcode, Place, Stage, Type, Value};
+use std::cell::LazyCell;
+
+use comber_core::{AddressSpace, Block, Builder, Flags, Function, Intrinsic, Opcode, Place, Stage, Type, Value, scan};
 
 use crate::abi::FunctionContext;
 use crate::codegen::layout::Layout;
@@ -70,12 +72,49 @@ pub fn whole_quad_values(function: &Function, layout: &Layout<'_>) -> Vec<bool> 
     is_whole
 }
 
+/// For each value, whether a helper needs it: to pass it to its quad, to get as far as that, or to leave a loop.
+fn needed_by_helpers(function: &Function, layout: &Layout<'_>) -> Vec<bool> {
+    let insts: Vec<Value> = with_helpers(function, layout).collect();
+    let serves_quad = |inst: Value| {
+        use Intrinsic::{SoftWqm, StrictWqm, StrictWwm, Wqm};
+        let reads_helpers = |it: Intrinsic| {
+            it.takes_derivatives() || it.is_quad_interpolation() || matches!(it, Wqm | SoftWqm | StrictWqm | StrictWwm)
+        };
+        function.intrinsic(inst).is_some_and(reads_helpers)
+            || function.opcode(inst) == Opcode::Ret && function.operand_count(inst) > 0
+    };
+    let last_service = insts.iter().rposition(|&inst| serves_quad(inst)).unwrap_or(0);
+    let has_private_memory = scan::contains(function, &[Opcode::Alloca]);
+    let is_root = |&(index, &inst): &(usize, &Value)| match function.opcode(inst) {
+        _ if serves_quad(inst) => true,
+        Opcode::Store => {
+            let is_private = |operand| function.ty(operand) == Type::pointer(AddressSpace::PRIVATE);
+            index < last_service && function.operands(inst).any(is_private)
+        }
+        Opcode::Call => index < last_service && has_private_memory,
+        Opcode::Intrinsic => index < last_service && function.intrinsic(inst) == Some(Intrinsic::Kill),
+        opcode => {
+            opcode.is_terminator()
+                && (index < last_service || layout.loops.innermost(function.block_of(inst)).is_some())
+        }
+    };
+    let mut pending: Vec<Value> = insts.iter().enumerate().filter(is_root).map(|(_, &inst)| inst).collect();
+    let mut is_needed = vec![false; function.value_count()];
+    while let Some(value) = pending.pop() {
+        if !std::mem::replace(&mut is_needed[value.index()], true) && function.opcode(value).is_instruction() {
+            pending.extend(function.operands(value));
+        }
+    }
+    is_needed
+}
+
 /// What helpers must branch round, where a mask would not do: a callee counts on having lanes, and a helper that
-/// never saw an exchange succeed would retry it for ever.
+/// never saw an exchange succeed would retry it for ever. As in LLVM, they do make a call whose result they need.
 pub fn needing_guards(function: &Function, layout: &Layout<'_>) -> Vec<Value> {
     use Intrinsic::{ImageAtomicCmpswap, RawBufferAtomicCmpswap, StructBufferAtomicCmpswap};
+    let is_needed = LazyCell::new(|| needed_by_helpers(function, layout));
     let needs_guard = |&inst: &Value| match function.opcode(inst) {
-        Opcode::Call => !function.flags(inst).contains(Flags::NO_WRITES),
+        Opcode::Call => !function.flags(inst).contains(Flags::NO_WRITES) && !is_needed[inst.index()],
         Opcode::CmpXchg => true,
         _ => matches!(
             function.intrinsic(inst),

@@ -12,7 +12,7 @@ use super::{Notes, Plan, Region};
 use crate::abi::FunctionContext;
 use crate::codegen::convention::is_preserved_vgpr;
 use crate::codegen::liveness::vectors;
-use crate::codegen::mir::{Constraints, Effect, FIRST_SOURCE, InstId, Mir, Reg, SLOTS, TIED_SOURCE};
+use crate::codegen::mir::{Constraints, Effect, FIRST_SOURCE, InstId, Kind, Mir, Reg, SLOTS, TIED_SOURCE};
 use crate::codegen::register_set::RegisterSet;
 use crate::codegen::select::Selected;
 use crate::isa::{MachineInst, Op, Operand};
@@ -74,9 +74,11 @@ struct Placer<'a, 'm> {
 }
 
 impl<'a> Placer<'a, '_> {
-    /// A held dword has its register for the whole function, across any calls.
+    /// A held dword has its register for the whole function, across any calls and clear of their results.
     fn place_held(&mut self, notes: &Notes, has_calls: bool) -> Result<()> {
-        let lasting = self.free.iter().filter(|&register| !has_calls || is_preserved_vgpr(register));
+        let calls = self.mir.insts.iter().filter(|inst| inst.kind == Kind::Call);
+        let results = calls.map(|call| call.slot(1).len()).max().unwrap_or(0);
+        let lasting = self.free.iter().filter(|&it| !has_calls || it >= results && is_preserved_vgpr(it));
         let registers: Vec<usize> = lasting.take(notes.held_dwords).collect();
         for &(id, dword) in &notes.held_moves {
             let register = Operand::vgpr(*registers.get(dword).ok_or_else(shortage)? as u16);

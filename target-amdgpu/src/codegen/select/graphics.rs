@@ -10,6 +10,11 @@ use crate::isa::{self, Attribute, Export, MachineInst, Op, Operand};
 use crate::listing::SymbolReference;
 use crate::target::Generation;
 
+/// `hwreg(HW_REG_MODE, 2, 2)`, which must round toward zero while halves are interpolated from LDS.
+const HALF_ROUNDING_MODE: i32 = 1 | 2 << 6 | 1 << 11;
+const TO_NEAREST: u32 = 0;
+const TOWARD_ZERO: u32 = 3;
+
 impl Selector<'_, '_> {
     pub(super) fn graphics_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<()> {
         use Intrinsic::*;
@@ -117,8 +122,22 @@ impl Selector<'_, '_> {
         slots[if is_tied { TIED_SOURCE } else { FIRST_SOURCE + 1 }] =
             has_first_step.then(|| self.fresh_or_held(self.argument(inst, 0).parts[0]));
         slots[m0_slot(op)] = Some(self.in_scalar(self.argument(inst, self.function.operand_count(inst) - 1).parts[0]));
+        if has_half {
+            self.set_half_rounding(TOWARD_ZERO);
+        }
         self.emit(machine, &slots.each_ref().map(Option::as_slice)).constraints.set(Constraints::TIED, is_tied);
+        if has_half {
+            self.glue_back_to(|inst| inst.machine.op == Op::s_setreg_imm32_b32);
+            self.set_half_rounding(TO_NEAREST);
+            // Nothing reads its result, so only an effect keeps it.
+            self.last().effect = Effect::Barrier;
+        }
         Ok(Val::registers(result, 1))
+    }
+
+    fn set_half_rounding(&mut self, rounding: u32) {
+        let set = MachineInst::new(Op::s_setreg_imm32_b32, &[], &[Operand::LITERAL]).with_imm(HALF_ROUNDING_MODE);
+        self.emit(MachineInst { literal: rounding, ..set }, &[]);
     }
 
     /// Anything larger becomes a number that no field has room for.

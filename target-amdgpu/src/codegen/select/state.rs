@@ -4,6 +4,7 @@ use comber_core::{AddressSpace, Intrinsic, Opcode, Result, Type, Value};
 
 use super::Selector;
 use super::value::{Part, Val};
+use crate::abi::Platform;
 use crate::codegen::convention::RETURN_ADDRESS;
 use crate::codegen::mir::{Constraints, Effect};
 use crate::isa::{MachineInst, Op, OpFlags, Operand};
@@ -157,6 +158,12 @@ impl Selector<'_, '_> {
             }
             Intrinsic::SBarrier | Intrinsic::WaveBarrier => (Op::wait_for, 0),
             Intrinsic::SchedBarrier | Intrinsic::SchedGroupBarrier | Intrinsic::IglpOpt => (Op::wait_for, 0),
+            // Graphics drivers have no handler, and without one a trap does nothing.
+            Intrinsic::Trap if self.context.platform != Platform::Hsa => {
+                self.emit_barrier(Op::s_endpgm, 0);
+                return Ok(Some(Val::UNDEFINED));
+            }
+            Intrinsic::DebugTrap if self.context.platform != Platform::Hsa => (Op::wait_for, 0),
             Intrinsic::Trap if self.target.has(Features::IGNORED_TRAP_BUG) => {
                 self.abort_without_handler();
                 return Ok(Some(Val::UNDEFINED));
