@@ -4,6 +4,7 @@ use comber::{Emit, Level};
 
 use crate::descriptors::{CONTROLS, check_samples, level};
 use crate::harness::*;
+use crate::strict_modes::{quad_sum, sum_in_branch};
 
 #[test]
 fn a_derivative_spans_lanes_that_sample_different_images() {
@@ -191,5 +192,29 @@ fn a_shader_and_its_callees_lack_what_a_launch_sets_up() {
         let setup = Setup { chip: "gfx1030", wave: 32, triple: PAL };
         let error = setup.compile(&source, Level::O2, Emit::CodeObject).unwrap_err();
         assert!(error.contains(message) && error.contains("shader.ll:"), "{error}");
+    }
+}
+
+/// LLVM's own division has a phi, which it leaves undefined in those lanes.
+#[test]
+fn whole_wave_mode_divides_64_bits_in_lanes_that_are_off() {
+    let divide = "
+        %given = call i32 @llvm.amdgcn.set.inactive.i32(i32 %triple, i32 1000)
+        %wide = zext i32 %given to i64
+        %next = add i64 %wide, 1
+        %divisor = mul i64 %next, 100000000
+        %product = mul i64 %divisor, %wide
+        %dividend = add i64 %product, 7
+        %quotient = udiv i64 %dividend, %divisor
+        %chosen = trunc i64 %quotient to i32";
+    for setup in setups() {
+        let (live, joined) = (setup.mask(RAGGED), setup.filter(RAGGED, |lane| lane % 3 != 0));
+        for run in setup.run(&sum_in_branch("", divide), &setup.launch(live, &[&|lane| lane]), &[zeros()]) {
+            run.assert_stored(
+                0,
+                live,
+                |lane| if lane % 3 == 0 { 3 * lane } else { quad_sum(lane, joined, |it| 3 * it) },
+            );
+        }
     }
 }

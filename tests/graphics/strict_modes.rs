@@ -10,12 +10,12 @@ const QUAD_SUM: &str = "
     %all = add i32 %pair, %other
     %sum = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %all)";
 
-fn quad_sum(lane: u32, on: u64, value: impl Fn(u32) -> u32) -> u32 {
+pub fn quad_sum(lane: u32, on: u64, value: impl Fn(u32) -> u32) -> u32 {
     (lane & !3..=lane | 3).map(|other| if on >> other & 1 != 0 { value(other) } else { 1000 }).sum()
 }
 
 /// The lanes that skip the branch keep a value that the other lanes' work must not touch.
-fn sum_in_branch(before: &str, inside: &str) -> String {
+pub fn sum_in_branch(before: &str, inside: &str) -> String {
     format!(
         "define amdgpu_cs void @main(i32 inreg %table, ptr addrspace(1) inreg %out, i32 %lane) {{
         entry:
@@ -51,29 +51,6 @@ fn whole_wave_mode_sees_the_chosen_value_in_lanes_that_are_off() {
                     |lane| if lane % 3 == 0 { 3 * lane } else { quad_sum(lane, on, |it| 3 * it) },
                 );
             }
-        }
-    }
-}
-
-#[test]
-fn whole_wave_mode_divides_64_bits_in_lanes_that_are_off() {
-    let divide = "
-        %given = call i32 @llvm.amdgcn.set.inactive.i32(i32 %triple, i32 1000)
-        %wide = zext i32 %given to i64
-        %next = add i64 %wide, 1
-        %divisor = mul i64 %next, 100000000
-        %product = mul i64 %divisor, %wide
-        %dividend = add i64 %product, 7
-        %quotient = udiv i64 %dividend, %divisor
-        %chosen = trunc i64 %quotient to i32";
-    for setup in setups() {
-        let (live, joined) = (setup.mask(RAGGED), setup.filter(RAGGED, |lane| lane % 3 != 0));
-        for run in setup.run(&sum_in_branch("", divide), &setup.launch(live, &[&|lane| lane]), &[zeros()]) {
-            run.assert_stored(
-                0,
-                live,
-                |lane| if lane % 3 == 0 { 3 * lane } else { quad_sum(lane, joined, |it| 3 * it) },
-            );
         }
     }
 }
