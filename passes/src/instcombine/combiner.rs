@@ -12,7 +12,7 @@ use comber_core::fold::{self, Denormals};
 use comber_core::{Block, Flags, Function, IntPredicate, Opcode, ParamFlags, Type, Value, Wait, low_bits, scan};
 
 use super::revisit::Revisit;
-use super::rules;
+use super::{control, rules};
 use crate::Context;
 
 /// How deep the simplification of what rules emit may nest.
@@ -71,6 +71,8 @@ pub struct Combiner<'a> {
     pub has_changed: bool,
     /// Without that, no load folds to a constant.
     pub names_constant_variable: bool,
+    /// With that, no branch is folded.
+    pub has_wide_join: bool,
     /// New instructions go before this one.
     pub anchor: Value,
     uses: BumpVec<'a, u32>,
@@ -106,10 +108,12 @@ impl<'a> Combiner<'a> {
             known.assume_alignment(address, variable.align);
             names_constant_variable |= variable.is_constant;
         }
+        let cfg = Cfg::new(function, arena);
         Self {
             known,
             names_constant_variable,
-            cfg: Cfg::new(function, arena),
+            has_wide_join: control::has_wide_join(&cfg),
+            cfg,
             denormals: Denormals::of(&context.globals.declaration_of(function).attributes),
             has_changed: false,
             anchor: Value::NONE,

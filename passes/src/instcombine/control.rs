@@ -1,10 +1,18 @@
 //! Branches: folds those on constants, and empties the blocks that no live edge reaches any more, so that the
 //! phis below them simplify in the same walk.
 
+use comber_core::analysis::Cfg;
 use comber_core::{Block, Opcode, Place, Value};
 use smallvec::SmallVec;
 
 use super::{Combiner, Node};
+
+/// Each edge that is cut costs a walk over its target's phis, so wider joins are left to `simplifycfg`.
+const WIDEST_JOIN: usize = 256;
+
+pub fn has_wide_join(cfg: &Cfg<'_>) -> bool {
+    cfg.order().len() > WIDEST_JOIN && cfg.order().iter().any(|&block| cfg.predecessors(block).len() > WIDEST_JOIN)
+}
 
 /// Which blocks the walk has found a live edge to.
 pub struct Reach<'a> {
@@ -14,8 +22,11 @@ pub struct Reach<'a> {
 impl<'a> Reach<'a> {
     pub fn new(combiner: &mut Combiner<'a>) -> Self {
         if combiner.cfg.order().len() < combiner.block_count() {
+            let cfg = combiner.cfg;
             for block in combiner.blocks() {
-                if !combiner.cfg.is_reachable(block) {
+                if cfg.is_reachable(block) {
+                    cut_edges(combiner, block, |from| !cfg.is_reachable(from));
+                } else {
                     empty_block(combiner, block);
                 }
             }
@@ -31,6 +42,9 @@ impl<'a> Reach<'a> {
             self.is_live[block.index()] = self.may_be_entered_later(combiner, block);
         }
         if !self.is_live[block.index()] {
+            for index in 0..combiner.successors(block).len() {
+                cut_edges(combiner, combiner.successors(block)[index], |from| from == block);
+            }
             empty_block(combiner, block);
         }
         self.is_live[block.index()]
@@ -50,35 +64,34 @@ impl<'a> Reach<'a> {
 }
 
 fn empty_block(combiner: &mut Combiner<'_>, block: Block) {
-    for index in 0..combiner.successors(block).len() {
-        cut_edge(combiner, block, combiner.successors(block)[index]);
-    }
     while let Some(inst) = combiner.first_phi(block).or(combiner.first_in_body(block)) {
         combiner.remove(inst);
     }
 }
 
-fn cut_edge(combiner: &mut Combiner<'_>, from: Block, to: Block) {
+fn cut_edges(combiner: &mut Combiner<'_>, to: Block, is_cut: impl Fn(Block) -> bool) {
     let mut cursor = combiner.first_phi(to);
     while let Some(phi) = cursor {
         cursor = combiner.next(phi);
-        if let Some(incoming) = combiner.incoming(phi, from) {
-            combiner.release(incoming);
-            combiner.function.retain_pairs(phi, |block| block != from);
+        for index in 0..combiner.operand_count(phi) {
+            if is_cut(combiner.block_operands(phi)[index]) {
+                combiner.release(combiner.operand(phi, index));
+            }
         }
+        combiner.function.retain_pairs(phi, |from| !is_cut(from));
     }
 }
 
 /// `br true, a, b` → `br a`, and the like for a switch.
 pub fn branch_on_constant(combiner: &mut Combiner<'_>, node: &Node) -> Option<Value> {
-    let key = combiner.constant(node.left)?;
+    let key = combiner.constant(node.left).filter(|_| !combiner.has_wide_join)?;
     let targets: SmallVec<[Block; 8]> = combiner.block_operands(node.inst).into();
     let taken = match node.opcode {
         Opcode::CondBr => targets[usize::from(key == 0)],
         _ => combiner.pairs(node.inst).skip(1).find(|&(case, _)| case == node.left).map_or(targets[0], |(_, to)| to),
     };
     let (block, hint, position) = (combiner.block_of(node.inst), combiner.imm(node.inst), combiner.position(node.inst));
-    targets.iter().filter(|&&to| to != taken).for_each(|&to| cut_edge(combiner, block, to));
+    targets.iter().filter(|&&to| to != taken).for_each(|&to| cut_edges(combiner, to, |from| from == block));
     combiner.remove(node.inst);
     let jump = combiner.function.at(Place::End(block)).br(taken);
     combiner.function.set_imm(jump, hint);

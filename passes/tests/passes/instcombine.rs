@@ -230,3 +230,17 @@ fn a_required_work_group_size_fixes_ids_and_sizes() {
     let free = transform("instcombine", &source(""));
     assert!(free.contains("load i16") && free.contains(" and "), "{free}");
 }
+
+#[test]
+fn a_constant_switch_into_a_wide_join_is_left_to_simplifycfg() {
+    let each = |piece: fn(u32) -> String| (0..300).map(piece).collect::<String>();
+    let source = format!(
+        "define i32 @f(i32 %x) {{\nentry:\nswitch i32 7, label %join [{}]\n{}dead:\nbr label %join
+        join:\n%r = phi i32 {}[%x, %dead], [0, %entry]\nret i32 %r\n}}",
+        each(|case| format!("i32 {case}, label %case{case}\n")),
+        each(|case| format!("case{case}:\nbr label %join\n")),
+        each(|case| format!("[{}, %case{case}], ", case * case)),
+    );
+    assert!(transform("instcombine", &source).contains("switch"));
+    assert!(transform("instcombine,simplifycfg", &source).contains("ret i32 49"));
+}
