@@ -20,6 +20,13 @@ fn programs_survive_passes_in_any_order() {
 }
 
 #[test]
+fn no_poison_reaches_a_branch_between_barriers() {
+    for seed in [20_800_252, 20_900_198] {
+        assert_families(&["run"], &Program::from_seed_within(seed, 1500), 1);
+    }
+}
+
+#[test]
 fn programs_run_as_interpreted() {
     check_family("run", 200..400, 4);
 }

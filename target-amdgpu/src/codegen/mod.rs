@@ -49,7 +49,7 @@ use scalar_alloc::{Shortage, SpillLanes};
 use select::Selected;
 use uniformity::Uniformity;
 
-/// With this many scalar registers, an `amdgpu_gfx` function has enough that it need not preserve.
+/// With this many scalar registers, a calling convention leaves enough of them free for any instruction.
 const ROOMY_SGPRS: u32 = 64;
 
 /// One function's code, before waits and hazards, and what it needs by itself: its callees are not counted.

@@ -98,6 +98,7 @@ impl Generator<'_> {
         self.function.line(format_args!("store {value}, {own}, align 4"));
         self.barrier();
         if self.choices.chance(40) {
+            self.function.allows_taint = false;
             self.conditional();
         }
         let received = self.function.emit(Type::I32, format_args!("load i32, {others}, align 4"), &[&others]);

@@ -4,6 +4,7 @@ use comber_core::{Access, AccessFlags, AddressSpace, Opcode, Result, Type, Value
 
 use super::Selector;
 use super::address::Address;
+use crate::codegen::ROOMY_SGPRS;
 use super::emit::Regs;
 use super::patterns::{self, Path};
 use super::value::{Part, Val};
@@ -86,9 +87,11 @@ impl Selector<'_, '_> {
     pub(super) fn load_scalars(&mut self, inst: Value, base: &[Reg], index: Option<Val>, offset: u32) {
         let results = self.new_scalars(self.function.ty(inst).dwords() as usize);
         let index: Regs = index.map(|index| self.in_scalars(&index.parts[..1])).unwrap_or_default();
+        // In a small file, the registers of the calling convention may leave no run of sixteen.
+        let widest = if self.context.max_sgprs < ROOMY_SGPRS { 3 } else { 4 };
         let mut done = 0;
         while done < results.len() {
-            let log2_dwords = (results.len() - done).ilog2().min(4);
+            let log2_dwords = (results.len() - done).ilog2().min(widest);
             let op = patterns::scalar_load(log2_dwords, base.len() > 2);
             let machine =
                 MachineInst::new(op, &[], &[Operand::NONE, Operand::NONE]).with_imm((offset + 4 * done as u32) as i32);
