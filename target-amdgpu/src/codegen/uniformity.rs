@@ -133,11 +133,14 @@ impl<'a> Uniformity<'a> {
         for &successor in successors {
             let target = layout.position(successor);
             let mut waits = target > nearest || splits_lanes && Some(target) != first;
+            // Lanes that left an inner loop on an earlier trip may be waiting in the loops around it.
+            let mut leaves_others = splits_lanes;
             for left in layout.loops_around(block).take_while(|&id| !layout.loops.contains(id, successor)) {
-                if splits_lanes || nearest < layout.loop_end(left) {
+                if leaves_others || nearest < layout.loop_end(left) {
                     changed |= self.mark_divergent(layout, left);
                 }
-                waits |= self.is_divergent_loop[left.index()];
+                leaves_others |= self.is_divergent_loop[left.index()];
+                waits |= leaves_others;
             }
             if waits {
                 frontier.add(target);
