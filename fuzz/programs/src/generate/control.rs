@@ -70,6 +70,7 @@ impl Generator<'_> {
 
     /// Branches to the label or to a new block, and goes on in the new block.
     pub(super) fn leave_if(&mut self, condition: &Value, label: &str) {
+        assert!(!condition.is_tainted, "a branch must not depend on poison");
         let next = self.function.add_block();
         if self.choices.chance(30) {
             let stays = self.function.binary_with("xor", condition, 1);

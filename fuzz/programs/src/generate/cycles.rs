@@ -1,5 +1,6 @@
 //! Loops, and cycles that have several entries. Each passes a test of a counter that moves one way, and so ends.
 
+use super::control::Target;
 use super::types::Type;
 use super::writer::{Scope, Value, word};
 use super::{Features, Generator};
@@ -66,6 +67,9 @@ impl Generator<'_> {
         if !self.function.targets.is_empty() && self.choices.chance(25) {
             self.staggered_exit(&header.counter, &first, &mut end);
         }
+        if !self.function.targets.is_empty() && self.choices.chance(15) {
+            self.break_from_inner_loop(&header.counter, &mut end);
+        }
         self.nested(most, is_agreed);
         let flags = self.choices.pick(&["add", "add nsw", if step > 0 { "add nuw nsw" } else { "add" }]);
         let next = self.function.binary_with(flags, &header.counter, step);
@@ -88,6 +92,22 @@ impl Generator<'_> {
         if self.choices.chance(40) {
             self.observe(&header.counter);
         }
+    }
+
+    /// A uniform break out of two loops, after some lanes have left the inner one to go round the outer one again.
+    fn break_from_inner_loop(&mut self, counter: &Value, end: &mut Target) {
+        const LAST_STEP: u32 = 3;
+        let (own, trip) = (self.clean_variable(Type::I32), self.function.resize(counter, 32, false));
+        let sum = self.function.binary("add", &own, &trip);
+        let (stay, inner) = (self.function.binary_with("and", &sum, LAST_STEP), self.header(Type::I32));
+        let label = self.edge_to_header(&inner, &word(0));
+        self.function.line(format_args!("br {label}"));
+        self.function.scope = inner.scope.clone();
+        let (is_done, label) = (self.function.compare_with("eq", &inner.counter, LAST_STEP), self.edge_to(end));
+        self.leave_if(&is_done, &label);
+        let next = self.function.binary_with("add", &inner.counter, 1);
+        let (goes_on, back) = (self.function.compare("ult", &inner.counter, &stay), self.edge_to_header(&inner, &next));
+        self.leave_if(&goes_on, &back);
     }
 
     fn count(&mut self) -> Count {

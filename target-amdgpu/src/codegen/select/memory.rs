@@ -4,10 +4,10 @@ use comber_core::{Access, AccessFlags, AddressSpace, Opcode, Result, Type, Value
 
 use super::Selector;
 use super::address::Address;
-use crate::codegen::ROOMY_SGPRS;
 use super::emit::Regs;
 use super::patterns::{self, Path};
 use super::value::{Part, Val};
+use crate::codegen::ROOMY_SGPRS;
 use crate::codegen::mir::{Constraints, Effect, Memory, Reg};
 use crate::codegen::uniformity::Class;
 use crate::isa::{MachineInst, Op, Operand};
