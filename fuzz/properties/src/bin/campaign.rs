@@ -82,11 +82,11 @@ struct Example {
 
 impl Search {
     fn run(&self) -> Verdict {
-        let (started, watchdog) = (Instant::now(), start_watchdog());
+        let (started, watchdog) = (Instant::now(), start_watchdog(self.out.clone()));
         let (mut examples, mut seed) = (BTreeMap::<String, Example>::new(), self.from);
         while started.elapsed().as_secs() < self.seconds && (examples.is_empty() || !self.stop) {
-            watchdog.send(seed)?;
             let program = Program::from_seed_within(seed, self.bytes.unwrap_or(usize::MAX));
+            watchdog.send((seed, program.text().to_owned()))?;
             if let Err((property, finding)) = self.check(&program, seed) {
                 let earlier = examples.remove(&finding.signature());
                 let count = earlier.as_ref().map_or(1, |earlier| earlier.count + 1);
@@ -97,9 +97,7 @@ impl Search {
             seed += 1;
         }
         for Example { seed, program, property, finding, count } in examples.values() {
-            let file = self.out.join(format!("{seed}.ll"));
-            std::fs::create_dir_all(&self.out)?;
-            std::fs::write(&file, program.text())?;
+            let file = keep(&self.out, *seed, program.text())?;
             println!(
                 "{count} like {} {property}\n  {}",
                 file.display(),
@@ -126,17 +124,26 @@ impl Search {
     }
 }
 
-/// Ends the process if a seed that it was sent is not followed by another in time.
-fn start_watchdog() -> mpsc::Sender<u64> {
-    let (sender, seeds) = mpsc::channel();
+fn keep(folder: &Path, seed: u64, text: &str) -> std::io::Result<PathBuf> {
+    let file = folder.join(format!("{seed}.ll"));
+    std::fs::create_dir_all(folder)?;
+    std::fs::write(&file, text).map(|()| file)
+}
+
+/// Keeps a program and ends the process, if that program is not followed by another in time.
+fn start_watchdog(out: PathBuf) -> mpsc::Sender<(u64, String)> {
+    let (sender, programs) = mpsc::channel();
     std::thread::spawn(move || {
-        let mut current = 0;
+        let mut current = (0, String::new());
         loop {
-            match seeds.recv_timeout(PATIENCE) {
-                Ok(seed) => current = seed,
+            match programs.recv_timeout(PATIENCE) {
+                Ok(program) => current = program,
                 Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => {
-                    println!("seed {current} hangs");
+                    match keep(&out, current.0, &current.1) {
+                        Ok(file) => println!("{} hangs", file.display()),
+                        Err(error) => println!("seed {} hangs, and cannot be kept: {error}", current.0),
+                    }
                     std::process::exit(1);
                 }
             }
