@@ -19,6 +19,9 @@ use crate::Context;
 const MAX_DEPTH: u32 = 8;
 /// How many rules may fire for one instruction of the input.
 const FUEL: u32 = 256;
+/// No rule is tried once a run has multiplied the rows by this. In a cycle that a folded branch has cut off, values
+/// may depend on themselves, and a rule could chase one round it for ever.
+const MOST_GROWTH: usize = 64;
 
 /// The instruction that a rule is asked about, with the fields that most rules read.
 pub struct Node {
@@ -84,6 +87,7 @@ pub struct Combiner<'a> {
     loops: OnceCell<Loops<'a>>,
     depth: u32,
     fuel: u32,
+    most_rows: usize,
 }
 
 impl Deref for Combiner<'_> {
@@ -125,6 +129,7 @@ impl<'a> Combiner<'a> {
             loops: OnceCell::new(),
             depth: 0,
             fuel: 0,
+            most_rows: MOST_GROWTH * function.value_count(),
             function,
             context,
         }
@@ -140,7 +145,7 @@ impl<'a> Combiner<'a> {
         if self.is_unused(inst) {
             self.remove(inst);
         } else if self.prepare_for_rules(inst) {
-            self.fuel = FUEL;
+            self.fuel = if self.value_count() < self.most_rows { FUEL } else { 0 };
             let first_new = Value::new(self.value_count());
             let mut result = self.simplify(inst);
             // With the old form gone, operands may have become one-use, which lets more rules fire.
