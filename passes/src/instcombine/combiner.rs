@@ -19,8 +19,7 @@ use crate::Context;
 const MAX_DEPTH: u32 = 8;
 /// How many rules may fire for one instruction of the input.
 const FUEL: u32 = 256;
-/// No rule is tried once a run has multiplied the rows by this. In a cycle that a folded branch has cut off, values
-/// may depend on themselves, and a rule could chase one round it for ever.
+/// No rule is tried once a run has multiplied the rows by this. Fuel bounds each visit, and this their number.
 const MOST_GROWTH: usize = 64;
 
 /// The instruction that a rule is asked about, with the fields that most rules read.

@@ -85,6 +85,10 @@ impl Fold<'_> {
 
     fn plan(&self, combiner: &mut Combiner<'_>) -> Option<SmallVec<[Step; 4]>> {
         let block = combiner.block_of(self.phi);
+        // Once an entry of a cycle has been folded away, a phi may come after its users in the walk.
+        if combiner.cfg.rank(block) > combiner.cfg.rank(combiner.block_of(self.node.inst)) {
+            return None;
+        }
         let mut unknown = combiner.pairs(self.phi).filter(|&(input, _)| !combiner.opcode(input).is_constant());
         if unknown.next().is_some_and(|(_, from)| combiner.is_back_edge(from, block)) || unknown.next().is_some() {
             return None;

@@ -244,3 +244,22 @@ fn a_constant_switch_into_a_wide_join_is_left_to_simplifycfg() {
     assert!(transform("instcombine", &source).contains("switch"));
     assert!(transform("instcombine,simplifycfg", &source).contains("ret i32 49"));
 }
+
+#[test]
+fn a_select_does_not_circle_a_cycle_that_has_lost_an_entry() {
+    let source = "
+        define i32 @f(i1 %c, i32 %x, i32 %y) {
+        entry:
+          br i1 true, label %head, label %side
+        side:
+          %copy = phi i1 [ %c, %entry ], [ %flag, %head ]
+          %r = select i1 %copy, i32 %x, i32 %y
+          br i1 %copy, label %exit, label %head
+        head:
+          %flag = phi i1 [ true, %entry ], [ %copy, %side ]
+          br label %side
+        exit:
+          ret i32 %r
+        }";
+    assert!(transform("instcombine", source).matches("phi").count() <= 2);
+}
