@@ -112,7 +112,7 @@ impl Generator<'_> {
     pub(super) fn condition(&mut self) -> Value {
         self.function.wants_uniform = self.choices.chance(self.uniform_share);
         if self.choices.chance(40) {
-            return self.variable(Type::I1);
+            return self.clean_variable(Type::I1);
         }
         // Phis of booleans draw on these.
         let test = self.test();
