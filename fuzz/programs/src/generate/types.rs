@@ -145,13 +145,13 @@ impl Type {
     }
 
     /// A constant of any type but a pointer.
-    pub fn any_constant(self, choices: &mut Choices<'_>) -> String {
+    pub fn any_constant(self, choices: &mut Choices<'_>, may_be_denormal: bool) -> String {
         if self.lanes > 1 && choices.chance(50) {
-            return self.with_each_lane(|| self.scalar().any_constant(choices));
+            return self.with_each_lane(|| self.scalar().any_constant(choices, may_be_denormal));
         }
         match self.element {
             Element::Int(width) => self.number(any_integer(width, choices)),
-            _ if self.is_float() => self.splat(any_float(self.element, choices)),
+            _ if self.is_float() => self.splat(any_float(self.element, choices, may_be_denormal)),
             _ => "zeroinitializer".into(),
         }
     }
@@ -190,7 +190,7 @@ fn any_integer(width: u32, choices: &mut Choices<'_>) -> i128 {
     }
 }
 
-fn any_float(element: Element, choices: &mut Choices<'_>) -> String {
+fn any_float(element: Element, choices: &mut Choices<'_>, may_be_denormal: bool) -> String {
     let ty = Type::of(element);
     let fraction_bits = match element {
         Element::Half => 10,
@@ -207,7 +207,7 @@ fn any_float(element: Element, choices: &mut Choices<'_>) -> String {
         2 => choices.pick(&[1, least_normal - 1, least_normal, infinity - 1, infinity, infinity | least_normal >> 1]),
         _ => choices.bits() % infinity,
     };
-    let bits = magnitude | choices.pick(&[0, sign]);
+    let bits = if may_be_denormal { magnitude } else { magnitude.max(least_normal) } | choices.pick(&[0, sign]);
     match element {
         Element::Half => format!("0xH{bits:04X}"),
         Element::BFloat => format!("0xR{bits:04X}"),

@@ -21,8 +21,9 @@ impl Generator<'_> {
         pointer.map_or_else(|| self.choices.pick(&self.palette), |pointer| pointer.ty)
     }
 
+    /// A clean constant. A denormal that may be flushed would not be one.
     pub(super) fn constant(&mut self, ty: Type) -> Value {
-        Value::new(ty, ty.any_constant(&mut self.choices))
+        Value::new(ty, ty.any_constant(&mut self.choices, !self.flushes_denormals))
     }
 
     /// A value in scope that suits the instruction that is being made.
@@ -61,6 +62,8 @@ impl Generator<'_> {
             self.variable(ty)
         } else if self.function.allows_taint && self.choices.chance(15) {
             Value::new(ty, self.choices.pick(&["poison", "undef"])).tainted_if(true)
+        } else if self.function.allows_taint && self.flushes_denormals && ty.is_float() {
+            Value::new(ty, ty.any_constant(&mut self.choices, true)).tainted_if(true)
         } else {
             self.constant(ty)
         }
