@@ -72,3 +72,18 @@ fn a_named_register_must_be_within_the_limit() {
     }
     naming("s90", r#""amdgpu-num-sgpr"="48""#).fails(compile, 1, "s90 needs 91 scalar registers");
 }
+
+#[test]
+fn a_clobbered_register_still_passes_arguments_and_results() {
+    let body = r#"call void asm sideeffect "v_mov_b32 v1, 7", "~{v1}"()
+        %x = load i32, ptr addrspace(1) %own
+        %difference = call i32 @subtract(i32 %x, i32 %id)
+        store i32 %difference, ptr addrspace(1) %own
+        ---
+        define i32 @subtract(i32 %a, i32 %b) noinline {
+          %difference = sub i32 %a, %b
+          call void asm sideeffect "v_mov_b32 v0, 7", "~{v0}"()
+          ret i32 %difference
+        }"#;
+    assert_everywhere(body, "i32[]:9,9,9,9", "9 8 7 6");
+}

@@ -33,7 +33,14 @@ impl<'c> Insertions<'c> {
         self.distant_base = None;
     }
 
-    pub fn record(&mut self, inst: &MachineInst, site: Site, proof: &mut Proof) -> Result<(), Finding> {
+    /// `is_passed` tells the registers that the convention fills next, even those that inline assembly has claimed.
+    pub fn record(
+        &mut self,
+        inst: &MachineInst,
+        site: Site,
+        is_passed: impl Fn(Operand) -> bool,
+        proof: &mut Proof,
+    ) -> Result<(), Finding> {
         if inst.op.info().flags.contains(OpFlags::WRITES_SCC) {
             proof.write(Place::Physical(Operand::SCC), Place::Garbage);
         }
@@ -44,7 +51,7 @@ impl<'c> Insertions<'c> {
         }
         let (to, from) = self.transfer(inst).ok_or_else(|| site.finding("is neither a move nor a valid spill"))?;
         match to {
-            Place::Physical(register) if !self.bank.permits(register) => {
+            Place::Physical(register) if !self.bank.permits(register) && !is_passed(register) => {
                 return Err(site.finding("writes a register that is not the allocator's to give"));
             }
             Place::Lane { register, .. } if self.lane_holders.iter().all(|holder| holder.0 != register) => {

@@ -56,10 +56,13 @@ impl<'c, 'a> Pairing<'c, 'a> {
 
     fn body(&mut self, block: usize) -> Result<(), Finding> {
         let mut originals = self.snapshot.bodies[block].iter().map(|&inst| Site { block, inst });
-        for &inst in &self.mir.blocks[block].insts {
+        let (snapshot, insts) = (self.snapshot, &self.mir.blocks[block].insts);
+        for (index, &inst) in insts.iter().enumerate() {
             let site = Site { block, inst };
             if inst.0 as usize >= self.snapshot.insts.len() {
-                self.insertions.record(&self.mir[inst].machine, site, &mut self.proof)?;
+                let next = || insts[index..].iter().find_map(|later| snapshot.insts.get(later.0 as usize));
+                let is_passed = |register| next().is_some_and(|next| passes_in(next, register));
+                self.insertions.record(&self.mir[inst].machine, site, is_passed, &mut self.proof)?;
             } else {
                 loop {
                     match originals.next().ok_or_else(|| site.finding("is out of order"))? {
@@ -218,6 +221,12 @@ impl<'c, 'a> Pairing<'c, 'a> {
 
 fn run(first: Operand, dwords: u32) -> impl Iterator<Item = Operand> + use<> {
     (0..dwords as u16).map(move |offset| Operand(first.0.saturating_add(offset)))
+}
+
+/// Whether a call or a return passes a value in this vector register.
+fn passes_in(original: &Inst, register: Operand) -> bool {
+    let passed = |slot| run(original.machine.src[slot - FIRST_SOURCE], original.slot(slot).len() as u32);
+    original.is_transfer() && register.is_vgpr() && (FIRST_SOURCE..SLOTS).flat_map(passed).any(|it| it == register)
 }
 
 fn named_dword(register: Operand) -> Dword {
