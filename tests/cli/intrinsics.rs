@@ -65,3 +65,26 @@ fn a_class_mask_may_vary_and_sums_of_differences_slide() {
         store i32 %result, ptr addrspace(1) %own";
     assert_everywhere(body, "i32[4]", "655366 655466 655366 655366");
 }
+
+#[test]
+fn arithmetic_stays_before_a_change_of_rounding_mode_when_registers_are_short() {
+    let sum = |n: u32| {
+        format!(
+            "%whole{n} = add i32 %id, {n}
+            %real{n} = uitofp i32 %whole{n} to float
+            %sum{n} = fadd float %real{n}, 0x3E10000000000000\n"
+        )
+    };
+    let gather =
+        |n: u32| format!("%bits{n} = bitcast float %sum{n} to i32\n%all{n} = or i32 %all{}, %bits{n}\n", n - 1);
+    let [sums, gathering]: [String; 2] = [(1..=100).map(sum).collect(), (1..=100).map(gather).collect()];
+    let body = format!(
+        "{sums}
+        call void @llvm.amdgcn.s.setreg(i32 6145, i32 5)
+        %all0 = shl i32 %id, 8
+        {gathering}
+        %rounded.up = and i32 %all100, 255
+        store i32 %rounded.up, ptr addrspace(1) %own"
+    );
+    assert_everywhere(&body, "i32[]:9,9,9,9", "0 0 0 0");
+}

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use crate::codegen::liveness::{Lifetimes, Liveness, vectors};
 use crate::codegen::mir::{Effect, InstId, Memory, Mir, Reg};
+use crate::isa::Op;
 
 const NONE: u32 = u32::MAX;
 
@@ -30,6 +31,10 @@ pub fn relieve_pressure<'a>(
     };
     let mut changed = false;
     for block in (0..mir.blocks.len()).filter(|&block| lifetimes.pressure[block] > budget) {
+        // The graph does not know that arithmetic reads the float mode.
+        if mir.blocks[block].insts.iter().any(|&id| mir[id].machine.op == Op::s_setreg_b32) {
+            continue;
+        }
         let graph = Graph::new(mir, block, &mut tables);
         let (order, peak) = Walk::new(mir, liveness, block, &graph, tables.remaining_uses).run();
         if peak < lifetimes.pressure[block] {
