@@ -1,7 +1,7 @@
 //! That the packed and cross-lane kernels of `tests/cases` get the instructions that they are there to test; and
 //! conversions of narrow floats, against known values.
 
-use crate::kernels::{kernel, run};
+use crate::kernels::{assert_everywhere, instructions, kernel, run};
 use crate::sandbox::Sandbox;
 
 fn assert_selected(case: &str, chip: &str, wanted: &[&str]) {
@@ -75,6 +75,18 @@ fn fields_are_read_and_halves_written_in_place() {
     assert_selected("packed/halves-of-registers", "gfx1030", &["dst_sel:WORD_1 UNUSED_PRESERVE", "short_d16_hi"]);
     assert_selected("packed/halves-of-registers", "gfx1100", &common);
     assert_selected("packed/halves-of-registers", "gfx1100", &["v_cvt_f16_f32 .h", "d16_hi_b16", "load_d16_b16"]);
+}
+
+#[test]
+fn the_constants_of_a_mixed_sum_are_marked_as_halves() {
+    // The addend is 1 / 2π, an inline constant that a half does not hold.
+    let body = "%half = load half, ptr addrspace(1) %own
+        %wide = fpext half %half to float
+        %sum = fadd float %wide, 0x3FC45F3060000000
+        store float %sum, ptr addrspace(1) %own";
+    let [sum] = &instructions(body, &["mix"])[..] else { panic!("one instruction adds and converts") };
+    assert!(sum.contains("1.0, s") && sum.ends_with("op_sel_hi:[1,1,0]"), "{sum}");
+    assert_everywhere(body, "i32[4]", &["1042479491"; 4].join(" "));
 }
 
 #[test]

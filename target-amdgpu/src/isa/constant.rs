@@ -1,6 +1,6 @@
 //! Inline constants: the values that a source field can name without a literal.
 
-use super::{Operand, OperandType};
+use super::{MachineInst, Operand, OperandType};
 
 const LARGEST_INTEGER: u16 = 64;
 const MINUS_ONE: u16 = Operand::ZERO.0 + LARGEST_INTEGER + 1;
@@ -53,6 +53,17 @@ impl OperandType {
     }
 }
 
+impl MachineInst {
+    /// Marks the inline constants of a mixed-precision instruction as halves, and fails if that would change one.
+    /// tinygrad's mock GPU gives such a constant a half's bits however it is marked.
+    pub fn with_half_constants(mut self) -> Option<Self> {
+        for (index, source) in self.src.into_iter().enumerate().filter(|(_, source)| source.is_inline_constant()) {
+            self.modifiers.op_sel_hi |= source.is_exact_float().then_some(1 << index)?;
+        }
+        Some(self)
+    }
+}
+
 impl Operand {
     /// The inline constant that an operand of type `ty` reads as `bits`. Bits beyond the type's width are ignored.
     ///
@@ -92,6 +103,11 @@ impl Operand {
             code if code >= Self::ZERO.0 && code < MINUS_ONE => Some((code - Self::ZERO.0) as i32),
             _ => None,
         }
+    }
+
+    /// Whether this is an inline constant that is one number as a `half` and as a `float`.
+    pub const fn is_exact_float(self) -> bool {
+        self.0 == Self::ZERO.0 || matches!(self.inline_float_index(), Some(index) if index + 1 < SINGLES.len())
     }
 
     pub(super) const fn inline_float_index(self) -> Option<usize> {

@@ -56,7 +56,7 @@ impl Absorber<'_, '_> {
     }
 
     fn rounded_multiply_add(&mut self, sum: InstId, result: Reg) -> Option<InstId> {
-        let machine = Some(self.mir[sum].machine).filter(|machine| !machine.has_literal())?;
+        let machine = self.mir[sum].machine.with_half_constants().filter(|machine| !machine.has_literal())?;
         let [_, op, _] = MIXED.into_iter().find(|row| row[0] == machine.op && row[1].exists_on(self.target.chip))?;
         self.is_plain_arithmetic(sum)
             .then(|| self.variant(sum, MachineInst { op, ..machine }, |slots| slots[0] = smallvec![result]))

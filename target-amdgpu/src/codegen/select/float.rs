@@ -172,15 +172,18 @@ impl Selector<'_, '_> {
             Val { neg: half.neg, abs: half.abs, ..register }
         });
         let result = self.vector(op, &sources);
-        let modifiers = &mut self.last().machine.modifiers;
-        (modifiers.op_sel, modifiers.op_sel_hi) = (op_sel, op_sel_hi);
+        let machine = &mut self.last().machine;
+        (machine.modifiers.op_sel, machine.modifiers.op_sel_hi) = (op_sel, op_sel_hi);
+        *machine = machine.with_half_constants().unwrap_or(*machine);
         result
     }
 
-    /// Assembly cannot spell a 32-bit literal in a mixed-precision instruction.
+    /// A mixed-precision instruction takes only the constants that halves hold too.
     fn without_literal(&mut self, float: Val) -> Val {
         match float.constant().map(|bits| Operand::inline_constant(bits.into(), OperandType::F32)) {
-            Some(None) => Val { parts: [Part::Reg(self.in_scalar(float.parts[0])), Part::Undefined], ..float },
+            Some(inline) if !inline.is_some_and(Operand::is_exact_float) => {
+                Val { parts: [Part::Reg(self.in_scalar(float.parts[0])), Part::Undefined], ..float }
+            }
             _ => float,
         }
     }
