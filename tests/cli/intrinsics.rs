@@ -88,3 +88,17 @@ fn arithmetic_stays_before_a_change_of_rounding_mode_when_registers_are_short() 
     );
     assert_everywhere(&body, "i32[]:9,9,9,9", "0 0 0 0");
 }
+
+#[test]
+fn endpgm_ends_only_a_wave_that_reaches_it() {
+    let body = "%word = load volatile i32, ptr addrspace(1) %own
+        %ends = icmp eq i32 %word, 1
+        br i1 %ends, label %end, label %go.on
+        end:
+        call void @llvm.amdgcn.endpgm()
+        unreachable
+        go.on:
+        store i32 7, ptr addrspace(1) %own";
+    assert_everywhere(body, "i32[]:1,1,1,1", "1 1 1 1");
+    assert_everywhere(body, "i32[]:0,2,3,4", "7 7 7 7");
+}

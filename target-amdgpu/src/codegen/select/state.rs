@@ -158,6 +158,7 @@ impl Selector<'_, '_> {
             }
             Intrinsic::SBarrier | Intrinsic::WaveBarrier => (Op::wait_for, 0),
             Intrinsic::SchedBarrier | Intrinsic::SchedGroupBarrier | Intrinsic::IglpOpt => (Op::wait_for, 0),
+            Intrinsic::Endpgm => (Op::s_endpgm, 0),
             // Graphics drivers have no handler, and without one a trap does nothing.
             Intrinsic::Trap if self.context.platform != Platform::Hsa => {
                 self.emit_barrier(Op::s_endpgm, 0);
