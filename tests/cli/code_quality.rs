@@ -1,6 +1,6 @@
 //! Code that must be as lean as LLVM's, and still right.
 
-use crate::kernels::{kernel, run};
+use crate::kernels::{assert_everywhere, instructions, kernel, run};
 use crate::sandbox::Sandbox;
 
 const TARGETS: [(&str, u32); 3] = [("gfx1030", 32), ("gfx1100", 32), ("gfx942", 64)];
@@ -98,4 +98,21 @@ fn only_an_approximate_division_by_a_root_takes_the_reciprocal_root() {
             assert_eq!(assembly(&sandbox, chip).contains("v_rsq_f32"), is_fused, "{chip}");
         }
     }
+}
+
+#[test]
+fn the_addresses_of_many_tables_are_not_all_held_at_once() {
+    let table = |n| format!("@table{n} = internal addrspace(4) constant [4 x i32] [i32 {n}, i32 1, i32 2, i32 3]\n");
+    let read = |n| {
+        format!(
+            "%cell{n} = getelementptr i32, ptr addrspace(4) @table{n}, i32 %id
+            %value{n} = load i32, ptr addrspace(4) %cell{n}
+            %sum{n} = add i32 %sum{}, %value{n}\n",
+            n - 1
+        )
+    };
+    let [tables, reads]: [String; 2] = [(1..=100).map(table).collect(), (1..=100).map(read).collect()];
+    let body = format!("%sum0 = add i32 0, 0\n{reads}store i32 %sum100, ptr addrspace(1) %own\n---\n{tables}");
+    assert_everywhere(&body, "i32[4]", "5050 100 200 300");
+    assert_eq!(instructions(&body, &["writelane"]), [""; 0]);
 }

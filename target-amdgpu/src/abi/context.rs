@@ -98,6 +98,7 @@ pub struct FunctionContext<'a> {
     pub optimise: bool,
     /// Run the back end's checkers.
     pub verify: bool,
+    pub force_slow_paths: bool,
 }
 
 impl FunctionContext<'_> {

@@ -132,6 +132,7 @@ impl<'a> ModulePlan<'a> {
             },
             optimise: self.settings.optimise,
             verify: self.settings.verify,
+            force_slow_paths: self.settings.force_slow_paths,
         })
     }
 

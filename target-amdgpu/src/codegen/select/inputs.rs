@@ -9,7 +9,6 @@ use crate::abi::{Inputs as Received, Platform};
 use crate::codegen::convention::{WORK_ITEM_ID_BITS, WORK_ITEM_IDS, scalar_argument_registers};
 use crate::codegen::mir::{Constraints, Kind};
 use crate::isa::{MachineInst, Op, Operand};
-use crate::listing::SymbolReference;
 use crate::target::Features;
 
 /// Virtual registers for each input. Those that go unused are removed as dead code.
@@ -63,7 +62,7 @@ impl Selector<'_, '_> {
         if self.target.has(Features::ARCHITECTED_WORK_GROUP_IDS) {
             self.receive_architected_ids();
         }
-        self.load_global_addresses();
+        self.load_shared_addresses();
     }
 
     /// These stay in the trap handler's registers, where any callee can read them too.
@@ -82,33 +81,6 @@ impl Selector<'_, '_> {
             self.scalar_into(part.into(), Op::s_mov_b32, &[Part::Fixed(Operand::sgpr(register)).into()]);
         }
         copy
-    }
-
-    fn load_global_addresses(&mut self) {
-        let function = self.function;
-        for value in function.values().take_while(|&value| !function.opcode(value).is_instruction()) {
-            if let Some(global) = function.global(value) {
-                let address = self.global_address(global);
-                self.define(value, address);
-            }
-        }
-    }
-
-    /// An address that the loader may bind elsewhere comes from the global offset table. Graphics drivers have none.
-    pub(super) fn global_address(&mut self, global: comber_core::GlobalId) -> Val {
-        let symbol = &self.context.globals[global];
-        let is_open = !symbol.linkage.is_local() && symbol.visibility == comber_core::Visibility::Default;
-        let through_got = is_open && self.context.platform == Platform::Hsa;
-        self.mir.references.push(SymbolReference { symbol: global.0, addend: 0, through_got });
-        let address = self.scalar(Op::load_address, &[]);
-        self.last().machine.imm = self.mir.references.len() as i32 - 1;
-        if !through_got {
-            return address;
-        }
-        let (slot, loaded) = (self.in_scalars(&address.parts), self.new_scalars(2));
-        self.emit(MachineInst::new(Op::s_load_dwordx2, &[], &[]), &[&loaded, &[], &slot]).constraints =
-            Constraints::EARLY_CLOBBER;
-        Val::registers(loaded[0], 2)
     }
 
     fn are_work_item_ids_packed(&self) -> bool {

@@ -32,6 +32,7 @@ mod resource;
 mod scalar_float;
 mod stack;
 mod state;
+mod symbols;
 mod value;
 mod wide;
 
@@ -91,6 +92,8 @@ struct Selector<'a, 'f> {
     pairings: float_pairs::Pairings,
     /// Whether a scalar load has read memory that a later store may write.
     has_writable_scalar_load: bool,
+    /// Whether some addresses of globals wait for their first user.
+    defers_addresses: bool,
     /// The IR block whose code is being emitted, and its position.
     block: Block,
     position: usize,
@@ -124,6 +127,7 @@ pub fn select<'a>(
         recent: emit::Recent::default(),
         pairings: float_pairs::Pairings::default(),
         has_writable_scalar_load: false,
+        defers_addresses: false,
         block: Block::ENTRY,
         position: 0,
     };
@@ -133,6 +137,9 @@ pub fn select<'a>(
         selector.enter(block);
         function.phis(block).for_each(|phi| selector.define_phi(phi));
         for inst in function.body(block) {
+            if selector.defers_addresses {
+                selector.load_deferred_addresses(inst);
+            }
             selector.select(inst)?;
         }
     }
