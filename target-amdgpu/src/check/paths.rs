@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 
 use super::Finding;
 use super::program::{Program, Step};
@@ -28,6 +28,11 @@ pub trait Risk: Copy + Eq + Hash {
     fn arising_from(step: &Step, target: &Target, add: &mut impl FnMut(Self));
 
     fn fate(self, step: &Step, target: &Target) -> Fate<Self>;
+
+    /// The risk as it arose, and how far it has worn off since. It strikes wherever a more worn one would.
+    fn wear(self) -> (Self, u8) {
+        (self, 0)
+    }
 }
 
 /// Each risk with the step that it arose from.
@@ -38,10 +43,11 @@ pub fn follow<R: Risk>(program: &Program, on_entry: &[R]) -> Result<(), Finding>
     let mut is_join = vec![false; steps.len() + 1];
     steps.iter().filter_map(|step| step.destination).for_each(|destination| is_join[destination] = true);
     let mut frontier =
-        Frontier { waiting: BTreeMap::new(), seen: HashSet::new(), is_reached: vec![false; steps.len() + 1] };
+        Frontier { waiting: BTreeMap::new(), seen: HashMap::new(), is_reached: vec![false; steps.len() + 1] };
     frontier.reach(0, &on_entry.iter().map(|&risk| (risk, None)).collect());
     let mut spare = Vec::new();
     while let Some((start, mut risks)) = frontier.waiting.pop_first() {
+        risks.retain(|(risk, _)| frontier.is_least_worn(start, *risk));
         for (index, step) in steps.iter().enumerate().skip(start) {
             advance(program, index, &risks, &mut spare)?;
             std::mem::swap(&mut risks, &mut spare);
@@ -63,13 +69,24 @@ pub fn follow<R: Risk>(program: &Program, on_entry: &[R]) -> Result<(), Finding>
 struct Frontier<R> {
     /// The blocks to walk, each with the risks that it has not met before.
     waiting: BTreeMap<usize, Risks<R>>,
-    seen: HashSet<(usize, R)>,
+    /// The least wear with which each risk has come to each block.
+    seen: HashMap<(usize, R), u8>,
     is_reached: Vec<bool>,
 }
 
 impl<R: Risk> Frontier<R> {
+    fn is_least_worn(&self, start: usize, risk: R) -> bool {
+        let (fresh, wear) = risk.wear();
+        self.seen.get(&(start, fresh)) == Some(&wear)
+    }
+
     fn reach(&mut self, start: usize, risks: &Risks<R>) {
-        let new: Risks<R> = risks.iter().copied().filter(|&(risk, _)| self.seen.insert((start, risk))).collect();
+        let is_new = |&(risk, _): &(R, _)| {
+            let (fresh, wear) = risk.wear();
+            let least = self.seen.entry((start, fresh)).or_insert(u8::MAX);
+            wear < std::mem::replace(least, wear.min(*least))
+        };
+        let new: Risks<R> = risks.iter().copied().filter(is_new).collect();
         if !std::mem::replace(&mut self.is_reached[start], true) || !new.is_empty() {
             self.waiting.entry(start).or_default().extend(new);
         }

@@ -131,6 +131,10 @@ impl Risk for Load {
         }
     }
 
+    fn wear(self) -> (Self, u8) {
+        (Self { followers: 0, ..self }, self.followers)
+    }
+
     fn fate(self, step: &Step, target: &Target) -> Fate<Self> {
         if step.reads.overlaps(self.registers) {
             Fate::Strikes("a register is read before its load is waited for")
