@@ -24,6 +24,8 @@ pub const AXES: &[Axis] = &[
     Axis { name: "live-vectors", sizes: TENFOLD_SPILLED, input: |count| live_values(count, "%id") },
     Axis { name: "live-scalars", sizes: TENFOLD_SPILLED, input: |count| live_values(count, "%n") },
     Axis { name: "functions", sizes: TENFOLD, input: functions },
+    Axis { name: "call-chain", sizes: TENFOLD_SPILLED, input: call_chain },
+    Axis { name: "globals", sizes: TENFOLD, input: globals },
     Axis { name: "loop-depth", sizes: &[3, 26, 256], input: loop_depth },
 ];
 
@@ -154,6 +156,22 @@ fn functions(count: usize) -> String {
         callee + &kernel(&format!("k{i}"), &format!("%r = call i32 @f{i}(i32 %v0)\n{}", store("%r")))
     };
     each(count / 2, pair) + DECLARATIONS
+}
+
+/// Functions that each call the one before, and are called only there.
+fn call_chain(count: usize) -> String {
+    let link = |i, next| {
+        format!(
+            "define internal i32 @f{next}(i32 %x) {{\n%y = call i32 @f{i}(i32 %x)\n%z = mul i32 %y, %x\nret i32 %z\n}}\n"
+        )
+    };
+    let first = "define internal i32 @f0(i32 %x) {\nret i32 %x\n}\n";
+    each(count, link) + first + &module(&format!("%r = call i32 @f{count}(i32 %v0)\n{}", store("%r")))
+}
+
+fn globals(count: usize) -> String {
+    let variables = each(count, |i, _| format!("@g{i} = protected addrspace(1) global i32 0\n"));
+    variables + &module(&each(count, |i, _| format!("store i32 %v0, ptr addrspace(1) @g{i}\n")))
 }
 
 fn loop_depth(depth: usize) -> String {

@@ -46,3 +46,18 @@ fn many_long_divisions_add_a_bounded_number_of_blocks() {
     let quotients: Vec<&str> = printed.split_whitespace().skip(2).collect();
     assert_eq!(quotients, ["100", "10000000000"].repeat(COUNT as usize / 2));
 }
+
+/// Inlined whole, each link would be copied once for every link above it.
+#[test]
+fn a_long_chain_of_only_calls_is_cut() {
+    let mut source = String::from("define internal i32 @f0(i32 %x) {\nret i32 %x\n}\n");
+    for n in 1..=1500 {
+        let body = format!("%y = call i32 @f{}(i32 %x)\n%z = mul i32 %y, %x\n%sum = add i32 %z, 1", n - 1);
+        writeln!(source, "define internal i32 @f{n}(i32 %x) {{\n{body}\nret i32 %sum\n}}").unwrap();
+    }
+    let sandbox = crate::kernels::kernel(&format!(
+        "%sum = call i32 @f1500(i32 %id)\nstore i32 %sum, ptr addrspace(1) %own\n---\n{source}"
+    ));
+    assert!(sandbox.ok("compile k.ll --mcpu gfx1030 --emit asm -o -").contains("s_swappc_b64"));
+    assert_eq!(crate::kernels::run(&sandbox, "gfx1030", 32, 2, "i32[2]"), "1 1501");
+}

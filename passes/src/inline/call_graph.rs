@@ -58,6 +58,11 @@ impl CallGraph {
         self.nodes[id.index()].is_recursive
     }
 
+    /// The length of the longest chain of calls from it.
+    pub fn depth_below(&self, id: GlobalId) -> usize {
+        self.nodes[id.index()].level.unwrap_or(0)
+    }
+
     /// Inlining it moves its code and makes no second copy.
     pub fn is_called_once(&self, id: GlobalId) -> bool {
         self.nodes[id.index()].call_sites == 1 && !self.nodes[id.index()].is_kept

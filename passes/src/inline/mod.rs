@@ -26,6 +26,8 @@ const PRIVATE_ARGUMENT_BONUS: u32 = 10_000;
 const GROWTH_LIMIT: usize = 100_000;
 /// Nested `alwaysinline` functions can grow exponentially, and are refused beyond this.
 const HARD_GROWTH_LIMIT: usize = 1_000_000;
+/// Code is copied again at each level of a chain of only calls, so beyond this many levels its size decides.
+const MAX_MOVES: usize = 64;
 
 /// Which calls to inline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +90,7 @@ impl Inliner<'_> {
         if let Some(obstacle) = recursion.or_else(|| callee.obstacle(function, call, context)) {
             return conclude(false, &|| obstacle.into());
         }
-        let is_certain = is_asked || self.graph.is_called_once(id);
+        let is_certain = is_asked || self.graph.is_called_once(id) && self.graph.depth_below(id) < MAX_MOVES;
         let rows = function.value_count() + callee.body.value_count();
         let row_limit = if is_certain { HARD_GROWTH_LIMIT } else { GROWTH_LIMIT };
         if rows > row_limit {
