@@ -253,12 +253,17 @@ impl Emitter {
         otherwise: Option<Value>,
         action: &mut dyn FnMut(&mut Self) -> Value,
     ) -> Value {
-        let (before, inside, after) = (self.block, self.function.add_block(), self.function.add_block());
-        self.builder().cond_br(condition, inside, after);
-        self.block = inside;
+        let [before, after] = self.enter_if(condition);
         let result = action(self);
         let inside = self.continue_at(after);
         otherwise.map_or(result, |otherwise| self.phi(&[otherwise, result], &[before, inside]))
+    }
+
+    /// Goes on in a block that runs under a condition. Gives the block that this ends, and the one where both meet.
+    pub fn enter_if(&mut self, condition: Value) -> [Block; 2] {
+        let (inside, after) = (self.function.add_block(), self.function.add_block());
+        self.builder().cond_br(condition, inside, after);
+        [std::mem::replace(&mut self.block, inside), after]
     }
 
     /// Branches to a block and goes on there. Gives the block that this ends.

@@ -114,6 +114,17 @@ fn robust_access_checks_all_64_bits_of_an_index() {
 }
 
 #[test]
+fn robust_access_takes_a_large_value_whole_or_not_at_all() {
+    let shader = compile(LARGE_COPY, |options| options.robust_buffer_access = true);
+    let source: Vec<u32> = (1..=140).collect();
+    for (readable, writable, rest) in [(560, 560, &source[70..]), (556, 560, &[0; 70]), (560, 556, &[9; 70])] {
+        let arguments = [buffer(&source), buffer(&[9; 140]), value(&[readable]), value(&[writable])];
+        let [_, copies, ..] = dispatch(&shader, 1, arguments);
+        assert_eq!(words(&copies), [&source[..70], rest].concat());
+    }
+}
+
+#[test]
 fn both_byte_orders_give_the_same_code() {
     let swapped: Vec<u8> = to_words(BLUR).iter().flat_map(|word| word.to_be_bytes()).collect();
     assert_eq!(compile(&swapped, |_| {}).bytes, compile(BLUR, |_| {}).bytes);

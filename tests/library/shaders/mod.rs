@@ -19,6 +19,7 @@ const ENTRIES: &[u8] = include_bytes!("sources/entries.spv");
 const EXTREMES: &[u8] = include_bytes!("sources/extremes.spv");
 const FLOW: &[u8] = include_bytes!("sources/flow.spv");
 const IMAGES: &[u8] = include_bytes!("sources/images.spv");
+const LARGE_COPY: &[u8] = include_bytes!("sources/large_copy.spv");
 const LAYOUT: &[u8] = include_bytes!("sources/layout.spv");
 const MATH: &[u8] = include_bytes!("sources/math.spv");
 const NEIGHBOURS: &[u8] = include_bytes!("sources/neighbours.spv");

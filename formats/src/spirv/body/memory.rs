@@ -13,6 +13,8 @@ use crate::spirv::values::{Run, Scalars};
 
 /// A constant with more scalars than this is copied from a table, from which the optimiser may then read directly.
 const MAX_STORED_CONSTANTS: usize = 16;
+/// A larger value gets one test of its bounds, since a branch for each piece would cost quadratic time.
+const MAX_GUARDED_PIECES: usize = 64;
 const MAX_TABLE_BYTES: u32 = 1 << 20;
 
 #[derive(Clone, Copy)]
@@ -112,11 +114,17 @@ impl Reader<'_> {
         is_load: bool,
         action: &mut dyn FnMut(&mut Emitter, Type, Value, Access) -> Value,
     ) -> Result<Scalars> {
-        let (mut access, bound) = (self.qualified(&location, access), self.bound_of(&location));
+        let (mut access, mut bound) = (self.qualified(&location, access), self.bound_of(&location));
         access.align = access.align.max(location.alignment());
         let is_private = self.emit.ty(location.base).address_space() == AddressSpace::PRIVATE;
         let (start, mut results) = (self.emit.variable_address(&location), Scalars::new());
-        for piece in self.pieces_of(ty, location.matrix)? {
+        let pieces = self.pieces_of(ty, location.matrix)?;
+        let guard = bound.take_if(|_| pieces.len() > MAX_GUARDED_PIECES).map(|bound| {
+            let extent = pieces.iter().map(|piece| piece.offset.saturating_add(piece.ty.bytes().into())).max();
+            let fits = self.emit.fits(&location, extent.unwrap_or(0), bound);
+            self.emit.enter_if(fits)
+        });
+        for piece in pieces {
             // The IR would pack a vector of booleans into bits.
             let is_split = is_private || access.ordering != Ordering::NotAtomic || piece.ty.element() == Type::I1;
             let lanes = if is_split { 1 } else { piece.ty.lanes() };
@@ -134,6 +142,13 @@ impl Reader<'_> {
                 }
             }
             self.spend(0)?;
+        }
+        if let Some([before, after]) = guard {
+            let inside = self.emit.continue_at(after);
+            for result in &mut results {
+                let zero = self.emit.function.make_constant(self.emit.ty(*result), 0);
+                *result = self.emit.phi(&[zero, *result], &[before, inside]);
+            }
         }
         Ok(results)
     }
@@ -249,13 +264,16 @@ impl Emitter {
         access: &mut dyn FnMut(&mut Self) -> Value,
     ) -> Value {
         let Some(bound) = bound else { return access(self) };
-        let end =
-            self.function.make_constant(Type::I64, location.constant.min(u32::MAX.into()) + u64::from(ty.bytes()));
-        let end = location.offset.map_or(end, |offset| self.add(offset, end));
-        let bound = self.resize(bound, Type::I64, false);
-        let fits = self.icmp(IntPredicate::ULE, end, bound);
+        let fits = self.fits(location, ty.bytes().into(), bound);
         let zero = has_result.then(|| self.function.make_constant(ty, 0));
         self.only_if(fits, zero, access)
+    }
+
+    fn fits(&mut self, location: &Location, bytes: u64, bound: Value) -> Value {
+        let end = self.function.make_constant(Type::I64, location.constant.saturating_add(bytes).min(1 << u32::BITS));
+        let end = location.offset.map_or(end, |offset| self.add(offset, end));
+        let bound = self.resize(bound, Type::I64, false);
+        self.icmp(IntPredicate::ULE, end, bound)
     }
 
     /// A constant has one table, however often it is stored.
