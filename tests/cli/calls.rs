@@ -99,3 +99,17 @@ fn a_return_address_lies_in_the_caller_even_after_another_call() {
         }";
     assert_everywhere(body, "i32[4]", "1 1 1 1");
 }
+
+#[test]
+fn a_callee_may_be_a_global_pointer_as_in_a_virtual_call() {
+    let body = "%method = load volatile ptr addrspace(1), ptr addrspace(1) @table
+        %result = call noundef addrspace(1) i32 %method(i32 %id)
+        store i32 %result, ptr addrspace(1) %own
+        ---
+        @table = internal addrspace(1) constant ptr addrspace(1) addrspacecast (ptr @triple to ptr addrspace(1))
+        define internal i32 @triple(i32 %x) {
+          %y = mul i32 %x, 3
+          ret i32 %y
+        }";
+    assert_everywhere(body, "i32[4]", "0 3 6 9");
+}

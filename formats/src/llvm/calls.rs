@@ -77,7 +77,12 @@ pub fn call_flags(attributes: FunctionFlags) -> Flags {
 }
 
 impl Emitter {
-    pub fn function_call(&mut self, callee: Value, site: &mut CallSite) -> Result<Value> {
+    pub fn function_call(&mut self, mut callee: Value, site: &mut CallSite) -> Result<Value> {
+        let flat = Type::pointer(AddressSpace::FLAT);
+        // HIP's virtual calls go through global pointers.
+        if self.function.ty(callee) != flat {
+            callee = self.emit(Opcode::AddrSpaceCast, flat, &[callee], 0, Flags::empty());
+        }
         let declaration = self.function.global(callee).and_then(|id| self.globals.function(id));
         let inherited = declaration.map_or(FunctionFlags::empty(), |it| it.attributes.flags);
         let mut flags = site.fast_math | call_flags(site.attributes | inherited);

@@ -73,7 +73,9 @@ impl<'a> Reader<'a> {
             return self.inline_asm(asm).map(Callee::InlineAsm);
         }
         let pointer = self.use_value(operand)?;
-        self.expect_type(pointer, Type::pointer(AddressSpace::FLAT)).map(Callee::Pointer)
+        let ty = self.ir.function.ty(pointer);
+        let space = if ty.is_pointer() { ty.address_space() } else { AddressSpace::FLAT };
+        self.expect_type(pointer, Type::pointer(space)).map(Callee::Pointer)
     }
 
     fn arguments(

@@ -108,3 +108,8 @@ attributes #2 = { noinline }
 !17 = !{i32 2, !"Debug Info Version", i32 3}
 !18 = distinct !DICompileUnit(language: DW_LANG_C, file: !19, emissionKind: FullDebug)
 !19 = !DIFile(filename: "k.c", directory: "")
+
+define i32 @virtual_call(ptr addrspace(1) %method) {
+  %result = call addrspace(1) i32 %method()
+  ret i32 %result
+}

@@ -209,7 +209,7 @@ impl Reader<'_> {
             return Ok(true);
         }
         let flag = param_flags_of(word);
-        if flag.is_none() && (is_type_keyword(word) || is_constant_keyword(word)) {
+        if flag.is_none() && (is_type_keyword(word) || is_constant_keyword(word) || word == b"addrspace") {
             return Ok(false);
         }
         self.text.advance(word.len());

@@ -17,12 +17,12 @@ impl<'a> Reader<'a> {
         }
         let fast_math = self.flags(Opcode::Call);
         let convention = self.calling_convention()?;
-        let (result, range) = self.result()?;
+        let (result, range, space) = self.result()?;
         let fixed_count = self.fixed_param_count()?;
         let mut site = CallSite::new(convention, result, fast_math, self.text.position());
         site.fixed_count = fixed_count;
         let first_row = self.ir.function.value_count();
-        let value = self.callee_and_arguments(&mut site)?;
+        let value = self.callee_and_arguments(space, &mut site)?;
         if value != Value::NONE && value.index() >= first_row {
             self.ir.set_range(value, range);
         }
@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
         Ok(None)
     }
 
-    fn callee_and_arguments(&mut self, site: &mut CallSite<'a>) -> Result<Value> {
+    fn callee_and_arguments(&mut self, space: AddressSpace, site: &mut CallSite<'a>) -> Result<Value> {
         if self.text.eat_word("asm") {
             return self.inline_asm(site);
         }
@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
             if lowering.ignores_arguments() { self.skip_arguments() } else { self.arguments(site) }?;
             return self.ir.intrinsic_call(lowering, site);
         }
-        let callee = self.value(Type::pointer(AddressSpace::FLAT))?;
+        let callee = self.value(Type::pointer(space))?;
         self.arguments(site)?;
         self.ir.function_call(callee, site)
     }

@@ -1,7 +1,7 @@
 //! Function headers, and the second sweep over the bodies that they announce.
 
+use comber_core::{AddressSpace, Globals, Position, Range, Result, Signature, Type};
 use comber_core::{CallingConvention, Function, FunctionDecl, GlobalId, GlobalKind, KernelArgumentInfo, Param};
-use comber_core::{Globals, Position, Range, Result, Signature, Type};
 use hashbrown::HashMap;
 
 use super::attributes::AttributeList;
@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
         let mut metadata = self.function_metadata(Vec::new())?;
         let qualifiers = self.qualifiers()?;
         let convention = self.calling_convention()?;
-        let (result, _) = self.result()?;
+        let (result, ..) = self.result()?;
         let place = self.text.position();
         if self.text.peek() != b'@' {
             return Err(self.text.expected("the function's name"));
@@ -135,16 +135,17 @@ impl<'a> Reader<'a> {
         Ok(convention)
     }
 
-    /// The attributes and type of a result.
+    /// The attributes and type of a result, and the address space of a callee, which a call puts between them.
     #[inline(always)]
-    pub(super) fn result(&mut self) -> Result<(Param, Option<Range>)> {
+    pub(super) fn result(&mut self) -> Result<(Param, Option<Range>, AddressSpace)> {
         if let Some(ty) = self.text.eat_common_type() {
-            return Ok((Param::new(ty), None));
+            return Ok((Param::new(ty), None, AddressSpace::FLAT));
         }
         let mut result = Param::new(Type::VOID);
         let range = self.param_attributes(&mut result)?;
+        let space = self.address_space()?;
         result.ty = self.type_or_void()?;
-        Ok((result, range))
+        Ok((result, range, space))
     }
 
     /// The type and attributes of a parameter or an argument.
