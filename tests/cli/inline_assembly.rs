@@ -17,7 +17,7 @@ fn inline_assembly_takes_vector_scalar_tied_and_immediate_operands() {
 #[test]
 fn inline_assembly_may_compute_with_its_constants_and_be_loose_with_commas() {
     let body = r#"%x = call i32 asm sideeffect "global_load_dword $0 $1, off, offset:($2-1)*4+8\0As_waitcnt vmcnt(0)", "=&v,v,n"(ptr addrspace(1) %own, i32 3)
-        %result = call i32 asm "v_add_nc_u32 $0 1<<$2 $1", "=v,v,n"(i32 %x, i32 4)
+        %result = call i32 asm "v_add_nc_u32 $0 /* ; */ 1<<$2 $1 ; /*", "=v,v,n"(i32 %x, i32 4)
         store i32 %result, ptr addrspace(1) %own"#;
     assert_everywhere(body, "i32[]:0,0,0,0,1,2,3,4", "17 18 19 20 1 2 3 4");
 }

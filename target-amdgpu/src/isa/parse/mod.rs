@@ -22,7 +22,7 @@ const PAIR_SEPARATOR: &str = "::";
 
 /// Reads any number of lines, skipping comments; a dual-issue pair gives two instructions.
 pub fn parse_lines(text: &str, target: &Target) -> Result<Vec<MachineInst>, IsaError> {
-    let mut insts = Vec::new();
+    let (mut insts, text) = (Vec::new(), without_block_comments(text));
     for half in text.lines().flat_map(|line| without_comment(line).split_inclusive(PAIR_SEPARATOR)) {
         insts.push(parse(half, target)?);
     }
@@ -60,6 +60,21 @@ pub fn parse(line: &str, target: &Target) -> Result<MachineInst, IsaError> {
         }
     }
     Err(failure)
+}
+
+fn without_block_comments(mut text: &str) -> String {
+    let mut kept = String::new();
+    while let Some(next) = text.chars().next() {
+        let (rest, replacement) = match text.strip_prefix("/*").and_then(|rest| rest.split_once("*/")) {
+            Some((_, rest)) => (rest, ' '),
+            None if next == ';' || text.starts_with("//") => (text.split_once('\n').map_or("", |it| it.1), '\n'),
+            None if text.starts_with("/*") => return kept + text,
+            None => (&text[next.len_utf8()..], next),
+        };
+        kept.push(replacement);
+        text = rest;
+    }
+    kept
 }
 
 fn without_comment(line: &str) -> &str {
