@@ -84,3 +84,8 @@ fn bytes_that_decode_encode_to_themselves() {
     let decodable: usize = words.take(20_000).map(|word| check_encoding(&word.to_le_bytes()).unwrap()).sum();
     assert!(decodable > 10_000, "only {decodable} decode");
 }
+
+#[test]
+fn an_export_decodes_whatever_its_unused_sources_hold() {
+    assert_ne!(check_encoding(&[0x01, 0x03, 0x00, 0xc4, 0xff, 0x7e, 0xff, 0xff]).unwrap(), 0);
+}

@@ -1,7 +1,7 @@
 //! The properties of raw bytes: for the readers, and for the instruction decoder.
 
 use comber::{Compiler, Emit, ErrorKind};
-use comber_target_amdgpu::isa;
+use comber_target_amdgpu::isa::{self, Op, Operand};
 use comber_target_amdgpu::target::{CHIPS, Target};
 
 use crate::{Configuration, Finding, Kind};
@@ -33,6 +33,11 @@ pub fn check_encoding(bytes: &[u8]) -> Result<usize, Finding> {
     for (target, decoded) in targets.filter_map(|target| Some((target, isa::decode(bytes, &target).ok()?))) {
         let (insts, mut encoded): (Vec<_>, _) = ([decoded.inst].into_iter().chain(decoded.dual).collect(), Vec::new());
         isa::encode(&insts, &target, &mut encoded);
+        if decoded.inst.op == Op::exp {
+            // The hardware ignores the byte of a source that is off.
+            let ignored = (4..).zip(decoded.inst.src).filter(|&(_, source)| source == Operand::NONE);
+            ignored.for_each(|(byte, _)| encoded[byte] = bytes[byte]);
+        }
         if Some(&encoded[..]) != bytes.get(..decoded.size) {
             return Err(Finding::new(
                 Kind::WrongResult,
