@@ -91,6 +91,22 @@ impl Operation<'_> {
         })
     }
 
+    /// Whether other values of its operands' open bits might make a lane of a pure result poison.
+    pub fn may_be_poison(&self, lane: usize) -> bool {
+        use Opcode::*;
+        let operand = |index: usize| self.operands[index].get(lane).unwrap_or(self.scalar(index));
+        let may_reach = |index: usize, limit: usize| {
+            operand(index).is_open() && &operand(index).bits | &operand(index).open >= limit.into()
+        };
+        let has_promise = self.flags.intersects(Flags::POISON) || matches!(self.opcode, FpToUi | FpToSi);
+        let may_be_out_of_range = match self.opcode {
+            Shl | LShr | AShr => may_reach(1, self.ty.element_bits() as usize),
+            ExtractElement | InsertElement => may_reach(self.operands.len() - 1, self.operands[0].len()),
+            _ => false,
+        };
+        may_be_out_of_range || has_promise && self.opcode != Select && self.lane(lane).iter().any(|it| it.is_open())
+    }
+
     /// The result of a `select`, phi or call, under its fast-math flags.
     pub fn promised(&self, result: Datum) -> Datum {
         if !self.ty.is_float() || !self.flags.intersects(Flags::FAST_MATH) {

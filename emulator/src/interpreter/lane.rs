@@ -149,7 +149,11 @@ impl<'p> Lane<'p> {
             opcode if opcode.is_pure() => {
                 machine.is_determinate &=
                     !(opcode.is_integer_division() && operation.operands[1].iter().any(Scalar::is_open));
-                operation.evaluate()?
+                let mut result = operation.evaluate()?;
+                if machine.assumes_worst {
+                    result.iter_mut().enumerate().for_each(|(lane, it)| it.is_poison |= operation.may_be_poison(lane));
+                }
+                result
             }
             Opcode::Intrinsic => match Intrinsic::from_imm(operation.imm).0 {
                 Intrinsic::Endpgm => Err(unsupported("`llvm.amdgcn.endpgm`"))?,

@@ -50,13 +50,15 @@ pub struct Interpreter<'m> {
     pub chip: Option<&'static Chip>,
     /// Report a data race as undefined behaviour, where only barriers order accesses. Slow.
     pub detects_races: bool,
+    /// Give poison wherever some choice of unspecified bits might, as a transform may make that choice.
+    pub assumes_worst: bool,
     /// One bit for each of the first arguments that is to be poison.
     pub poisoned_arguments: u64,
 }
 
 impl<'m> Interpreter<'m> {
     pub fn new(module: &'m Module) -> Self {
-        Self { module, wave_size: 32, chip: None, detects_races: false, poisoned_arguments: 0 }
+        Self { module, wave_size: 32, chip: None, detects_races: false, assumes_worst: false, poisoned_arguments: 0 }
     }
 
     /// Runs a function, kernel or not, in each work-item of a launch. The limit counts the steps of all of them.

@@ -35,6 +35,7 @@ pub struct Machine<'p> {
     pub steps_left: u64,
     /// No open bit has chosen a path, an address or a divisor.
     pub is_determinate: bool,
+    pub assumes_worst: bool,
 }
 
 #[derive(Default)]
@@ -99,6 +100,7 @@ pub fn prepare<'p>(
         outside_calls: Vec::new(),
         steps_left: launch.instruction_limit,
         is_determinate: true,
+        assumes_worst: settings.assumes_worst,
     };
     Ok((machine, Start { entry, arguments: values, buffers, local, private }))
 }

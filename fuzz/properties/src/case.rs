@@ -127,6 +127,7 @@ impl Case {
     ) -> Result<Outcome, Fault> {
         let mut interpreter = Interpreter::new(module);
         (interpreter.chip, interpreter.wave_size) = target;
+        interpreter.assumes_worst = std::ptr::eq(module, &self.module);
         interpreter.launch(&self.kernel, launch, &self.arguments)
     }
 
