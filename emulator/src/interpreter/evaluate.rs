@@ -3,7 +3,7 @@
 use comber_core::{Flags, FloatPredicate, Function, IntPredicate, Opcode, Type, TypeTable, Value};
 use smallvec::{SmallVec, smallvec};
 
-use super::datum::{Datum, Scalar, regroup, scalar_types};
+use super::datum::{Datum, Scalar, ones, regroup, scalar_types};
 use super::float::Arithmetic;
 use super::format::{Format, scale};
 use super::integer;
@@ -104,7 +104,12 @@ impl Operation<'_> {
             ExtractElement | InsertElement => may_reach(self.operands.len() - 1, self.operands[0].len()),
             _ => false,
         };
-        may_be_out_of_range || has_promise && self.opcode != Select && self.lane(lane).iter().any(|it| it.is_open())
+        // Arithmetic on floats tries both signs already.
+        let is_unknown = |index: usize| {
+            let (ty, open) = (self.operand_type(index), &operand(index).open);
+            if ty.is_float() { open & ones(ty.element_bits() - 1) != 0u8.into() } else { operand(index).is_open() }
+        };
+        may_be_out_of_range || has_promise && self.opcode != Select && (0..self.operands.len()).any(is_unknown)
     }
 
     /// The result of a `select`, phi or call, under its fast-math flags.

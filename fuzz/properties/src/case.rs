@@ -112,7 +112,15 @@ impl Case {
         let outcome = self
             .interpret(module, self.home(32), &self.generous_launch()?)
             .map_err(|fault| Finding::new(Kind::Fault, fault))?;
-        self.expected(32)?.check_refined_by(&outcome).map_err(|difference| Finding::new(Kind::WrongResult, difference))
+        let Err(difference) = self.expected(32)?.check_refined_by(&outcome) else { return Ok(()) };
+        // A pass may have chosen unspecified bits that make a result poison.
+        let mut interpreter = Interpreter::new(&self.module);
+        ((interpreter.chip, interpreter.wave_size), interpreter.assumes_worst) = (self.home(32), true);
+        let worst = interpreter.launch(&self.kernel, &self.launch, &self.arguments);
+        if worst.is_ok_and(|worst| worst.check_refined_by(&outcome).is_ok()) {
+            return Ok(());
+        }
+        Err(Finding::new(Kind::WrongResult, difference))
     }
 
     fn home(&self, wave_size: u32) -> (Option<&'static Chip>, u32) {
@@ -127,7 +135,6 @@ impl Case {
     ) -> Result<Outcome, Fault> {
         let mut interpreter = Interpreter::new(module);
         (interpreter.chip, interpreter.wave_size) = target;
-        interpreter.assumes_worst = std::ptr::eq(module, &self.module);
         interpreter.launch(&self.kernel, launch, &self.arguments)
     }
 
