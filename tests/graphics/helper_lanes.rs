@@ -2,6 +2,14 @@
 
 use crate::harness::*;
 
+fn assert_exports_the_square_beside(source: &str) {
+    for setup in setups() {
+        for run in setup.run(source, &setup.launch(RAGGED, &[&|lane| lane]), &[]) {
+            run.assert_exported(0, setup.mask(RAGGED), |lane| (lane ^ 1).pow(2));
+        }
+    }
+}
+
 #[test]
 fn helpers_compute_derivatives_and_nothing_else() {
     let source = "
@@ -149,11 +157,7 @@ fn helpers_make_a_call_whose_result_they_pass_on() {
           call void @llvm.amdgcn.exp.i32(i32 0, i32 1, i32 %x, i32 poison, i32 poison, i32 poison, i1 true, i1 true)
           ret void
         }";
-    for setup in setups() {
-        for run in setup.run(source, &setup.launch(RAGGED, &[&|lane| lane]), &[]) {
-            run.assert_exported(0, setup.mask(RAGGED), |lane| (lane ^ 1).pow(2));
-        }
-    }
+    assert_exports_the_square_beside(source);
 }
 
 #[test]
@@ -173,11 +177,7 @@ fn helpers_make_a_call_that_fills_their_private_memory() {
           call void @llvm.amdgcn.exp.i32(i32 0, i32 1, i32 %x, i32 poison, i32 poison, i32 poison, i1 true, i1 true)
           ret void
         }";
-    for setup in setups() {
-        for run in setup.run(source, &setup.launch(RAGGED, &[&|lane| lane]), &[]) {
-            run.assert_exported(0, setup.mask(RAGGED), |lane| (lane ^ 1).pow(2));
-        }
-    }
+    assert_exports_the_square_beside(source);
 }
 
 #[test]
